@@ -1,0 +1,92 @@
+"""What users stored with a release opens whole. tests/released/write.py made these files with that release."""
+
+import gzip
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from codenames_core import Lab, results_of_file
+from codenames_core.tables.write import csv_text
+from tests.helpers import ROOT, Bot, cli, rows_of
+
+RELEASES = [path for path in (ROOT / "tests/released").iterdir() if (path / "as-read.json").exists()]
+pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+
+
+def as_read(release):
+    return json.loads((release / "as-read.json").read_text(encoding="utf-8"))
+
+
+def unpacked(release, name="codenames.duckdb"):
+    Path(name).write_bytes(gzip.decompress((release / "codenames.duckdb.gz").read_bytes()))
+    return Path(name)
+
+
+def flat(value, path=""):
+    if not isinstance(value, dict | list | tuple):
+        return {path: value}
+    parts = value.items() if isinstance(value, dict) else enumerate(value)
+    return {key: leaf for name, part in parts for key, leaf in flat(part, f"{path}/{name}").items()}
+
+
+def assert_holds(now, then):
+    """Later releases may add keys."""
+    now, then = flat(now), flat(then)
+    assert {key: now[key] for key in then} == pytest.approx(then)
+
+
+def assert_table(study, name, then, besides=()):
+    now = rows_of(csv_text(study.recruiter_ids() if name == "recruiter_ids" else study.table(name)))
+    rows = [{column: cell for column, cell in row.items() if column not in besides} for row in rows_of(then)]
+    assert len(now) == len(rows), name
+    assert_holds(now, rows)
+
+
+def assert_studies(lab, release):
+    studies = as_read(release)["studies"]
+    assert [study.name for study in lab.studies()] == list(studies)
+    for name, then in studies.items():
+        study = lab.study(name)
+        assert (study.status, study.bonus_files()) == (then["status"], then["bonus_files"])
+        assert study.link(address="https://example.org/lab") == then["link"]
+        assert_holds(study.results().to_dict(), then["results"])
+        for table, rows in then["tables"].items():
+            # Who counts as working depends on the time, and the release left an import's flags and reasons uncounted.
+            miscounted = ["fast", "excluded"] if (name, table) == ("elsewhere", "participants") else []
+            assert_table(study, table, rows, besides=["state", *miscounted])
+
+
+def test_its_database_opens_whole_and_its_study_goes_on(release):
+    with Lab(unpacked(release)) as lab:
+        assert_studies(lab, release)
+        study = lab.study("étude")
+        assert study.link().startswith("https://example.org/lab/")
+        before = study.results().participants
+        assert Bot(study, "halfway").finish()["code"] == Bot(study, "new").finish()["code"] == "DONE"
+        assert study.results().participants == before + 2
+
+
+def test_its_database_is_restored_as_a_backup(release, lab):
+    lab.restore(unpacked(release, "backup.duckdb"))
+    assert_studies(lab, release)
+
+
+def test_its_zip_imports_whole(release, lab):
+    then = as_read(release)["studies"]["étude"]
+    study = lab.import_answers(release / "study.zip", name="copy").study
+    assert_holds(study.results().to_dict(), then["results"])
+    assert_holds(results_of_file(release / "study.zip", measure="streak").to_dict(), then["results"])
+    for table in ("answers", "guesses"):
+        assert_table(study, table, then["tables"][table], besides=["clue_id"])
+
+
+def test_its_protocol_makes_the_same_study(release, lab):
+    study = lab.create(release / "protocol.toml")
+    then = tomllib.loads((release / "protocol.toml").read_text(encoding="utf-8"))
+    assert_holds(tomllib.loads(study.protocol()), then)
+
+
+def test_its_deck_model_gives_the_same_neighbours(release):
+    assert cli("decks", "near", release / "decks.zip", "Frost A").stdout == as_read(release)["decks_near"]
