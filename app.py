@@ -11,7 +11,7 @@ from starlette.middleware import Middleware
 
 from codenames_core.errors import LabError
 from codenames_core.resources import default_database
-from codenames_core.web import gate, server
+from codenames_core.web import gate, hang_up, server
 from codenames_core.web.compression import CompressedAssets
 from pages import navigation, participant, tuning
 
@@ -36,6 +36,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         except LabError as error:
             print(error, file=sys.stderr, flush=True)
             os._exit(1)  # any exception raised from here would be printed as a traceback
+        hang_up.stop_as_if_asked()
         tuning.apply()
         host, port = st.get_option("server.address") or "", st.get_option("server.port")
         print(server.greeting(host, port, BASE, bool(st.get_option("server.sslCertFile"))), flush=True)

@@ -11,6 +11,7 @@ from codenames_core.analysis import prose
 from codenames_core.analysis.picks import single_guesses
 from codenames_core.analysis.results import Results, by_origin, condition_order
 from codenames_core.analysis.scoring import CLUE_KEY, scored
+from codenames_core.game.measures import MEASURES
 from codenames_core.game.words import listed, split
 
 
@@ -21,6 +22,7 @@ class Guessers:
     who: str
     origin: str
     answers: pd.DataFrame
+    measure: str
 
     @cached_property
     def picks(self) -> pd.DataFrame:
@@ -34,7 +36,7 @@ class Guessers:
 def guessers_of(answers: pd.DataFrame, measure: str) -> list[Guessers]:
     """People first."""
     return [
-        Guessers(Results(origin, guesser).who, origin, scored(rows, measure).reset_index(drop=True))
+        Guessers(Results(origin, guesser).who, origin, scored(rows, measure).reset_index(drop=True), measure)
         for origin, guesser, rows in by_origin(answers[answers["excluded"] == ""])
     ]
 
@@ -71,10 +73,12 @@ def pick_shares(answers: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({"word": words, "share": share(answers["guesses"]), "role": roles.to_numpy()})
 
 
-def ranked_clues(guessers: Guessers, fewest_answers: int = 1) -> pd.DataFrame:
-    """Highest mean first; among equals, the one with more answers."""
+def ranked_clues(guessers: Guessers, fewest_answers: int = 1, *, worst_first: bool = False) -> pd.DataFrame:
+    """Best first, by the measure's own direction. Among equals, at either end, the one with more answers leads."""
     found = guessers.answers.groupby(CLUE_KEY)["score"].agg(["mean", "count"]).reset_index()
-    found = found[found["count"] >= fewest_answers].sort_values(["mean", "count"], ascending=False, kind="stable")
+    rising = worst_first != MEASURES[guessers.measure].lower_is_better
+    found = found[found["count"] >= fewest_answers]
+    found = found.sort_values(["mean", "count"], ascending=[rising, False], kind="stable")
     return pd.DataFrame(
         {
             "Clue": [f"{clue.upper()} {number}" for clue, number in zip(found["clue"], found["number"], strict=True)],

@@ -6,7 +6,7 @@ from math import comb
 
 import pandas as pd
 import plotly.graph_objects as go
-from scipy.special import nctdtr, stdtrit
+from scipy.special import ncfdtr, stdtrit
 
 from codenames_core.analysis.figures import add_labelled_shares, new_figure
 from codenames_core.analysis.variances import HUMAN, Variances
@@ -41,7 +41,8 @@ class Plan:
         df = variance**2 / (over_boards**2 / (boards - 1) + over_guessers**2 / (2 * people - 2))
         critical = stdtrit(df, 1 - 0.025 / comb(self.conditions, 2))
         shift = min(abs(self.difference) / variance**0.5, 30)
-        return float(1 - nctdtr(df, shift, critical) + nctdtr(df, shift, -critical))
+        # The square of t is F. SciPy's noncentral t gives NaN far out in its tails, and its noncentral F does not.
+        return float(1 - ncfdtr(1, df, shift**2, critical**2))
 
 
 @dataclass(frozen=True)

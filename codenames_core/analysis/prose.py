@@ -72,6 +72,10 @@ def scope(results: Results) -> str:
     for name, own in results.conditions.items():
         if own.clue_origin == "model":
             meaning = "come from a fixed method, and say nothing about models in general"
+        elif own.clue_origin != "human":
+            several = "from several givers, so the result extends to other givers like them"
+            reach = several if own.clue_givers > 1 else "so the result is about their source alone"
+            meaning = f"are of unknown or mixed origin, {reach}"
         elif own.clue_givers > 1:
             meaning = "come from several givers, so the result extends to other givers like them"
         elif own.clue_givers == 1:

@@ -38,15 +38,13 @@ def calibrate(
 ) -> None:
     """Refit the listener on people's answers, and show predicted against observed."""
     from codenames_core.lab import calibration
-    from codenames_core.tables.bundle import unpack
-    from codenames_core.tables.records import read_answers
-    from codenames_core.tables.source import read_bytes
+    from codenames_core.tables.study_file import read_answers_of
 
     if is_file(source, db):
-        data = unpack(read_bytes(source)).answers
+        answers = read_answers_of(source)
     else:
-        data = b64decode(in_database(db, "export", name=source, suffix=".csv", table=None))
-    found = calibration.calibrate(read_answers(data).frame, tuple(vectors or ()), ShowProgress())
+        answers = read_answers_of(b64decode(in_database(db, "export", name=source, suffix=".csv", table=None)))
+    found = calibration.calibrate(answers, tuple(vectors or ()), ShowProgress())
     say(*found.notes)
     if as_json:
         tables = {name: getattr(found, name).to_dict("records") for name in ("bands", "clues")}

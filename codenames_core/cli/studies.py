@@ -24,13 +24,14 @@ def create(
     db: DatabaseOption = None,
 ) -> None:
     """Create a study with its boards and model clues, and print its name."""
-    from codenames_core.study.protocol_file import changed, read_protocol
+    from codenames_core.study.protocol_file import changed, read_protocol, reading_of
 
     read = read_protocol(protocol)
     if seed is not None:
         read = changed(read, {"seed": seed})
         if read.board:
             say("The protocol lists its boards, so the seed does not change them.")
+    say(str(reading_of(read)))
     made = in_database(db, "create", may_create=True, protocol=read.model_dump(mode="json"), name=name)
     say(*made["messages"])
     print(made["name"])

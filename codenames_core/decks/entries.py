@@ -9,7 +9,8 @@ from codenames_core.decks.deckstrings import PATTERN
 from codenames_core.errors import LabError
 from codenames_core.game.words import tidy
 from codenames_core.tables import formulas
-from codenames_core.tables.sheet import Grid, column_name, read_grids
+from codenames_core.tables.grids import Grid, read_grids
+from codenames_core.tables.sheet import column_name, header_counter
 from codenames_core.tables.source import Source, decode, read_bytes
 
 IsCard = Callable[[str], bool] | None
@@ -45,7 +46,7 @@ def read_entries(source: Source, is_card: IsCard, size: int) -> list[Entry]:
     text = None if data.startswith(_BINARY) else decode(data)
     if text is not None and re.match(r'\s*(\[\s*)?\{\s*"', text):
         raise LabError("This is JSON, as card facts are. Decks are deckstrings, lists of card names or a table.")
-    grids = read_grids(data, _COLUMNS) if text is None or _may_be_table(text) else {}
+    grids = read_grids(data, header_counter(_COLUMNS)) if text is None or _may_be_table(text) else {}
     if layouts := {name: layout for name, grid in grids.items() if (layout := _layout(grid))}:
         entries = [
             replace(entry, place=f"{name}, {entry.place}") if len(layouts) > 1 else entry

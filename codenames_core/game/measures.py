@@ -16,6 +16,7 @@ class Measure:
     label: str
     meaning: str
     is_share: bool = False
+    lower_is_better: bool = False
 
     def ceiling(self, guesses: int) -> int:
         """No answer of this many guesses can score more."""
@@ -30,7 +31,14 @@ MEASURES = {
         Measure("all_targets", "all_targets", "All targets", "1 if the first guesses are the targets", True),
         Measure("streak", "streak", "Streak", "Team words before the first miss"),
         Measure("points", "points", "Points", "1, 2, 3... for each word of the streak; 0 if the assassin ends it"),
-        Measure("assassin", "assassin_hit", "Assassin picked", "1 if an assassin is among the guesses", True),
+        Measure(
+            "assassin",
+            "assassin_hit",
+            "Assassin picked",
+            "1 if an assassin is among the guesses",
+            is_share=True,
+            lower_is_better=True,
+        ),
         Measure(
             "precision_at_2",
             "precision_at_2",

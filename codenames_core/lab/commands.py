@@ -10,8 +10,10 @@ from codenames_core.analysis.prose import as_text
 from codenames_core.analysis.results import Results
 from codenames_core.errors import LabError, count
 from codenames_core.lab.exports import Export
-from codenames_core.lab.lab import Lab
+from codenames_core.lab.lab import Lab, backup_called
 from codenames_core.progress import Progress
+from codenames_core.store import restoring
+from codenames_core.study import cautions
 from codenames_core.study.lifecycle import missing_clues
 
 
@@ -24,11 +26,13 @@ def create(lab: Lab, progress: Progress, protocol: dict[str, Any], name: str | N
         messages.append(f"Its model clues could not be made; the app's Clues page can make them later. {error}")
         failed = True
     messages += [f"Still to do: {gap}" for gap in missing_clues(lab.db, study.id)]
+    messages += [f"Caution: {line}" for line in cautions.of_study(lab.db, study.load())]
     return {"name": study.name, "messages": messages, "failed": failed}
 
 
 def import_answers(lab: Lab, progress: Progress, file: str, name: str, skip_bad_rows: bool) -> list[str]:
-    return lab.import_answers(b64decode(file), name=name, skip_bad_rows=skip_bad_rows).messages()
+    imported = lab.import_answers(b64decode(file), name=name, skip_bad_rows=skip_bad_rows)
+    return [str(imported.reading), *imported.messages()]
 
 
 def results(lab: Lab, progress: Progress, name: str, measure: str) -> dict[str, Any]:
@@ -47,12 +51,16 @@ def backup(lab: Lab, progress: Progress, folder: str | None) -> str:
     return str(lab.backup(folder))
 
 
-def restore(lab: Lab, progress: Progress, file: str) -> list[str]:
-    kept = lab.restore(file)
-    messages = [f"Restored {count(len(lab.studies()), 'study', 'studies')}."]
-    return [*messages, f"What the database held before is in {kept}."] if kept else messages
+def restore_losses(lab: Lab, progress: Progress, file: str, study: str | None) -> list[str]:
+    return lab.restore_losses(file, study=study)
+
+
+def restore(lab: Lab, progress: Progress, file: str, study: str | None, announced: list[str]) -> list[str]:
+    """Answers may have come in since the losses were `announced`."""
+    done = restoring.restore(lab.db, backup_called(lab, file), study)
+    return [*(loss for loss in done.losses if loss not in announced), *done.messages()]
 
 
 COMMANDS: dict[str, Callable[..., Any]] = {
-    command.__name__: command for command in (create, import_answers, results, export, backup, restore)
+    command.__name__: command for command in (create, import_answers, results, export, backup, restore_losses, restore)
 }

@@ -8,16 +8,16 @@ from importlib.metadata import version
 
 import pandas as pd
 
-from codenames_core import clock
+from codenames_core import clock, limits
 from codenames_core.analysis import explore, explore_figures, figures, prose, report
 from codenames_core.analysis.picks import single_guesses
 from codenames_core.analysis.report import Caution, Heading, Part
 from codenames_core.analysis.scoring import with_scores
-from codenames_core.errors import LabError, did_you_mean
+from codenames_core.errors import LabError, count, did_you_mean
 from codenames_core.game.measures import MEASURES
 from codenames_core.lab.methods_text import methods
 from codenames_core.lab.overview import Overview, model_results, overview
-from codenames_core.store import answers, boards
+from codenames_core.store import answers, boards, skipped_rows
 from codenames_core.store.database import Database
 from codenames_core.study import listings, loaded, people
 from codenames_core.study.protocol_file import to_toml
@@ -47,6 +47,7 @@ class Export:
             self._by_models = answers.model_table(db, study)
             self._boards = list(boards.of_study(db, study).values())
             self._people = people.participant_table(db, self._study)
+            self._skipped = skipped_rows.table(db, study)
             self._listed = {"clues": listings.clue_table(db, study), "boards": listings.board_table(db, study)}
 
     def table(self, name: str) -> pd.DataFrame:
@@ -78,8 +79,8 @@ class Export:
     @cached_property
     def _tables(self) -> dict[str, pd.DataFrame]:
         tables = {name: self.table(name) for name in TABLES if name != "codebook"}
-        asked = enumerate(self._study.design.quality.questionnaire, start=1)
-        return {**tables, "codebook": codebook(tables, {f"question_{n}": question.text for n, question in asked})}
+        asked = {question.id: question.text for question in self._study.design.quality.questionnaire}
+        return {**tables, "codebook": codebook(tables, asked)}
 
     @cached_property
     def _overview(self) -> Overview:
@@ -87,7 +88,10 @@ class Export:
 
     def _bundle(self) -> bytes:
         protocol = self._study.design
-        files = {f"{name}.csv": csv_file(t) for name, t in self._tables.items() if len(t) or name == "answers"}
+        tables = {**self._tables, "skipped_rows": self._skipped}
+        for name in ("answers", "model_answers"):
+            tables[name] = _without_bulky_details(tables[name])
+        files = {f"{name}.csv": csv_file(table) for name, table in tables.items() if len(table) or name == "answers"}
         files["results.json"] = json.dumps(self._overview.results.to_dict(), indent=2).encode()
         files["report.html"] = self._report().encode()
         if self._study.kind != "imported":
@@ -115,6 +119,8 @@ class Export:
     def _report_parts(self) -> Iterator[Part]:
         found, results = self._overview, self._overview.results
         yield from map(Caution, results.notes)
+        if len(self._skipped):
+            yield Caution(f"The import skipped {count(len(self._skipped), 'row')} that could not be used.")
         yield f"{prose.totals(results)} As of {clock.now():%Y-%m-%d %H:%M} UTC."
         models = model_results(self._by_models, results.measure)
         if results.conditions:
@@ -136,3 +142,9 @@ class Export:
         trials = explore_figures.trials(guessers, MEASURES[results.measure].label)
         if drawn := [f for f in (explore_figures.times(guessers), explore_figures.positions(guessers), trials) if f]:
             yield from (Heading("Times and positions"), *drawn)
+
+
+def _without_bulky_details(answers: pd.DataFrame) -> pd.DataFrame:
+    """A language model's prompt, repeated with every answer, could outgrow any reader. The clues table has it once."""
+    is_bulky = "clue_details" in answers and answers["clue_details"].map(len).sum() > limits.REPEATED_DETAILS_MB * 2**20
+    return answers.drop(columns="clue_details") if is_bulky else answers

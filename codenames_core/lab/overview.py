@@ -48,7 +48,11 @@ def _flow(everyone: pd.DataFrame, table: pd.DataFrame, results: Results, study: 
     last_reason = own["excluded"][gone].groupby(names[gone]).last().value_counts()
     silent = everyone.loc[(everyone["role"] == "guesser") & (everyone["answers"] == 0), "state"].value_counts()
     rows = [
-        ("Arrived" if study.kind == "collected" else "In the data", names.nunique() + int(silent.sum()), len(own)),
+        (
+            "Arrived" if study.kind == "collected" or len(silent) else "In the data",
+            names.nunique() + int(silent.sum()),
+            len(own),
+        ),
         *((f"No answer: {_SILENT.get(str(state), state)}", n, 0) for state, n in sorted(silent.items())),
         *((f"Left out: {why}", int(last_reason.get(why, 0)), n) for why, n in results.excluded.items()),
         ("Analysed", names[~left_out].nunique(), results.answers),

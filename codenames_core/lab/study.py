@@ -1,5 +1,6 @@
 """One study."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -12,27 +13,33 @@ from codenames_core.analysis.scoring import with_scores
 from codenames_core.errors import LabError
 from codenames_core.lab.exports import Export
 from codenames_core.progress import Progress, silent
-from codenames_core.store import answers, boards, clues, erasures, settings
+from codenames_core.store import answers, boards, bonus_lines, clues, settings, skipped_rows, studies
 from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
 from codenames_core.store.studies import Status
 from codenames_core.study import (
+    bonuses,
+    clue_uploads,
     clueing,
+    deleting,
     design,
+    erasing,
     exclusions,
     lifecycle,
     listings,
     loaded,
     model_work,
-    payment,
     people,
     recruiters,
     rehearsal,
+    submissions,
 )
 from codenames_core.study.protocol_file import to_toml
 from codenames_core.study.worker import Runner
-from codenames_core.tables.pool import read_pool
-from codenames_core.tables.records import read_boards
+from codenames_core.tables.pool import read_pool_file
+from codenames_core.tables.reading import Reading
+from codenames_core.tables.records import read_boards_file
+from codenames_core.tables.recruiter_export import read_submissions
 from codenames_core.tables.source import Source
 from codenames_core.tables.write import save
 
@@ -68,7 +75,8 @@ class Study:
         return Study(self.db, design.clone(self.db, self.id, name, with_clues=with_clues), self._runner)
 
     def delete(self) -> None:
-        design.delete(self.db, self.id)
+        """Put it in the bin."""
+        deleting.put_in_bin(self.db, self.id)
 
     def boards(self) -> pd.DataFrame:
         return listings.board_table(self.db, self.id)
@@ -81,12 +89,15 @@ class Study:
     def redeal(self, board_id: str, *, discard_clues: bool = False) -> None:
         design.redeal(self.db, self.id, str(board_id), discard_clues=discard_clues)
 
-    def upload_pool(self, file: Source, *, discard_clues: bool = False) -> None:
-        changes = {"boards": {"pool": read_pool(file)}}
-        design.edit(self.db, self.id, changes, discard_clues=discard_clues, deal=True)
+    def upload_pool(self, file: Source, *, column: str | None = None, discard_clues: bool = False) -> Reading:
+        pool = read_pool_file(file, column)
+        design.edit(self.db, self.id, {"boards": {"pool": pool.words}}, discard_clues=discard_clues, deal=True)
+        return pool.reading
 
-    def upload_boards(self, file: Source, *, discard_clues: bool = False) -> None:
-        design.set_boards(self.db, self.id, read_boards(file), discard_clues=discard_clues)
+    def upload_boards(self, file: Source, *, discard_clues: bool = False) -> Reading:
+        read = read_boards_file(file)
+        design.set_boards(self.db, self.id, read.boards, discard_clues=discard_clues)
+        return read.reading
 
     def clues(self) -> pd.DataFrame:
         return listings.clue_table(self.db, self.id)
@@ -94,8 +105,11 @@ class Study:
     def add_clue(self, condition: str, board_id: str, clue: str, targets: Sequence[str] = ()) -> None:
         clueing.add_typed(self.db, self.id, condition, str(board_id), clue, targets)
 
-    def upload_clues(self, condition: str, file: Source) -> clueing.Upload:
-        return clueing.add_uploaded(self.db, self.id, condition, file)
+    def upload_clues(self, condition: str | None, file: Source) -> clue_uploads.Upload:
+        """With None, each row goes to the condition that it names."""
+        upload = clue_uploads.read(self.db, self.id, condition, file)
+        clue_uploads.store(self.db, self.id, upload)
+        return upload
 
     def review_clues(self, clue_ids: Sequence[int], status: str) -> None:
         """Mark clues, given by the `clue_id` of `clues()`, as approved or rejected."""
@@ -128,7 +142,7 @@ class Study:
         with self.db.transaction():
             if given != clues.approved(self.db, self.id):
                 raise LabError("The clues changed meanwhile, so nothing was stored. Try again.")
-            copy = self.clone(name=loaded.unused_name(self.db, f"{study.name} rehearsal"))
+            copy = self.clone(name=studies.unused_name(self.db, f"{study.name} rehearsal"))
             rehearsal.store(self.db, copy.id, clues.approved(self.db, copy.id), made)
         return copy
 
@@ -168,22 +182,41 @@ class Study:
         """The only table that links pseudonyms to recruiters' ids."""
         return people.id_table(self.db, self.load())
 
-    def exclude(self, participant: str, reason: str) -> None:
+    def exclude(self, participant: str, reason: str) -> str:
         """Leave someone out of the results and free their place. An empty reason takes them back in."""
-        exclusions.by_hand(self.db, self.id, participant, reason)
+        return exclusions.by_hand(self.db, self.id, participant, reason)
 
-    def erase(self, participant: str) -> None:
+    def erase(self, participant: str) -> erasing.Erased:
         """Delete one person's data for good, given their pseudonym, recruiter's id or completion code."""
-        erasures.erase(self.db, people.find(self.db, self.id, participant))
+        return erasing.erase(self.db, self.id, participant)
 
-    def bonus_files(self) -> list[str]:
-        """The bonuses for correct guesses, as the contents of Prolific's bonus files."""
-        scored = with_scores(answers.table(self.db, self.id, recorded=False))
-        return payment.bonus_files(self.db, self.load(), scored.groupby("participant")["correct"].sum().to_dict())
+    def skipped_rows(self) -> pd.DataFrame:
+        """What its import left out."""
+        return skipped_rows.table(self.db, self.id)
+
+    def bonuses(self, submissions: Source | None = None) -> pd.DataFrame:
+        """What each person has earned, been paid and is owed, and why they are left out of the files, if they are."""
+        return bonuses.table(earned_bonuses(self, submissions))
+
+    def bonus_files(self, submissions: Source | None = None) -> list[str]:
+        """The bonuses still owed for correct guesses, as the contents of Prolific's bonus files."""
+        earned = earned_bonuses(self, submissions)
+        if strays := [f"{b.recruiter_id or b.participant} {b.left_out}" for b in earned if b.owed and b.left_out]:
+            warnings.warn(f"Left out of the bonus files: {'; '.join(strays)}.", stacklevel=2)
+        return bonuses.files(self.load(), earned)
+
+    def mark_paid(self, bonus_file: str) -> None:
+        """Record that one of `bonus_files()` was paid, so that later ones leave it out."""
+        file = bonuses.hand_out(self.db, self.load(), earned_bonuses(self), bonus_file)
+        bonus_lines.set_paid(self.db, file, True)
 
     def check_recruiter_export(self, file: Source, role: Role = "guesser") -> pd.DataFrame:
-        """Where the recruiter's record of who finished differs from ours."""
-        return payment.mismatches(self.db, self.load(), role, file)
+        """Where the recruiter's record of who finished differs from ours. `attrs["reading"]` says what was read."""
+        found, reading = submissions.mismatches(self.db, self.load(), role, file)
+        found.attrs["reading"] = str(reading)
+        for note in reading.notes:
+            warnings.warn(note, stacklevel=2)
+        return found
 
     def run_model_guesser(self, guesser: str | None = None, *, progress: Progress = silent) -> None:
         """Have a model guesser, by default the protocol's, answer every approved clue."""
@@ -201,3 +234,10 @@ class Study:
 
     def model_answers(self) -> pd.DataFrame:
         return with_scores(answers.model_table(self.db, self.id))
+
+
+def earned_bonuses(study: Study, submissions: Source | None = None) -> list[bonuses.Bonus]:
+    listed = None if submissions is None else read_submissions(submissions)[0]
+    with study.db.snapshot():
+        scored = with_scores(answers.table(study.db, study.id, recorded=False))
+        return bonuses.earned(study.db, study.load(), scored.groupby("participant")["correct"].sum().to_dict(), listed)

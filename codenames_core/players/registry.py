@@ -64,7 +64,8 @@ class Registry(Mapping[str, type[_P]]):
         except ValidationError as error:
             first = error.errors()[0]
             place = f"parameter '{first['loc'][0]}'" if first["loc"] else "parameters"
-            raise LabError(f"{name}'s {place}: {first['msg'].removeprefix('Value error, ')}.") from None
+            cause = first["msg"].removeprefix("Value error, ").replace("Input should", "must")
+            raise LabError(f"{name}'s {place}: {cause}.") from None
 
 
 SPYMASTERS: Registry[Spymaster] = Registry(

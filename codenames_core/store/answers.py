@@ -8,6 +8,16 @@ import pandas as pd
 from codenames_core.store.database import Database
 
 _BOARD = "c.targets, b.words, b.team, b.opponent, b.assassin, c.giver AS clue_giver, c.origin AS clue_origin"
+GIVER_EXCLUDED = "clue-giver excluded"
+LEFT_OUT_FOR_OUTCOME = {"": "unfinished", "failed_checks": "failed attention checks"}
+_FOR_OUTCOME = " ".join(f"WHEN '{outcome}' THEN '{reason}'" for outcome, reason in LEFT_OUT_FOR_OUTCOME.items())
+_WHY_LEFT_OUT = f"""coalesce(
+    CASE WHEN p.taken_back AND a.guesses != '' THEN NULL ELSE nullif(a.excluded, '') END,
+    nullif(p.excluded, ''),
+    CASE p.outcome {_FOR_OUTCOME} END,
+    nullif(p.excluded_by_rule, ''),
+    CASE c.status WHEN 'excluded' THEN '{GIVER_EXCLUDED}' END,
+    '')"""
 
 
 def add(db: Database, study: int, answers: Sequence[Mapping[str, object]]) -> None:
@@ -24,29 +34,46 @@ def counts(db: Database) -> dict[int, int]:
 def table(db: Database, study: int, *, recorded: bool = True) -> pd.DataFrame:
     """Every stored answer, in order of arrival. One that does not count has its reason in `excluded`.
 
-    With `recorded`, also what was recorded beside it, or an imported file's other columns.
+    With `recorded`, also what was recorded beside it, and the other columns of uploaded and imported files.
     """
     more = """, a.trial, a.shown, a.pick_seconds, a.flags,
               coalesce(strftime(a.answered_at, '%Y-%m-%dT%H:%M:%S.%gZ'), '') AS answered_at,
-              c.details AS clue_details, c.flag AS clue_flag, a.extra"""
+              c.details AS clue_details, c.flag AS clue_flag, a.extra, c.extra AS clue_extra"""
     frame = db.frame(
         f"""SELECT coalesce(p.pseudonym, '') AS participant, c.condition, b.board_id, c.clue, c.number,
-                   a.guesses, a.seconds, {_BOARD}, a.origin, a.guesser,
-                   coalesce(nullif(a.excluded, ''), nullif(p.excluded, ''),
-                            CASE p.outcome WHEN '' THEN 'unfinished'
-                                           WHEN 'failed_checks' THEN 'failed attention checks' END,
-                            p.excluded_by_rule, '') AS excluded
+                   a.guesses, a.seconds, {_BOARD}, a.origin, a.guesser, {_WHY_LEFT_OUT} AS excluded
                    {more if recorded else ""}
             FROM answers a JOIN clues c ON c.id = a.clue JOIN boards b ON b.id = c.board
             LEFT JOIN participants p ON p.id = a.participant
             WHERE a.study = ? ORDER BY a.id""",
         study,
     )
-    if recorded and (extra := frame.pop("extra")).any():
-        others = pd.DataFrame([json.loads(cell) for cell in extra])
-        for column in others:
-            frame[column] = others[column]
+    if not recorded:
+        return frame
+    of_answers, of_clues = _unpacked(frame.pop("extra")), _unpacked(frame.pop("clue_extra"))
+    for column in of_clues:
+        frame[column] = of_clues[column]
+    for column in of_answers:
+        frame[column] = of_answers[column]
     return frame
+
+
+def _unpacked(cells: "pd.Series[str]") -> pd.DataFrame:
+    return pd.DataFrame([json.loads(cell or "{}") for cell in cells]).fillna("") if cells.any() else pd.DataFrame()
+
+
+def left_out_by_reason(db: Database, participant: int) -> dict[str, int]:
+    """How many of someone's answers are left out for each reason. Those that count are under ''."""
+    sql = f"""SELECT {_WHY_LEFT_OUT}, count(*) FROM answers a JOIN clues c ON c.id = a.clue
+              JOIN participants p ON p.id = a.participant WHERE p.id = ? GROUP BY 1"""
+    return dict(db.rows(sql, participant))
+
+
+def count_marked_excluded(db: Database, participant: int) -> int:
+    """Their answers that an imported file leaves out, and that could count."""
+    sql = """SELECT count(*) FROM answers a JOIN participants p ON p.id = a.participant
+             WHERE p.id = ? AND NOT p.taken_back AND a.excluded != '' AND a.guesses != ''"""
+    return int(db.rows(sql, participant)[0][0])
 
 
 def usual_guess_counts(db: Database, study: int) -> dict[int, int]:
@@ -59,7 +86,11 @@ def usual_guess_counts(db: Database, study: int) -> dict[int, int]:
 def set_model_guesses(db: Database, study: int, guesser: str, rows: Sequence[Mapping[str, object]]) -> None:
     with db.transaction():
         db.execute("DELETE FROM model_guesses WHERE study = ? AND guesser = ?", study, guesser)
-        db.insert("model_guesses", [{"study": study, "guesser": guesser, **row} for row in rows])
+        add_model_guesses(db, study, guesser, rows)
+
+
+def add_model_guesses(db: Database, study: int, guesser: str, rows: Sequence[Mapping[str, object]]) -> None:
+    db.insert("model_guesses", [{"study": study, "guesser": guesser, **row} for row in rows])
 
 
 def forget_vector_guesses(db: Database, study: int) -> None:

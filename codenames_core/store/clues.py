@@ -1,8 +1,8 @@
 """Rows of `clues`."""
 
 import json
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from codenames_core import clock
@@ -10,7 +10,8 @@ from codenames_core.game.board import Clue
 from codenames_core.game.words import join, split
 from codenames_core.store.database import Database
 
-ClueStatus = Literal["pending", "approved", "rejected"]
+ClueStatus = Literal["pending", "approved", "rejected", "excluded"]
+"""A clue is excluded for as long as its giver is."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,12 @@ class ClueRow:
     flag: str = ""
     participant: int | None = None
     id: int = 0
+    extra: Mapping[str, str] = field(default_factory=dict)
+    """The other columns of the file that it came from."""
+
+
+def as_json(fields: Mapping[str, object]) -> str:
+    return json.dumps(fields, ensure_ascii=False) if fields else ""
 
 
 def add(db: Database, study: int, clues: Sequence[ClueRow]) -> range:
@@ -40,11 +47,12 @@ def add(db: Database, study: int, clues: Sequence[ClueRow]) -> range:
                 "targets": join(row.clue.targets),
                 "giver": row.clue.giver,
                 "origin": row.clue.origin,
-                "details": json.dumps(row.clue.details, ensure_ascii=False) if row.clue.details else "",
+                "details": as_json(row.clue.details),
                 "status": row.status,
                 "flag": row.flag,
                 "participant": row.participant,
                 "created_at": now,
+                "extra": as_json(row.extra),
             }
             for key, row in zip(ids, clues, strict=True)
         ]
@@ -54,14 +62,15 @@ def add(db: Database, study: int, clues: Sequence[ClueRow]) -> range:
 
 def of_study(db: Database, study: int) -> list[ClueRow]:
     rows = db.rows(
-        """SELECT board, condition, clue, number, targets, giver, origin, details, status, flag, participant, id
+        """SELECT board, condition, clue, number, targets, giver, origin, details, status, flag, participant, id, extra
            FROM clues WHERE study = ? ORDER BY board, id""",
         study,
     )
-    return [
-        ClueRow(board, condition, Clue(word, n, split(targets), giver, origin, json.loads(more or "{}")), *rest)
-        for board, condition, word, n, targets, giver, origin, more, *rest in rows
-    ]
+    found = []
+    for board, condition, word, number, targets, giver, origin, details, status, flag, participant, key, extra in rows:
+        clue = Clue(word, number, split(targets), giver, origin, json.loads(details or "{}"))
+        found.append(ClueRow(board, condition, clue, status, flag, participant, key, json.loads(extra or "{}")))
+    return found
 
 
 def approved(db: Database, study: int) -> list[ClueRow]:
@@ -75,6 +84,16 @@ def set_status(db: Database, study: int, ids: Collection[int], status: ClueStatu
         study,
         list(ids),
     )
+
+
+def follow_exclusion(db: Database, participant: int) -> None:
+    """Take a giver's clues out of use if they are excluded, and put them back as they were if they are not."""
+    study, giver, reason = db.rows("SELECT study, pseudonym, excluded FROM participants WHERE id = ?", participant)[0]
+    if reason:
+        change, statuses = "status_before = status, status = 'excluded'", "('pending', 'approved')"
+    else:
+        change, statuses = "status = coalesce(nullif(status_before, ''), 'approved')", "('excluded')"
+    db.execute(f"UPDATE clues SET {change} WHERE study = ? AND giver = ? AND status IN {statuses}", study, giver)
 
 
 def delete(db: Database, ids: Collection[int]) -> None:

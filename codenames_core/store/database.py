@@ -3,10 +3,11 @@
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Self
 from uuid import uuid4
+from weakref import WeakValueDictionary
 
 import duckdb
 import pandas as pd
@@ -14,47 +15,47 @@ import pyarrow
 
 from codenames_core import clock
 from codenames_core.errors import LabError
+from codenames_core.store import drafts
+from codenames_core.store.connection import Connection, StoreError
 from codenames_core.store.migrations import MIGRATIONS
 
-_CONFIG: dict[str, Any] = {
-    "storage_compatibility_version": "v1.0.0",  # so that researchers' older DuckDB clients open the file
-    "autoinstall_known_extensions": False,
-    "threads": 1,
-}
 _BULK_FROM = 8
-
-
-class StoreError(LabError):
-    """The database could not be read or written. A failed write has changed nothing."""
-
-
-class InUseError(StoreError):
-    """Another process has the file open."""
-
-
-class DamagedError(StoreError):
-    """DuckDB cannot open the file."""
+_CHECKPOINT_ATTEMPTS = 50
 
 
 class Database:
     """Each use gets its own cursor, and writes take turns. `path` None keeps everything in memory."""
 
-    def __init__(self, path: Path | None) -> None:
+    def __init__(self, path: Path | None, *, migrate: bool = True) -> None:
         self.path = path.resolve() if path else None
         self.version = 0
         """Rises with every commit."""
+        self.file_work = threading.RLock()
+        """Held while copies are made, read or cleaned. Take it before a transaction, and never inside one."""
         self._writing = threading.RLock()
         self._local = threading.local()
         self._last_id = 0
-        self._broken = False
+        self._users = 1
         self._statements: dict[str, duckdb.Statement] = {}
         self._remembered: dict[str, dict[object, list[tuple[Any, ...]]]] = {}
-        self._connection = self._connect()
+        self._connection = Connection(self.path)
         try:
-            self._migrate()
+            if migrate:
+                self._migrate()
         except BaseException:
             self.close()
             raise
+
+    @staticmethod
+    def shared(path: Path) -> "Database":
+        """One object for everyone in this process who opens the file, so that all follow it when it is rewritten."""
+        with _OPENING:
+            db = _OPEN.get(path.resolve())
+            if db and db._users:
+                db._users += 1
+            else:
+                db = _OPEN[path.resolve()] = Database(path)
+            return db
 
     def __enter__(self) -> Self:
         return self
@@ -63,8 +64,17 @@ class Database:
         self.close()
 
     def close(self) -> None:
-        with self._writing:
-            self._connection.close()
+        with self.file_work, self._writing, _OPENING:
+            self._users = max(self._users - 1, 0)
+            if not self._users:
+                self._connection.close()
+
+    @property
+    def is_shared(self) -> bool:
+        return self._users > 1
+
+    def tables(self) -> set[str]:
+        return {name for (name,) in self.rows("SHOW TABLES")}
 
     def rows(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
         with self._cursor() as cursor:
@@ -140,6 +150,9 @@ class Database:
     @contextmanager
     def snapshot(self) -> Iterator[None]:
         """Reads in this thread see one moment, and hold no writer up."""
+        if self._held_cursor():
+            yield
+            return
         with self._cursor() as cursor:
             cursor.begin()
             self._local.reading = cursor
@@ -154,43 +167,15 @@ class Database:
             (self._statements[sql],) = cursor.extract_statements(sql)
         return self._statements[sql]
 
-    @contextmanager
-    def _cursor(self) -> Iterator[duckdb.DuckDBPyConnection]:
-        if current := getattr(self._local, "cursor", None) or getattr(self._local, "reading", None):
-            yield current
-            return
-        try:
-            if self._broken:
-                self._reconnect()
-            with self._connection.cursor() as cursor:
-                yield cursor
-        except duckdb.Error as error:
-            # After a failed checkpoint (a full disk, say) DuckDB refuses everything until it is reopened.
-            self._broken |= isinstance(error, duckdb.FatalException) and self.path is not None
-            raise StoreError(f"The database could not be read or written: {_first_line(error)}") from error
+    def _held_cursor(self) -> duckdb.DuckDBPyConnection | None:
+        return getattr(self._local, "cursor", None) or getattr(self._local, "reading", None)
 
-    def _reconnect(self) -> None:
-        with _REOPENING:
-            if self._broken:
-                self._connection.close()
-                self._connection = self._connect()
-                self._broken = False
-
-    def _connect(self) -> duckdb.DuckDBPyConnection:
-        if self.path is None:
-            return duckdb.connect(config=_CONFIG)
-        try:
-            if self.path.is_file() and not self.path.stat().st_size:
-                self.path.unlink()
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            return duckdb.connect(self.path, config=_CONFIG)
-        except (duckdb.Error, OSError) as error:
-            if any(sign in str(error) for sign in ("Could not set lock", "used by another process")):
-                raise InUseError(f"{self.path} is open in another program. Close it there first.") from error
-            raise DamagedError(f"{self.path} cannot be opened as a database: {_first_line(error)}") from error
+    def _cursor(self) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
+        held = self._held_cursor()
+        return nullcontext(held) if held else self._connection.cursor()
 
     def _migrate(self) -> None:
-        tables = {name for (name,) in self.rows("SHOW TABLES")}
+        tables = self.tables()
         if tables and not {"schema_version", "studies"} <= tables:
             raise StoreError(f"{self.path} is not a Codenames Lab database.")
         found = self.rows("SELECT max(version) FROM schema_version")[0][0] if tables else 0
@@ -203,40 +188,55 @@ class Database:
             self.copy_to(self.path.with_name(f"{self.path.name}.before-schema-{found + 1}"))
         for number in range(found + 1, len(MIGRATIONS) + 1):
             with self.transaction():
-                self.execute(MIGRATIONS[number - 1])
+                migration = MIGRATIONS[number - 1]
+                if isinstance(migration, str):
+                    self.execute(migration)
+                else:
+                    migration(self)
                 self.execute("INSERT INTO schema_version VALUES (?, ?)", number, clock.now())
+
+    def checkpoint(self) -> None:
+        """Move what the write-ahead log holds into the file. DuckDB refuses while an older read is going on."""
+        for attempts_left in reversed(range(_CHECKPOINT_ATTEMPTS)):
+            try:
+                with self._writing:
+                    self.rows("CHECKPOINT")
+                return
+            except StoreError as error:
+                if not (attempts_left and isinstance(error.__cause__, duckdb.TransactionException)):
+                    raise
+            time.sleep(0.1)
 
     def copy_to(self, target: Path) -> None:
         """A consistent copy, made through SQL: opening the live file from this process would drop its lock."""
-        draft = target.with_name(f"{target.name}.{uuid4().hex[:8]}.partial")
-        try:
-            try:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                with self.attached(draft) as copy:
-                    name = self.rows("SELECT current_database()")[0][0].replace('"', '""')
-                    self.rows(f'COPY FROM DATABASE "{name}" TO {copy}')
-                    self.rows(f"CHECKPOINT {copy}")
-                draft.replace(target)
-            finally:
-                for leftover in (draft, draft.with_name(f"{draft.name}.wal")):
-                    with suppress(OSError):
-                        leftover.unlink()
-        except OSError as error:
-            raise StoreError(f"{target} cannot be written: {error.strerror}.") from error
+        with self.file_work, drafts.beside(target) as draft:
+            self._write_copy(draft)
+            draft.replace(target)
+
+    def rewrite(self) -> None:
+        """Replace the file by a copy. Only that drops the bytes of deleted rows, and shrinks it. Writers wait."""
+        if self.path:
+            with self.file_work, self._writing, drafts.beside(self.path) as draft:
+                self._write_copy(draft)
+                self._connection.swap_for(draft)
+
+    def _write_copy(self, path: Path) -> None:
+        with self.attached(path) as copy:
+            name = self.rows("SELECT current_database()")[0][0].replace('"', '""')
+            self.rows(f'COPY FROM DATABASE "{name}" TO {copy}')
+            self.rows(f"CHECKPOINT {copy}")
 
     @contextmanager
     def attached(self, path: Path) -> Iterator[str]:
         """Another database file, under the name that this yields."""
         name, quoted = f"attached_{uuid4().hex}", str(path).replace("'", "''")
-        self.rows(f"ATTACH '{quoted}' AS {name} (TYPE duckdb)")
-        try:
-            yield name
-        finally:
-            self.rows(f"DETACH DATABASE IF EXISTS {name}")
+        with self.file_work:
+            self.rows(f"ATTACH '{quoted}' AS {name} (TYPE duckdb)")
+            try:
+                yield name
+            finally:
+                self.rows(f"DETACH DATABASE IF EXISTS {name}")
 
 
-_REOPENING = threading.Lock()
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).partition("\n")[0]
+_OPEN: WeakValueDictionary[Path, Database] = WeakValueDictionary()
+_OPENING = threading.RLock()

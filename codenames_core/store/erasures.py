@@ -1,4 +1,4 @@
-"""Erasing a participant for good.
+"""Erasing a participant's rows. `scrubbing` then removes the bytes that they leave behind.
 
 Their row's id, which says nothing about them, is kept in the database, beside it and in the backup folder,
 so that restoring an older backup erases them again.
@@ -9,11 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from codenames_core import clock
-from codenames_core.store import settings
-from codenames_core.store.database import Database, StoreError
+from codenames_core.store import backup_folders, erased_people, settings
+from codenames_core.store.connection import StoreError
+from codenames_core.store.database import Database
 
-LEDGER = "erasures.txt"
 _AMONG = "IN (SELECT unnest($1::BIGINT[]))"
+# Only someone who came through a link has an identity, and a pseudonym that no other person has in any study.
+_DRAWN_PSEUDONYMS = f"SELECT pseudonym FROM participants WHERE id {_AMONG} AND identity != ''"
 
 
 def erase(db: Database, participants: Collection[int]) -> None:
@@ -21,25 +23,37 @@ def erase(db: Database, participants: Collection[int]) -> None:
         delete(db, participants)
         if db.path:
             write_ledger(db, _beside(db.path))
-    with suppress(StoreError):
-        write_ledger(db, settings.backup_folder(db) / LEDGER)  # if this fails, the next backup writes it
-    with suppress(StoreError):
-        db.rows("CHECKPOINT")  # empties the write-ahead log; it can only be refused while others write
+    for folder in backup_folders.every(db):
+        with suppress(StoreError, OSError):  # the next backup there writes it
+            if folder.is_dir() and backup_folders.is_reachable(db, folder):
+                write_ledger(db, folder / backup_folders.LEDGER)
+
+
+def with_copies(db: Database, participants: Collection[int]) -> list[int]:
+    """These rows, and the same people's in any export that was imported again."""
+    sql = f"SELECT id FROM participants WHERE id {_AMONG} OR pseudonym IN ({_DRAWN_PSEUDONYMS})"
+    return [key for (key,) in db.rows(sql, list(participants))]
 
 
 def delete(db: Database, participants: Collection[int]) -> None:
-    """Everything of theirs but the clues they gave, which others have answered; those lose their giver."""
-    ids = list(participants)
+    """Everything of theirs but the clues they gave, which others have answered; those lose their giver.
+
+    It also works on a backup that is still of schema 1.
+    """
     with db.transaction():
-        db.execute(
-            f"""UPDATE clues SET giver = '', participant = NULL WHERE participant {_AMONG}
-                OR (study, giver) IN (SELECT (study, pseudonym) FROM participants WHERE id {_AMONG})""",
-            ids,
-        )
+        ids = list({*participants, *with_copies(db, participants)})
+        given = f"""participant {_AMONG} OR giver IN ({_DRAWN_PSEUDONYMS})
+                    OR (study, giver) IN (SELECT (study, pseudonym) FROM participants WHERE id {_AMONG})"""
+        if "erased_people" in db.tables():
+            erased_people.add(db, ids)
+            db.execute(f"UPDATE clues SET extra = '' WHERE {given}", ids)
+            db.execute(f"DELETE FROM bonus_lines WHERE participant {_AMONG}", ids)
+        db.execute(f"UPDATE clues SET giver = '', participant = NULL WHERE {given}", ids)
         for table in ("answers", "responses", "steps"):
             db.execute(f"DELETE FROM {table} WHERE participant {_AMONG}", ids)
         db.execute(f"DELETE FROM participants WHERE id {_AMONG}", ids)
         db.execute("INSERT OR IGNORE INTO erasures SELECT unnest($1::BIGINT[]), $2", ids, clock.now())
+        settings.put(db, "rewrite_due", "yes")
 
 
 def recorded(db: Database) -> set[int]:
@@ -48,7 +62,7 @@ def recorded(db: Database) -> set[int]:
 
 def known(db: Database, folders: Iterable[Path] = ()) -> set[int]:
     """Every erasure that the database, the ledger beside it or a ledger in these folders knows of."""
-    ledgers = [*(folder / LEDGER for folder in folders), *([_beside(db.path)] if db.path else [])]
+    ledgers = [*(folder / backup_folders.LEDGER for folder in folders), *([_beside(db.path)] if db.path else [])]
     return recorded(db).union(*map(_read_ledger, ledgers))
 
 
@@ -60,7 +74,6 @@ def reapply(db: Database) -> None:
 def write_ledger(db: Database, path: Path) -> None:
     try:
         if new := sorted(recorded(db) - _read_ledger(path)):
-            path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("a", encoding="ascii") as ledger:
                 ledger.writelines(f"{key}\n" for key in new)
     except OSError as error:

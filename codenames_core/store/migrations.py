@@ -4,7 +4,80 @@ Lists of words are joined by `|`, as in the table format. Times are UTC. There a
 because DuckDB refuses some updates of referenced rows; every write goes through one lock instead.
 """
 
-MIGRATIONS = [
+import json
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from codenames_core.store.database import Database
+
+_SCHEMA_2 = """
+    ALTER TABLE studies ADD deleted_at TIMESTAMP;                       -- set while it is in the bin
+    ALTER TABLE studies ADD is_whole BOOLEAN DEFAULT true;              -- false while an import is being stored
+    ALTER TABLE clues ADD extra VARCHAR DEFAULT '';                     -- JSON: an uploaded file's other columns
+    ALTER TABLE clues ADD status_before VARCHAR DEFAULT '';             -- while status is 'excluded', with its giver
+    ALTER TABLE participants ADD admitted_at TIMESTAMP;                 -- when the visit that they worked in began
+    ALTER TABLE participants ADD taken_back BOOLEAN DEFAULT false;      -- against a rule, or an imported file
+    ALTER TABLE participants ADD imported VARCHAR DEFAULT '{}';         -- JSON: counts and minutes from a zip
+
+    CREATE TABLE erased_people (      -- enough to recognise them again, and nothing that says who they were
+        participant BIGINT PRIMARY KEY,
+        study BIGINT NOT NULL,
+        role VARCHAR NOT NULL,
+        outcome VARCHAR NOT NULL,
+        fingerprint VARCHAR NOT NULL, -- a salted hash of their identity
+        keys_shown VARCHAR NOT NULL   -- JSON: the words of each board that they were given to clue
+    );
+
+    CREATE TABLE skipped_rows (       -- what an import left out
+        study BIGINT NOT NULL,
+        row_number INTEGER NOT NULL,
+        column_name VARCHAR NOT NULL,
+        cause VARCHAR NOT NULL
+    );
+
+    CREATE TABLE bonus_lines (        -- the bonus files that were downloaded or marked as paid
+        file BIGINT NOT NULL,
+        participant BIGINT NOT NULL,
+        hundredths BIGINT NOT NULL,
+        paid BOOLEAN NOT NULL,
+        made_at TIMESTAMP NOT NULL,
+        PRIMARY KEY (file, participant)
+    );
+
+    UPDATE participants SET admitted_at = arrived_at;
+    UPDATE answers SET flags = coalesce(extra ->> 'flags', '') WHERE contains(extra, '"flags"');
+    -- Where guessers have answered an excluded giver's clues, the results stay as they were published.
+    UPDATE clues SET status_before = status, status = 'excluded'
+    WHERE status != 'rejected' AND study NOT IN (SELECT study FROM answers)
+      AND (study, participant) IN (SELECT (study, id) FROM participants WHERE excluded != '');
+    -- Schema 1 left the bytes of erased people and deleted studies in the file.
+    INSERT INTO settings SELECT 'rewrite_due', 'yes' WHERE EXISTS (FROM studies) OR EXISTS (FROM erasures);
+"""
+
+
+def _to_schema_2(db: "Database") -> None:
+    """Replies move from their question's wording to its id. Of two worded alike, the last one's had been kept."""
+    db.execute(_SCHEMA_2)
+    for study, protocol in db.rows("SELECT id, protocol FROM studies"):
+        for kind, prefix in (("comprehension", "check"), ("questionnaire", "question")):
+            asked = json.loads(protocol)["quality"][kind]
+            ids = {question["text"]: f"{prefix}_{number}" for number, question in enumerate(asked, start=1)}
+            theirs = "kind = $1 AND participant IN (SELECT id FROM participants WHERE study = $2)"
+            old = [value for (value,) in db.rows(f"SELECT DISTINCT value FROM responses WHERE {theirs}", kind, study)]
+            new = [{ids.get(text, text): reply for text, reply in json.loads(value).items()} for value in old]
+            db.execute(
+                f"""UPDATE responses SET value = changed.new
+                    FROM (SELECT unnest($3::VARCHAR[]) AS old, unnest($4::VARCHAR[]) AS new) changed
+                    WHERE value = changed.old AND {theirs}""",
+                kind,
+                study,
+                old,
+                [json.dumps(replies, ensure_ascii=False) for replies in new],
+            )
+
+
+MIGRATIONS: list[str | Callable[["Database"], None]] = [
     """
     CREATE TABLE schema_version (version INTEGER PRIMARY KEY, applied_at TIMESTAMP NOT NULL);
     CREATE TABLE settings (key VARCHAR PRIMARY KEY, value VARCHAR NOT NULL);
@@ -119,4 +192,5 @@ MIGRATIONS = [
 
     CREATE TABLE erasures (participant BIGINT PRIMARY KEY, erased_at TIMESTAMP NOT NULL);
     """,
+    _to_schema_2,
 ]

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
-import pandas as pd
-
 from codenames_core import clock
 from codenames_core.game.words import join, split
-from codenames_core.store import studies
+from codenames_core.store import erased_people, studies
 from codenames_core.store.database import Database
 
 Role = Literal["guesser", "giver"]
@@ -68,6 +66,17 @@ def names(db: Database, participant: int) -> tuple[str, str]:
     return pseudonym, code
 
 
+def note_admission(db: Database, participant: int, active_since: datetime) -> None:
+    """Their time runs from now, unless they are only reloading a page that had already let them in."""
+    db.execute(
+        """UPDATE participants SET admitted_at = $2
+           WHERE id = $1 AND (outcome != '' OR admitted_at IS NULL OR seen_at < $3)""",
+        participant,
+        clock.now(),
+        active_since,
+    )
+
+
 def update(db: Database, participant: int, **columns: object) -> None:
     changes = ", ".join(f"{column} = ?" for column in columns)
     db.execute(f"UPDATE participants SET {changes} WHERE id = ?", *columns.values(), participant)
@@ -108,7 +117,17 @@ def forget_steps(db: Database, study: int) -> None:
     with db.transaction():
         for table in ("steps", "responses"):
             db.execute(f"DELETE FROM {table} WHERE participant IN ({guessers})", study)
-        db.execute(f"UPDATE participants SET position = 0, started_at = NULL WHERE id IN ({guessers})", study)
+        db.execute(
+            f"UPDATE participants SET position = 0, started_at = NULL, admitted_at = NULL WHERE id IN ({guessers})",
+            study,
+        )
+
+
+def add_replies(db: Database, replies: Mapping[int, Mapping[str, str]]) -> None:
+    """Imported people's replies to a questionnaire."""
+    shared = {"position": 0, "kind": "questionnaire", "flags": "", "responded_at": clock.now()}
+    rows = [{**shared, "participant": k, "value": json.dumps(v, ensure_ascii=False)} for k, v in replies.items()]
+    db.insert("responses", rows)
 
 
 def add_response(
@@ -169,7 +188,7 @@ def giver_places(db: Database, study: int, active_since: datetime) -> dict[tuple
     """For each board and condition: the clues given and not rejected, and those still being worked on."""
     rows = db.rows(
         """SELECT board, condition, sum(given), sum(1 - given) FROM (
-               SELECT board, condition, 1 AS given FROM clues WHERE study = $1 AND status != 'rejected'
+               SELECT board, condition, 1 AS given FROM clues WHERE study = $1 AND status IN ('pending', 'approved')
                UNION ALL
                SELECT s.board, s.condition, 0 FROM steps s JOIN participants p ON p.id = s.participant
                WHERE p.study = $1 AND s.kind = 'clue' AND s.position >= p.position
@@ -182,13 +201,14 @@ def giver_places(db: Database, study: int, active_since: datetime) -> dict[tuple
 
 
 def keys_shown(db: Database, identities: Collection[str]) -> set[frozenset[str]]:
-    """The words of every board, in any study, that these identities were given to clue."""
+    """The words of every board, in any study, that these identities were given to clue, even if since erased."""
     rows = db.rows(
         """SELECT s.shown FROM steps s JOIN participants p ON p.id = s.participant
            WHERE p.role = 'giver' AND s.kind = 'clue' AND p.identity IN (SELECT unnest(?::VARCHAR[]))""",
         list(identities),
     )
-    return {frozenset(split(shown)) for (shown,) in rows}
+    erased = erased_people.known_as(db, identities)
+    return {frozenset(split(shown)) for (shown,) in rows}.union(*(person.keys_shown for person in erased))
 
 
 def count_started(db: Database, study: int, role: Role) -> int:
@@ -214,36 +234,30 @@ def called(db: Database, study: int, name: str) -> list[int]:
     return []
 
 
-def roster(db: Database, study: int, only: int | None = None) -> pd.DataFrame:
-    """Everyone who arrived, with or without answers; or `only` one of them."""
-    return db.frame(
-        """SELECT p.id, p.pseudonym AS participant, p.role, p.outcome, p.excluded, p.excluded_by_rule,
-                  p.recruiter_id, p.recruiter_fields, p.code,
-                  p.arrived_at, p.started_at, p.seen_at, p.finished_at,
-                  coalesce(a.answers, 0) AS answers, coalesce(r.clues, 0) AS clues, a.median_seconds,
-                  coalesce(a.origin, 'human') AS origin,
-                  coalesce(r.attention_failed, 0) AS attention_failed,
-                  coalesce(r.comprehension_failed, 0) AS comprehension_failed,
-                  coalesce(a.fast, 0) AS fast,
-                  coalesce(a.left_tab, 0) + coalesce(r.left_tab, 0) AS left_tab,
-                  coalesce(r.pasted, 0) AS pasted
-           FROM participants p
-           LEFT JOIN (
-               SELECT participant, count(*) AS answers, median(seconds) AS median_seconds, min(origin) AS origin,
-                      count(*) FILTER (contains(flags, 'fast')) AS fast,
-                      count(*) FILTER (contains(flags, 'left_tab')) AS left_tab
-               FROM answers WHERE study = $1 AND participant BETWEEN $2 AND $3 GROUP BY participant
-           ) a ON a.participant = p.id
-           LEFT JOIN (
-               SELECT participant, count(*) FILTER (kind = 'clue') AS clues,
-                      count(*) FILTER (kind = 'attention' AND NOT passed) AS attention_failed,
-                      count(*) FILTER (kind = 'comprehension' AND NOT passed) AS comprehension_failed,
-                      count(*) FILTER (contains(flags, 'left_tab')) AS left_tab,
-                      count(*) FILTER (contains(flags, 'pasted')) AS pasted
-               FROM responses WHERE participant BETWEEN $2 AND $3 GROUP BY participant
-           ) r ON r.participant = p.id
-           WHERE p.study = $1 AND p.id BETWEEN $2 AND $3 ORDER BY p.id""",
-        study,
-        only or 0,
-        only or 2**63 - 1,
+def in_every_role(db: Database, participants: Collection[int]) -> list[int]:
+    """These rows, and any other that the same people have in the same study."""
+    rows = db.rows(
+        """SELECT DISTINCT other.id FROM participants p JOIN participants other
+           ON other.id = p.id OR (other.study = p.study AND other.identity = p.identity AND p.identity != '')
+           WHERE p.id IN (SELECT unnest(?::BIGINT[]))""",
+        list(participants),
     )
+    return [key for (key,) in rows]
+
+
+def studies_of(db: Database, participants: Collection[int]) -> dict[int, str]:
+    """The name of each row's study, in the bin or not."""
+    sql = """SELECT p.id, s.name || CASE WHEN s.deleted_at IS NULL THEN '' ELSE ' (in the bin)' END
+             FROM participants p JOIN studies s ON s.id = p.study WHERE p.id IN (SELECT unnest(?::BIGINT[]))"""
+    return dict(db.rows(sql, list(participants)))
+
+
+def namesakes(db: Database, participants: Collection[int]) -> list[int]:
+    """Rows in other studies with the same identity, or the same pseudonym of our drawing."""
+    rows = db.rows(
+        """SELECT other.id FROM participants p JOIN participants other ON other.study != p.study
+           AND other.identity != '' AND (other.identity = p.identity OR other.pseudonym = p.pseudonym)
+           WHERE p.id IN (SELECT unnest(?::BIGINT[]))""",
+        list(participants),
+    )
+    return [key for (key,) in rows]

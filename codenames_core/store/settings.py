@@ -1,11 +1,10 @@
-"""Settings that belong to a database."""
+"""Settings that belong to a database where it is now. A restore leaves them as they are."""
 
-from pathlib import Path
 from typing import Literal
 
 from codenames_core.store.database import Database
 
-Key = Literal["public_url", "backup_folder"]
+Key = Literal["public_url", "backup_folder", "backup_folders_used", "rewrite_due"]
 
 
 def get(db: Database, key: Key) -> str:
@@ -15,7 +14,3 @@ def get(db: Database, key: Key) -> str:
 
 def put(db: Database, key: Key, value: str) -> None:
     db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, value)
-
-
-def backup_folder(db: Database) -> Path:
-    return Path(get(db, "backup_folder") or f"{db.path}.backups")

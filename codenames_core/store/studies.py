@@ -1,12 +1,14 @@
-"""Rows of `studies`."""
+"""Rows of `studies`, and the bin."""
 
+import json
 import secrets
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from codenames_core import clock
+from codenames_core import clock, limits
 from codenames_core.errors import LabError
+from codenames_core.store import settings
 from codenames_core.store.database import Database
 
 Kind = Literal["collected", "imported", "demo"]
@@ -23,35 +25,70 @@ class StudyRow:
     guesser_link: str
     giver_link: str
     created_at: datetime
+    deleted_at: datetime | None = None
 
 
-_SELECT = f"SELECT {', '.join(StudyRow.__annotations__)} FROM studies"
+class StudyGoneError(LabError):
+    """The study is in the bin, or no longer in the database."""
 
 
-def add(db: Database, name: str, kind: Kind, status: Status, protocol: str) -> int:
+_COLUMNS = ", ".join(StudyRow.__annotations__)
+_SELECT = f"SELECT {_COLUMNS} FROM studies WHERE is_whole"
+_OF_PEOPLE = "participant IN (SELECT id FROM {}participants WHERE study = $1)"
+# In the order in which they can be deleted.
+_PARTS = {
+    "steps": _OF_PEOPLE,
+    "responses": _OF_PEOPLE,
+    **dict.fromkeys(("answers", "model_guesses", "participants", "clues", "boards", "skipped_rows"), "study = $1"),
+    "studies": "id = $1",
+}
+
+
+def add(db: Database, name: str, kind: Kind, status: Status, protocol: str, *, is_whole: bool = True) -> int:
+    """A study that is not whole is seen by nobody until `mark_whole`."""
     with db.transaction():
         links = secrets.token_hex(8), secrets.token_hex(12)
         row = StudyRow(db.new_ids()[0], name, kind, status, protocol, *links, clock.now())
-        db.insert("studies", [vars(row)])
+        db.insert("studies", [{**vars(row), "is_whole": is_whole}])
     return row.id
 
 
+def mark_whole(db: Database, study: int) -> None:
+    db.execute("UPDATE studies SET is_whole = true WHERE id = ?", study)
+
+
 def every(db: Database) -> list[StudyRow]:
-    """Newest first."""
-    return [StudyRow(*row) for row in db.rows(f"{_SELECT} ORDER BY id DESC")]
+    """Newest first, without those in the bin."""
+    return [StudyRow(*row) for row in db.rows(f"{_SELECT} AND deleted_at IS NULL ORDER BY id DESC")]
+
+
+def in_bin(db: Database) -> list[StudyRow]:
+    return [StudyRow(*row) for row in db.rows(f"{_SELECT} AND deleted_at IS NOT NULL ORDER BY deleted_at DESC")]
 
 
 def get(db: Database, study: int) -> StudyRow:
-    rows = db.remembered("studies", f"{_SELECT} WHERE id = ?", study)
+    rows = db.remembered("studies", f"{_SELECT} AND id = ?", study)
     if not rows:
-        raise LabError("This study no longer exists.")
-    return StudyRow(*rows[0])
+        raise StudyGoneError("This study no longer exists.")
+    row = StudyRow(*rows[0])
+    if row.deleted_at:
+        raise StudyGoneError(f"'{row.name}' is in the bin.")
+    return row
 
 
 def by_link(db: Database, role: str, link: str) -> StudyRow | None:
     column = "giver_link" if role == "giver" else "guesser_link"
-    rows = db.rows(f"{_SELECT} WHERE {column} = ? AND kind = 'collected'", link)
+    rows = db.rows(f"{_SELECT} AND {column} = ? AND kind = 'collected' AND deleted_at IS NULL", link)
     return StudyRow(*rows[0]) if rows else None
+
+
+def unused_name(db: Database, wanted: str, besides: int | None = None) -> str:
+    taken = {row.name.lower() for row in every(db) if row.id != besides}
+    name, number = wanted[: limits.NAME_CHARS].strip(), 1
+    while name.lower() in taken:
+        number += 1
+        name = f"{wanted[: limits.NAME_CHARS - 6]}-{number}"
+    return name
 
 
 def set_status(db: Database, study: int, status: Status) -> None:
@@ -62,14 +99,56 @@ def set_protocol(db: Database, study: int, name: str, protocol: str) -> None:
     db.execute("UPDATE studies SET name = ?, protocol = ? WHERE id = ?", name, protocol, study)
 
 
-def delete(db: Database, study: int) -> None:
+def put_in_bin(db: Database, study: int) -> None:
+    db.execute("UPDATE studies SET deleted_at = ? WHERE id = ?", clock.now(), study)
+
+
+def take_out_of_bin(db: Database, study: int) -> str:
+    """Returns its name, which is numbered if another study has taken it meanwhile."""
     with db.transaction():
-        for table in ("steps", "responses"):
-            people = "SELECT id FROM participants WHERE study = ?"
-            db.execute(f"DELETE FROM {table} WHERE participant IN ({people})", study)
-        for table in ("answers", "model_guesses", "participants", "clues", "boards"):
-            db.execute(f"DELETE FROM {table} WHERE study = ?", study)
-        db.execute("DELETE FROM studies WHERE id = ?", study)
+        db.execute("UPDATE studies SET deleted_at = NULL WHERE id = ?", study)
+        row = get(db, study)
+        name = unused_name(db, row.name, besides=study)
+        if name != row.name:
+            set_protocol(db, study, name, json.dumps({**json.loads(row.protocol), "name": name}))
+    return name
+
+
+def remove(db: Database, study: int) -> None:
+    """For good. Its bytes go when the file is next rewritten."""
+    with db.transaction():
+        _delete_rows(db, study)
+        settings.put(db, "rewrite_due", "yes")
+
+
+def remove_unfinished(db: Database) -> None:
+    """What is left of imports that a crash interrupted."""
+    for (study,) in db.rows("SELECT id FROM studies WHERE NOT is_whole"):
+        remove(db, study)
+
+
+def of_backup(db: Database, source: str) -> dict[int, StudyRow]:
+    return {row[0]: StudyRow(*row) for row in db.rows(f"SELECT {_COLUMNS} FROM {source}.studies ORDER BY id DESC")}
+
+
+def replace_from(db: Database, source: str, only: int | None) -> None:
+    """Put an attached backup's rows in the place of ours, for one study or for all."""
+    with db.transaction():
+        for study in [only] if only else [row.id for row in (*every(db), *in_bin(db))]:
+            _delete_rows(db, study)
+        for study in [only] if only else of_backup(db, source):
+            for table, condition in _PARTS.items():
+                chosen = condition.format(f"{source}.")
+                db.execute(f"INSERT INTO {table} BY NAME FROM {source}.{table} WHERE {chosen}", study)
+
+
+def differ_in_design(one: StudyRow, other: StudyRow) -> bool:
+    return bool(json.loads(one.protocol) != json.loads(other.protocol))
+
+
+def _delete_rows(db: Database, study: int) -> None:
+    for table, condition in _PARTS.items():
+        db.execute(f"DELETE FROM {table} WHERE {condition.format('')}", study)
 
 
 def close_as_demo(db: Database, study: int) -> None:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from codenames_core.store import settings
 from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
+from codenames_core.study import cautions
 from codenames_core.study.lifecycle import missing_clues
 from codenames_core.study.loaded import Loaded
 from codenames_core.study.protocol import Recruiting
@@ -21,9 +22,12 @@ class Item:
 def items(db: Database, study: Loaded, role: Role, address: str) -> list[Item]:
     """Only missing clues keep a study from opening; the rest is advice."""
     found = []
-    if role == "guesser" and study.editable:
-        gaps = [Item(False, gap) for gap in missing_clues(db, study.id)]
-        found += gaps or [Item(True, "Every condition has a clue on every board.")]
+    if role == "guesser":
+        gaps = [Item(False, gap) for gap in (*missing_clues(db, study.id), *cautions.of_clues(db, study))]
+        found += gaps or ([Item(True, "Every condition has a clue on every board.")] if study.editable else [])
+        found += [
+            Item(False, line) for line in (*cautions.of_checks(study.design), *cautions.of_exclusions(study.design))
+        ]
     if study.design.texts.consent:
         found.append(Item(True, "The consent text is your own."))
     else:

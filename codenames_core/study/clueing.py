@@ -1,9 +1,9 @@
-"""Collecting a study's clues: typed, uploaded or made by a model; and reviewing the crowd's."""
+"""Collecting a study's clues: typed or made by a model; and reviewing the crowd's."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from codenames_core.errors import LabError, RowProblem, count
+from codenames_core.errors import LabError, count
 from codenames_core.game.board import Board, BoardError, Clue
 from codenames_core.game.rules import clue_fault
 from codenames_core.game.words import listed, normalise, tidy
@@ -13,15 +13,6 @@ from codenames_core.store.database import Database
 from codenames_core.study import loaded
 from codenames_core.study.design import board_called
 from codenames_core.study.protocol import Clues, Condition
-from codenames_core.tables import cells, records
-from codenames_core.tables.source import Source
-
-
-@dataclass(frozen=True)
-class Upload:
-    stored: int
-    flagged: Sequence[RowProblem]
-    """Clues that break a rule. They are stored all the same, with the rule beside them."""
 
 
 def check_targets(rules: Clues, board: Board, targets: Sequence[str]) -> None:
@@ -53,55 +44,7 @@ def add_typed(db: Database, study: int, condition: str, board_id: str, word: str
     if own.source in ("model", "crowd"):
         raise LabError(f"The clues of '{own.name}' come from the {own.source}, so they cannot be typed.")
     clue = checked_clue(protocol.clues, board, word, targets, "researcher")
-    _replace(db, study, [ClueRow(key, own.name, clue)], {key: board})
-
-
-def add_uploaded(db: Database, study: int, condition: str, source: Source) -> Upload:
-    """Store a table's clues, in place of those that the condition had on the same boards."""
-    protocol = loaded.load_editable(db, study).design
-    own = protocol.condition(condition)
-    if own.source in ("model", "crowd"):
-        raise LabError(f"The clues of '{own.name}' come from the {own.source}, so they cannot be uploaded.")
-    stored = boards.of_study(db, study)
-    by_id = {board.id: key for key, board in stored.items()}
-    by_words = {frozenset(board.words): key for key, board in stored.items()}
-    sheet = records.read_table(source, ["clue"])
-    if not {"board_id", "words"} & set(sheet.columns):
-        raise LabError("The table needs a column 'board_id' or 'words', to say which board each clue is for.")
-    others = {other.name.lower() for other in protocol.conditions if other != own}
-    # Rows for the study's other conditions, and rows of the template left blank, are not this condition's clues.
-    sheet.rows = {
-        number: row
-        for number, row in sheet.rows.items()
-        if row["clue"] and tidy(row.get("condition", "")).lower() not in others
-    }
-    if not sheet.rows and not sheet.problems:
-        raise LabError(f"The table has no clues for '{own.name}'.")
-
-    def parse(row: Mapping[str, str]) -> ClueRow:
-        words = frozenset(cells.word_set(row.get("words", "")))
-        key = by_id.get(cells.board_name(row.get("board_id", "")))
-        if words and (key is None or frozenset(stored[key].words) != words):
-            key = by_words.get(words)
-        if key is None:
-            raise BoardError("words" if words else "board_id", "the study has no such board")
-        board = stored[key]
-        clue = records.parse_clue(row, board, len(board.targets) or protocol.clues.fixed_number or 0)
-        clue = replace(clue, targets=clue.targets or board.targets, giver=clue.giver or own.name)
-        if clue.targets:
-            check_targets(protocol.clues, board, clue.targets)
-        wanted = protocol.clues.fixed_number or len(clue.targets) or max(clue.number, 1)
-        if clue.number != wanted:
-            raise BoardError("number", f"this clue's number must be {wanted}")
-        if own.source == "researcher" and not clue.origin:
-            clue = replace(clue, origin="human")
-        flag = clue_fault(clue.word, board.words, proper_nouns=protocol.clues.proper_nouns)
-        return ClueRow(key, own.name, clue, flag=flag or "")
-
-    rows, _ = records.parse_rows(sheet, parse)
-    unique = {(r.value.board, normalise(r.value.clue.word), r.value.clue.giver): r for r in rows}.values()
-    _replace(db, study, [row.value for row in unique], stored)
-    return Upload(len(unique), [RowProblem(r.number, "clue", r.value.flag) for r in unique if r.value.flag])
+    replace_clues(db, study, [ClueRow(key, own.name, clue)], {key: board})
 
 
 def add_from_model(db: Database, study: int, condition: Condition, made: Mapping[Board, Clue]) -> None:
@@ -113,7 +56,7 @@ def add_from_model(db: Database, study: int, condition: Condition, made: Mapping
             raise LabError("The design changed while the model was working, so nothing was stored. Try again.")
         stored = boards.of_study(db, study)
         rows = [ClueRow(key, condition.name, made[board]) for key, board in stored.items() if board in made]
-        _replace(db, study, [row if row.clue.word else _as_failure(row) for row in rows], stored)
+        replace_clues(db, study, [row if row.clue.word else _as_failure(row) for row in rows], stored)
 
 
 def _as_failure(row: ClueRow) -> ClueRow:
@@ -126,14 +69,25 @@ def boards_without_clue(db: Database, study: int, condition: str) -> list[Board]
 
 
 def review(db: Database, study: int, ids: Collection[int], status: clues.ClueStatus) -> None:
+    """Once guessing has opened, only clues that came in late are left to decide on."""
     with db.transaction():
-        loaded.load_editable(db, study)
-        if any(row.id in ids and not row.clue.word for row in clues.of_study(db, study)):
+        wanted = set(ids)
+        chosen = [row for row in clues.of_study(db, study) if row.id in wanted]
+        if loaded.load(db, study).kind != "collected" or any(row.status not in ("pending", status) for row in chosen):
+            loaded.load_editable(db, study)
+        if len(chosen) < len(wanted):
+            raise LabError("The study no longer has all of these clues, so none was changed.")
+        if any(not row.clue.word for row in chosen):
             raise LabError("That row records a model's failure to give a clue, so it cannot be reviewed.")
+        if excluded := [row.clue for row in chosen if row.status == "excluded"]:
+            raise LabError(
+                f"{excluded[0].word.upper()} is from {excluded[0].giver}, who is excluded. Take them back in first."
+            )
         clues.set_status(db, study, ids, status)
 
 
-def _replace(db: Database, study: int, rows: Sequence[ClueRow], checked_on: Mapping[int, Board]) -> None:
+def replace_clues(db: Database, study: int, rows: Sequence[ClueRow], checked_on: Mapping[int, Board]) -> None:
+    """Store clues in place of those that their conditions had on the same boards."""
     with db.transaction():
         protocol = loaded.load_editable(db, study).design
         stored = boards.of_study(db, study)

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from codenames_core import limits
 from codenames_core.errors import LabError, count
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout, deal_board, deal_boards
@@ -15,8 +14,8 @@ from codenames_core.players.registry import GUESSERS
 from codenames_core.resources import shipped_words
 from codenames_core.store import answers, boards, clues, participants, studies
 from codenames_core.store.database import Database
-from codenames_core.study import exclusions, loaded
-from codenames_core.study.protocol import Protocol
+from codenames_core.study import exclusions, loaded, questions
+from codenames_core.study.protocol import DEFAULT_QUESTION_IDS, Protocol
 from codenames_core.study.protocol_file import changed
 
 # What may change once guessing has opened: nothing that an answer was an answer to.
@@ -56,7 +55,7 @@ def create(db: Database, protocol: Protocol, name: str | None = None) -> int:
     """Without `name` the study takes the protocol's, numbered if that is taken."""
     protocol, dealt = prepare(protocol)
     with db.transaction():
-        protocol = changed(protocol, {"name": loaded.unused_name(db, protocol.name) if name is None else name})
+        protocol = changed(protocol, {"name": studies.unused_name(db, protocol.name) if name is None else name})
         loaded.check_name_is_free(db, protocol.name)
         study = studies.add(db, protocol.name, "collected", "draft", protocol.model_dump_json())
         boards.add(db, study, dealt)
@@ -76,21 +75,12 @@ def clone(db: Database, study: int, name: str | None = None, *, with_clues: bool
             "recruiting": fresh,
             "giver_recruiting": fresh,
         }
-        name = loaded.unused_name(db, f"{original.name} copy") if name is None else name
+        name = studies.unused_name(db, f"{original.name} copy") if name is None else name
         copy = create(db, changed(original.design, changes), name)
         if with_clues:
             new = dict(zip(old, boards.of_study(db, copy), strict=True))
             clues.add(db, copy, [replace(row, board=new[row.board]) for row in clues.approved(db, study)])
     return copy
-
-
-def delete(db: Database, study: int) -> None:
-    """Only a study that nobody was paid for: a draft, a demo or an import."""
-    with db.transaction():
-        people = sum(participants.count_started(db, study, role) for role in ("guesser", "giver"))
-        if loaded.load(db, study).kind == "collected" and (people or study in answers.counts(db)):
-            raise LabError("People have taken part in this study, so it cannot be deleted.")
-        studies.delete(db, study)
 
 
 def edit(
@@ -99,7 +89,7 @@ def edit(
     """Change the protocol. `deal`, or a new seed, pool or board size, deals new boards; `board` lists them instead."""
     with db.transaction():
         current = loaded.load_editable(db, study) if deal else loaded.load(db, study)
-        old, new = current.design, changed(current.design, changes)
+        old, new = current.design, _changed(db, current, changes)
         loaded.check_name_is_free(db, new.name, besides=study)
         if current.editable:
             new = _refit(db, study, old, new, deal, discard_clues)
@@ -116,6 +106,23 @@ def edit(
         if old.exclusions != new.exclusions:
             exclusions.apply_rules(db, study, new.exclusions)
         studies.set_protocol(db, study, new.name, new.model_dump_json())
+
+
+def _changed(db: Database, study: loaded.Loaded, changes: Mapping[str, Any]) -> Protocol:
+    """Replies are kept under their question's id, so an edit must not hand that id to another question."""
+    old, quality = study.design, changes.get("quality")
+    if not isinstance(quality, Mapping):
+        return changed(old, changes)
+    replied = {key for replies in participants.responses(db, study.id, "questionnaire").values() for key in replies}
+    asked = {
+        kind: questions.with_ids_kept(getattr(old.quality, kind), quality[kind], replied)
+        for kind in DEFAULT_QUESTION_IDS
+        if kind in quality
+    }
+    new = changed(old, {**changes, "quality": {**quality, **asked}})
+    if study.editable:
+        questions.check_replies_keep_their_questions(old.quality.questionnaire, new.quality.questionnaire, replied)
+    return new
 
 
 def _refit(db: Database, study: int, old: Protocol, new: Protocol, deal: bool, discard_clues: bool) -> Protocol:
@@ -143,8 +150,6 @@ def _refit(db: Database, study: int, old: Protocol, new: Protocol, deal: bool, d
 
 
 def set_boards(db: Database, study: int, listed: Sequence[Board], *, discard_clues: bool = False) -> None:
-    if len(listed) > limits.BOARDS:
-        raise LabError(f"A study has at most {limits.BOARDS:,} boards, and this file has {len(listed):,}.")
     loaded.load_editable(db, study)
     edit(db, study, {"board": [vars(board) for board in listed]}, discard_clues=discard_clues)
 
@@ -156,6 +161,11 @@ def redeal(db: Database, study: int, board_id: str, *, discard_clues: bool = Fal
         _check_no_givers(db, study)
         stored = boards.of_study(db, study)
         key, old = board_called(stored, board_id)
+        if not set(old.words).issubset(_pool(protocol)):
+            raise LabError(
+                f"Board {old.id} was not dealt from {pool_name(protocol)}, so a redeal would bring in words of "
+                "another kind. Upload the boards again with this one changed, or upload a pool to deal from."
+            )
         _discard(db, [row.id for row in clues.of_study(db, study) if row.board == key], discard_clues)
         keyed = len(old.team) + len(old.opponent) + len(old.assassin)
         layout = Layout(len(old.team), len(old.opponent), len(old.words) - keyed, len(old.assassin), len(old.targets))
@@ -169,6 +179,10 @@ def board_called(stored: Mapping[int, Board], board_id: str) -> tuple[int, Board
         if board.id == board_id:
             return key, board
     raise LabError(f"The study has no board '{board_id}'.")
+
+
+def pool_name(protocol: Protocol) -> str:
+    return f"your pool of {count(len(protocol.boards.pool), 'word')}" if protocol.boards.pool else "the standard pool"
 
 
 def _pool(protocol: Protocol) -> Sequence[str]:

@@ -3,28 +3,70 @@
 from typing import Any
 
 from codenames_core import limits
-from codenames_core.errors import LabError
+from codenames_core.errors import LabError, count
 from codenames_core.game.words import tidy
-from codenames_core.store import participants
+from codenames_core.store import answers, clues, participants
 from codenames_core.store.database import Database
-from codenames_core.study import people
+from codenames_core.store.roster import roster
+from codenames_core.study import lifecycle, loaded, people
 from codenames_core.study.protocol import Exclusions
 from codenames_core.tables.cells import exclusion
 
 
-def by_hand(db: Database, study: int, name: str, reason: str) -> None:
+def by_hand(db: Database, study: int, name: str, reason: str) -> str:
+    """An empty reason takes someone back in, even against a rule or an imported file. Says what it did."""
     reason = tidy(reason)
     # A reason such as "no" or "NA" would read back from an export as not excluded.
     if len(reason) > limits.ID_CHARS or exclusion(reason) != reason:
         raise LabError(f"Give the reason in a few words, {limits.ID_CHARS} characters at most.")
     with db.transaction():
-        for participant in people.find(db, study, name):
-            participants.update(db, participant, excluded=reason)
+        current = loaded.load(db, study)
+        return " ".join(_decide(db, current, person, reason) for person in people.find(db, study, name))
+
+
+def _decide(db: Database, study: loaded.Loaded, participant: int, reason: str) -> str:
+    before = roster(db, study.id, participant).iloc[0]
+    who = before["participant"]
+    if not reason and not (before["excluded"] or before["excluded_by_rule"] or _left_out_by_file(db, participant)):
+        return f"{who} was not excluded from '{study.name}', so nothing changed.{_answers(db, participant)}"
+    participants.update(db, participant, excluded=reason, taken_back=False)
+    apply_rules(db, study.id, study.design.exclusions, participant)
+    if not reason and (
+        roster(db, study.id, participant).iloc[0]["excluded_by_rule"] or _left_out_by_file(db, participant)
+    ):
+        participants.update(db, participant, excluded_by_rule="", taken_back=True)
+    clues.follow_exclusion(db, participant)
+    done = f"Excluded {who} from '{study.name}'." if reason else f"Took {who} back into '{study.name}'."
+    return f"{done}{_answers(db, participant)}{_clues(db, study, who, reason)}"
+
+
+def _left_out_by_file(db: Database, participant: int) -> bool:
+    return answers.count_marked_excluded(db, participant) > 0
+
+
+def _answers(db: Database, participant: int) -> str:
+    by_reason = answers.left_out_by_reason(db, participant)
+    parts = [f"{n:,} left out ({reason})" if reason else f"{n:,} counted" for reason, n in sorted(by_reason.items())]
+    return f" Their answers: {', '.join(parts)}." if parts else ""
+
+
+def _clues(db: Database, study: loaded.Loaded, giver: str, reason: str) -> str:
+    given = sum(row.clue.giver == giver and row.status != "rejected" for row in clues.of_study(db, study.id))
+    if not given:
+        return ""
+    their = f" Their {count(given, 'clue is', 'clues are')}"
+    if not reason:
+        return f"{their} back as before."
+    if study.editable:
+        return f"{their} out of use, and other clue-givers can take their place."
+    gaps = lifecycle.bare_boards(db, study.id) if study.kind == "collected" else []
+    return " ".join([f"{their} shown to no new guesser, and answers to them are left out.", *gaps])
 
 
 def apply_rules(db: Database, study: int, rules: Exclusions, only: int | None = None) -> None:
-    roster = participants.roster(db, study, only)
-    finished = roster[(roster["role"] == "guesser") & (roster["outcome"] == "completed")].to_dict("records")
+    everyone = roster(db, study, only)
+    judged = (everyone["role"] == "guesser") & (everyone["outcome"] == "completed") & ~everyone["taken_back"]
+    finished = everyone[judged].to_dict("records")
     reasons = {int(p["id"]): reason for p in finished if (reason := _broken_rule(p, rules)) != p["excluded_by_rule"]}
     if reasons:
         participants.set_rule_exclusions(db, reasons)

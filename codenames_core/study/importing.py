@@ -1,97 +1,204 @@
-"""Storing answers that were collected elsewhere, or simulated."""
+"""Storing answers that were collected elsewhere, or simulated.
+
+An import is written a part at a time, so that participants of other studies never wait long for the database.
+Nobody sees the study until its last part is in.
+"""
 
 import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any
+from contextlib import suppress
+from datetime import datetime
+from functools import cache, partial
+from typing import Any, TypeVar, cast
 
 import pandas as pd
 
+from codenames_core.errors import LabError
 from codenames_core.game.board import Board, Clue
 from codenames_core.game.rules import clue_fault
-from codenames_core.game.words import split
+from codenames_core.game.words import join, split
 from codenames_core.players.registry import GUESSERS
-from codenames_core.store import answers, boards, clues, participants, studies
+from codenames_core.store import answers, boards, clues, participants, skipped_rows, studies
+from codenames_core.store.clues import ClueRow, ClueStatus
 from codenames_core.store.database import Database
 from codenames_core.study import loaded
+from codenames_core.study.protocol import Protocol
 from codenames_core.study.protocol_file import build
 from codenames_core.tables import columns
 from codenames_core.tables.records import clue_details
+from codenames_core.tables.study_file import ListedClue, ListedPerson, StudyFile
 
+_T = TypeVar("_T")
 Record = Mapping[Any, Any]
+ROWS_AT_A_TIME = 1_000
+_UNFINISHED = ("arrived", "working", "dropped")
 
 
-def import_answers(
-    db: Database,
-    frame: pd.DataFrame,
-    name: str,
-    by_models: pd.DataFrame | None = None,
-    analysis: Mapping[str, Any] | None = None,
-) -> tuple[int, int]:
-    """A closed study from checked rows. Returns its id, and how many of its clues break a rule."""
-    rows = frame.to_dict("records") + ([] if by_models is None else by_models.to_dict("records"))
-    # Only the analysis section applies to an import: its conditions are whatever its rows say.
-    # Its guesser may be a plug-in of another installation, whose answers are kept all the same.
-    analysis = {
-        key: value for key, value in (analysis or {}).items() if key != "model_guesser" or str(value) in GUESSERS
-    }
-    protocol = build({"name": name, "conditions": [{"name": "imported", "source": "file"}], "analysis": analysis})
-    distinct_boards, board_of = _distinct(rows, lambda row: tuple(row[column] for column in columns.BOARD))
-    distinct_clues, clue_of = _distinct(rows, lambda row: tuple(row[c] for c in (*columns.BOARD, *columns.CLUE)))
-    flags = [clue_fault(rows[i]["clue"], split(rows[i]["words"])) or "" for i in distinct_clues]
-    others = [column for column in frame if column not in columns.STANDARD]
-    with db.transaction():
-        loaded.check_name_is_free(db, protocol.name)
-        study = studies.add(db, protocol.name, "imported", "closed", protocol.model_dump_json())
-        board_ids = boards.add(db, study, [_board(rows[i]) for i in distinct_boards])
-        clue_rows = [
-            clues.ClueRow(board_ids[board_of[i]], rows[i]["condition"], _clue(rows[i]), flag=flag)
-            for i, flag in zip(distinct_clues, flags, strict=True)
-        ]
-        clue_ids = clues.add(db, study, clue_rows)
-        people = add_finished_people(db, study, [row["participant"] for row in rows])
-        stored = [
-            {
-                "clue": clue_ids[clue],
-                "participant": people.get(row["participant"]),
-                **{column: row[column] for column in ("origin", "guesser", "guesses", "excluded")},
-                "seconds": None if pd.isna(row["seconds"]) else row["seconds"],
-                "extra": json.dumps({c: row[c] for c in others}, ensure_ascii=False) if others else "",
-            }
-            for row, clue in zip(rows[: len(frame)], clue_of, strict=False)
-        ]
-        answers.add(db, study, stored)
-        guessed = defaultdict(list)
-        for row, clue in zip(rows[len(frame) :], clue_of[len(frame) :], strict=True):
-            notes = {name: row.get(f"guesser_{name}", "") for name in ("vectors", "note", "details")}
-            guessed[row["guesser"]].append({"clue": clue_ids[clue], "guesses": row["guesses"], **notes})
-        for guesser, own in guessed.items():
-            answers.set_model_guesses(db, study, guesser, own)
-    return study, sum(map(bool, flags))
+def import_study(db: Database, file: StudyFile, name: str) -> tuple[int, int]:
+    """A closed study. Returns its id, and how many of its clues break a rule."""
+    protocol = _protocol(file, name)
+    loaded.check_name_is_free(db, protocol.name)
+    study = studies.add(db, protocol.name, "imported", "closed", protocol.model_dump_json(), is_whole=False)
+    try:
+        flagged = _store(db, study, file)
+        with db.transaction():
+            loaded.check_name_is_free(db, protocol.name)
+            studies.mark_whole(db, study)
+    except BaseException:
+        with suppress(LabError):  # or else the next start removes it
+            studies.remove(db, study)
+        raise
+    return study, flagged
 
 
 def add_finished_people(db: Database, study: int, pseudonyms: Sequence[str]) -> dict[str, int]:
-    names = [name for name in dict.fromkeys(pseudonyms) if name]
-    people = [{"pseudonym": name, "identity": "", "outcome": "completed"} for name in names]
-    return dict(zip(names, participants.add(db, study, "guesser", people), strict=True))
+    return _add_people(db, study, [ListedPerson(name) for name in dict.fromkeys(pseudonyms) if name])
 
 
-def _distinct(rows: Sequence[Record], key: Callable[[Record], Hashable]) -> tuple[list[int], list[int]]:
-    """The first row with each key, and for every row which of those it matches."""
-    seen: dict[Hashable, int] = {}
-    firsts: list[int] = []
-    matches = []
-    for index, row in enumerate(rows):
-        matches.append(seen.setdefault(key(row), len(seen)))
-        if len(seen) > len(firsts):
-            firsts.append(index)
-    return firsts, matches
+def _protocol(file: StudyFile, name: str) -> Protocol:
+    """Only the analysis and the questions apply to an import: its conditions are whatever its rows say."""
+    # The guesser may be a plug-in of another installation, whose answers are kept all the same.
+    analysis = {key: value for key, value in file.analysis.items() if key != "model_guesser" or str(value) in GUESSERS}
+    questions = [{"id": key, "text": text} for key, text in file.questions.items()]
+    conditions = [{"name": "imported", "source": "file"}]
+    return build(
+        {"name": name, "conditions": conditions, "analysis": analysis, "quality": {"questionnaire": questions}}
+    )
 
 
-def _board(row: Record) -> Board:
-    return Board(row["board_id"], *(split(row[column]) for column in columns.BOARD[1:]))
+def _store(db: Database, study: int, file: StudyFile) -> int:
+    by_people, by_models = file.answers.to_dict("records"), file.model_answers.to_dict("records")
+    listed = _with_unlisted_clues(file.clues, [*by_people, *by_models])
+    clue_ids = _add_clues(db, study, file.boards, listed)
+    # Among clues that are alike, an answer was to the first that had not been rejected.
+    answerable = sorted(zip(listed, clue_ids, strict=True), key=lambda pair: pair[0].status in ("rejected", "pending"))
+    clue_of = {_key_of_listed(clue): (clue, key) for clue, key in reversed(answerable)}
+
+    people = {person.pseudonym: person for person in file.people if person.pseudonym}
+    people |= {name: ListedPerson(name) for row in by_people if (name := row["participant"]) and name not in people}
+    person_ids = _add_people(db, study, list(people.values()))
+
+    others = [column for column in file.answers if column not in columns.STANDARD]
+    if "clue_details" in others and _details_are_the_clues(by_people, clue_of):
+        others.remove("clue_details")
+
+    def as_stored(row: Record) -> dict[str, object]:
+        clue, clue_id = clue_of[_key_of_row(row)]
+        follows = row["excluded"] == _why_left_out(people.get(row["participant"]), clue)
+        return {
+            "clue": clue_id,
+            "participant": person_ids.get(row["participant"]),
+            **{column: row[column] for column in ("origin", "guesser", "guesses")},
+            "excluded": "" if follows else row["excluded"],
+            "flags": row.get("flags", ""),
+            "seconds": None if pd.isna(row["seconds"]) else row["seconds"],
+            "extra": json.dumps({column: row[column] for column in others}, ensure_ascii=False) if others else "",
+        }
+
+    _in_parts(by_people, lambda part: answers.add(db, study, list(map(as_stored, part))))
+    guessed = defaultdict(list)
+    for row in by_models:
+        notes = {name: row.get(f"guesser_{name}", "") for name in ("vectors", "note", "details")}
+        guessed[row["guesser"]].append({"clue": clue_of[_key_of_row(row)][1], "guesses": row["guesses"], **notes})
+    for guesser, rows in guessed.items():
+        _in_parts(rows, partial(answers.add_model_guesses, db, study, guesser))
+    _in_parts([*file.skipped_earlier, *file.reading.skipped], partial(skipped_rows.add, db, study))
+    return sum(bool(clue.flag) for clue in listed if clue.clue.word)
 
 
-def _clue(row: Record) -> Clue:
-    details = clue_details(row.get("clue_details", ""))
-    return Clue(row["clue"], row["number"], split(row["targets"]), row["clue_giver"], row["clue_origin"], details)
+def _in_parts(rows: Sequence[_T], store: Callable[[Sequence[_T]], Sequence[int] | None]) -> list[int]:
+    """Returns the ids that `store` gives, if any."""
+    starts = range(0, len(rows), ROWS_AT_A_TIME)
+    return [key for start in starts for key in store(rows[start : start + ROWS_AT_A_TIME]) or ()]
+
+
+def _with_unlisted_clues(listed: Sequence[ListedClue], rows: Sequence[Record]) -> list[ListedClue]:
+    """A zip lists its clues, answered or not. Those of a table are known from its rows alone."""
+    known, found = set(map(_key_of_listed, listed)), list(listed)
+    board_of = cache(lambda board_id, *lists: Board(board_id, *map(split, lists)))
+    for row in rows:
+        if (key := _key_of_row(row)) not in known:
+            known.add(key)
+            board = board_of(*(row[column] for column in columns.BOARD))
+            details = clue_details(row.get("clue_details", ""))
+            clue = Clue(
+                row["clue"], row["number"], split(row["targets"]), row["clue_giver"], row["clue_origin"], details
+            )
+            found.append(
+                ListedClue(board, row["condition"], clue, "approved", clue_fault(clue.word, board.words) or "", {})
+            )
+    return found
+
+
+def _add_clues(db: Database, study: int, listed_boards: Sequence[Board], listed: Sequence[ListedClue]) -> list[int]:
+    distinct: dict[Hashable, Board] = {}
+    for board in (*listed_boards, *(clue.board for clue in listed)):
+        distinct.setdefault(_key_of_board(board), board)
+    ids = _in_parts(list(distinct.values()), partial(boards.add, db, study))
+    board_ids = dict(zip(distinct, ids, strict=True))
+    rows = [
+        ClueRow(
+            board_ids[_key_of_board(c.board)], c.condition, c.clue, cast(ClueStatus, c.status), c.flag, extra=c.extra
+        )
+        for c in listed
+    ]
+    return _in_parts(rows, partial(clues.add, db, study))
+
+
+def _add_people(db: Database, study: int, people: Sequence[ListedPerson]) -> dict[str, int]:
+    rows = [
+        {
+            "role": person.role,
+            "pseudonym": person.pseudonym,
+            "identity": "",
+            "outcome": _outcome(person),
+            "excluded": person.excluded,
+            "taken_back": person.taken_back,
+            "imported": json.dumps(person.figures),
+            "seen_at": datetime.min if person.state == "dropped" else None,  # noqa: DTZ901
+            **{column: person.times.get(column) for column in columns.PERSON_TIMES},
+        }
+        for person in people
+    ]
+    ids = _in_parts(rows, partial(participants.add, db, study, "guesser"))
+    replies = [(key, person.replies) for key, person in zip(ids, people, strict=True) if person.replies]
+    _in_parts(replies, lambda part: participants.add_replies(db, dict(part)))
+    return {person.pseudonym: key for key, person in zip(ids, people, strict=True)}
+
+
+def _outcome(person: ListedPerson) -> str:
+    return "" if person.state in _UNFINISHED else person.state
+
+
+def _why_left_out(person: ListedPerson | None, clue: ListedClue) -> str:
+    """The reason that an answer has through its guesser or its clue, and loses when they are taken back in."""
+    of_person = person and (person.excluded or answers.LEFT_OUT_FOR_OUTCOME.get(_outcome(person)))
+    return of_person or (answers.GIVER_EXCLUDED if clue.status == "excluded" else "")
+
+
+def _details_are_the_clues(rows: Sequence[Record], clue_of: Mapping[Hashable, tuple[ListedClue, int]]) -> bool:
+    """Then they need not be stored again with every answer."""
+    distinct = {(_key_of_row(row), row["clue_details"]) for row in rows}
+    return all(cell == clues.as_json(clue_of[key][0].clue.details) for key, cell in distinct)
+
+
+def _key_of_board(board: Board) -> tuple[str, ...]:
+    return board.id, *(join(getattr(board, column)) for column in columns.BOARD[1:])
+
+
+def _key_of_listed(listed: ListedClue) -> Hashable:
+    clue = listed.clue
+    return (
+        *_key_of_board(listed.board),
+        listed.condition,
+        clue.giver,
+        clue.origin,
+        clue.word,
+        clue.number,
+        join(clue.targets),
+    )
+
+
+def _key_of_row(row: Record) -> Hashable:
+    return tuple(row[column] for column in (*columns.BOARD, *columns.CLUE))

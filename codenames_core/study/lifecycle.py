@@ -24,18 +24,24 @@ _FROM: dict[Status, tuple[Status, ...]] = {
 }
 
 
-def missing_clues(db: Database, study: int) -> list[str]:
-    """What keeps guessing from opening. All conditions start together, so none is confounded with time."""
-    rows = clues.of_study(db, study)
-    covered = Counter(name for _, name in {(r.board, r.condition) for r in rows if r.status == "approved"})
+def bare_boards(db: Database, study: int) -> list[str]:
+    """A sentence for each condition that lacks an approved clue somewhere."""
+    covered = Counter(name for _, name in {(row.board, row.condition) for row in clues.approved(db, study)})
     total = len(boards.words_of(db, study))
-    gaps = [
+    return [
         f"'{condition.name}' has no clue on {count(total - covered[condition.name], 'board')}."
         for condition in loaded.load(db, study).design.conditions
         if covered[condition.name] < total
     ]
-    if pending := sum(row.status == "pending" for row in rows):
-        gaps.append(f"{count(pending, 'clue')} from the crowd must be approved or rejected.")
+
+
+def missing_clues(db: Database, study: int) -> list[str]:
+    """What keeps guessing from opening. All conditions start together, so none is confounded with time."""
+    gaps, current = bare_boards(db, study), loaded.load(db, study)
+    waiting = [row for row in clues.of_study(db, study) if row.status == "pending"]
+    if waiting and current.editable:
+        source = " from the crowd" if all(row.participant for row in waiting) else ""
+        gaps.append(f"{count(len(waiting), 'clue')}{source} must be approved or rejected.")
     return gaps
 
 

@@ -22,7 +22,7 @@ def board_table(db: Database, study: int) -> pd.DataFrame:
 
 
 def clue_table(db: Database, study: int) -> pd.DataFrame:
-    stored = boards.of_study(db, study)
+    stored, given = boards.of_study(db, study), clues.of_study(db, study)
     rows = [
         [
             *_board_cells(stored[row.board]),
@@ -34,12 +34,13 @@ def clue_table(db: Database, study: int) -> pd.DataFrame:
             join(row.clue.targets),
             row.status,
             row.flag,
-            json.dumps(row.clue.details, ensure_ascii=False) if row.clue.details else "",
+            clues.as_json(row.clue.details),
             row.id,
         ]
-        for row in clues.of_study(db, study)
+        for row in given
     ]
-    return pd.DataFrame(rows, columns=[*columns.BOARD, *columns.CLUE, "status", "clue_flag", "clue_details", "clue_id"])
+    others = pd.DataFrame([row.extra for row in given]).fillna("")
+    return pd.concat([pd.DataFrame(rows, columns=list(columns.LISTED_CLUE)), others], axis=1)
 
 
 def clue_template(db: Database, study: int) -> pd.DataFrame:

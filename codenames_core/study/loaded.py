@@ -3,18 +3,15 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from codenames_core import limits
 from codenames_core.errors import LabError, did_you_mean
 from codenames_core.game.words import tidy
 from codenames_core.store import studies
 from codenames_core.store.database import Database
 from codenames_core.store.studies import StudyRow
 from codenames_core.study.protocol import Protocol
+from codenames_core.study.protocol_file import from_stored
 
-
-@lru_cache(maxsize=32)
-def _parse(stored: str) -> Protocol:
-    return Protocol.model_validate_json(stored)
+_parse = lru_cache(maxsize=32)(from_stored)
 
 
 @dataclass(frozen=True)
@@ -35,6 +32,8 @@ def load(db: Database, study: int) -> Loaded:
 
 def load_editable(db: Database, study: int) -> Loaded:
     loaded = load(db, study)
+    if loaded.kind != "collected":
+        raise LabError(f"'{loaded.name}' holds {loaded.kind} answers, so its boards and clues are fixed.")
     if not loaded.editable:
         raise LabError(f"'{loaded.name}' has been opened, so its boards and clues are fixed. Clone it instead.")
     return loaded
@@ -45,18 +44,11 @@ def find(db: Database, name: str) -> int:
     for row in rows:
         if row.name.lower() == tidy(name).lower():
             return row.id
+    if any(row.name.lower() == tidy(name).lower() for row in studies.in_bin(db)):
+        raise LabError(f"'{name}' is in the bin. Take it out on the Studies page.")
     raise LabError(f"There is no study called '{name}'.{did_you_mean(name, [row.name for row in rows])}")
 
 
 def check_name_is_free(db: Database, name: str, besides: int | None = None) -> None:
     if any(row.name.lower() == name.lower() and row.id != besides for row in studies.every(db)):
         raise LabError(f"There is already a study called '{name}'. Choose another name.")
-
-
-def unused_name(db: Database, wanted: str) -> str:
-    taken = {row.name.lower() for row in studies.every(db)}
-    name, number = wanted[: limits.NAME_CHARS].strip(), 1
-    while name.lower() in taken:
-        number += 1
-        name = f"{wanted[: limits.NAME_CHARS - 6]}-{number}"
-    return name

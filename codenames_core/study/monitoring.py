@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from codenames_core.store import boards, clues, participants
+from codenames_core.store import boards, clues
 from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
+from codenames_core.store.roster import roster
 from codenames_core.study import places
 from codenames_core.study.loaded import Loaded
 
@@ -23,12 +24,11 @@ class Pace:
 
 def people(db: Database, study: Loaded) -> pd.DataFrame:
     """Everyone who arrived. `state` is their outcome, or else arrived, working or dropped."""
-    roster = participants.roster(db, study.id)
-    state = pd.Series("arrived", roster.index)
-    state[roster["started_at"].notna()] = "working"
-    state[(state == "working") & (roster["seen_at"] < places.active_since(study.design))] = "dropped"
-    minutes = (roster["finished_at"] - roster["arrived_at"]).dt.total_seconds() / 60
-    return roster.assign(state=roster["outcome"].where(roster["outcome"] != "", state), minutes=minutes)
+    everyone = roster(db, study.id)
+    state = pd.Series("arrived", everyone.index)
+    state[everyone["started_at"].notna()] = "working"
+    state[(state == "working") & (everyone["seen_at"] < places.active_since(study.design))] = "dropped"
+    return everyone.assign(state=everyone["outcome"].where(everyone["outcome"] != "", state))
 
 
 def counts(everyone: pd.DataFrame, role: Role) -> dict[str, int]:
@@ -45,7 +45,7 @@ def counts(everyone: pd.DataFrame, role: Role) -> dict[str, int]:
 
 
 def pace(everyone: pd.DataFrame, role: Role, study: Loaded) -> Pace:
-    """From arriving to the last board, as recruiters time it: reading the consent form is work too."""
+    """From being admitted to the last board, as recruiters time it: reading the consent form is work too."""
     recruiting = study.design.recruiting_for(role)
     done = everyone[(everyone["role"] == role) & (everyone["state"] == "completed")]
     minutes = done["minutes"].dropna()

@@ -1,6 +1,7 @@
 """A study's participants as tables: one under pseudonyms, and one that holds the recruiters' ids."""
 
 import json
+from typing import cast
 
 import pandas as pd
 
@@ -9,10 +10,9 @@ from codenames_core.store import participants
 from codenames_core.store.database import Database
 from codenames_core.study import monitoring
 from codenames_core.study.loaded import Loaded
+from codenames_core.study.protocol import Outcome
 from codenames_core.study.recruiters import exit_code
-
-_COUNTS = ("answers", "clues", "attention_failed", "comprehension_failed", "fast", "left_tab", "pasted")
-_TIMES = ("arrived_at", "started_at", "finished_at")
+from codenames_core.tables import columns
 
 
 def find(db: Database, study: int, name: str) -> list[int]:
@@ -24,30 +24,38 @@ def find(db: Database, study: int, name: str) -> list[int]:
 
 def participant_table(db: Database, study: Loaded) -> pd.DataFrame:
     everyone = monitoring.people(db, study)
-    table = everyone[["participant", "role", "state"]].assign(
-        origin=everyone["origin"],
-        excluded=everyone["excluded"].where(everyone["excluded"] != "", everyone["excluded_by_rule"]),
+    reason = everyone["excluded"]
+    for other in ("excluded_by_rule", "excluded_in_file"):
+        reason = reason.where(reason != "", everyone[other])
+    table = everyone.assign(
+        excluded=reason,
         minutes=everyone["minutes"].round(2),
         median_seconds=everyone["median_seconds"].round(3),
-        **{column: everyone[column] for column in _COUNTS},
-        **{column: everyone[column].dt.strftime("%Y-%m-%dT%H:%M:%SZ").fillna("") for column in _TIMES},
-    )
+        taken_back_in=everyone["taken_back"].astype(int),
+        **{column: everyone[column].dt.strftime("%Y-%m-%dT%H:%M:%SZ").fillna("") for column in columns.PERSON_TIMES},
+    )[list(columns.PARTICIPANT)]
     replies = participants.responses(db, study.id, "questionnaire")
-    for number, question in enumerate(study.design.quality.questionnaire, start=1):
-        table[f"question_{number}"] = [replies.get(name, {}).get(question.text) or "" for name in table["participant"]]
+    for question in study.design.quality.questionnaire:
+        table[question.id] = [replies.get(name, {}).get(question.id) or "" for name in table["participant"]]
     return table
 
 
 def id_table(db: Database, study: Loaded) -> pd.DataFrame:
     everyone = monitoring.people(db, study)
-    fields = pd.DataFrame([json.loads(cell) for cell in everyone["recruiter_fields"]], everyone.index).fillna("")
     ids = everyone[["participant", "role", "state", "recruiter_id"]].assign(code=codes_shown(study, everyone))
-    return pd.concat([ids, fields], axis=1)
+    return pd.concat([ids, recruiter_fields(everyone)], axis=1)
+
+
+def recruiter_fields(everyone: pd.DataFrame) -> pd.DataFrame:
+    """What else people's links held, a column each."""
+    return pd.DataFrame([json.loads(cell) for cell in everyone["recruiter_fields"]], everyone.index).fillna("")
 
 
 def codes_shown(study: Loaded, everyone: pd.DataFrame) -> list[str]:
-    """The code of each person's exit; empty for someone who has reached none."""
-    return [
-        exit_code(study.design.recruiting_for(role), outcome, own) if outcome else ""
-        for role, outcome, own in zip(everyone["role"], everyone["outcome"], everyone["code"], strict=True)
-    ]
+    people = zip(everyone["role"], everyone["outcome"], everyone["code"], strict=True)
+    return [code_shown(study, role, outcome, own_code) for role, outcome, own_code in people]
+
+
+def code_shown(study: Loaded, role: str, outcome: str, own_code: str) -> str:
+    """The code of someone's exit; empty if they have reached none."""
+    return exit_code(study.design.recruiting_for(role), cast(Outcome, outcome), own_code) if outcome else ""

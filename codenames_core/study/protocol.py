@@ -1,6 +1,8 @@
 """A study's design. docs/protocol.md describes every field."""
 
+import re
 from collections import Counter
+from itertools import count
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -14,9 +16,13 @@ from codenames_core.game.measures import MEASURES
 from codenames_core.game.words import check_word, normalise, tidy
 from codenames_core.players import registry
 from codenames_core.players.base import Guesser
+from codenames_core.study.protocol_upgrades import current_format
+from codenames_core.tables import columns
 from codenames_core.vectors.space import DEFAULT
 
-FORMAT = 1
+STORED = "stored"
+"""The key, in pydantic's context, that marks a protocol from the database."""
+DEFAULT_QUESTION_IDS = {"comprehension": "check_{}", "questionnaire": "question_{}"}
 
 
 def _name(text: str) -> str:
@@ -32,7 +38,10 @@ def _word(text: str) -> str:
 
 
 def _web_address(text: str) -> str:
-    parts = urlsplit(text.strip())
+    try:
+        parts = urlsplit(text.strip())
+    except ValueError:
+        parts = urlsplit("")
     if parts.scheme not in ("http", "https") or not parts.hostname:
         raise LabError("must be a web address starting with https://")
     return text.strip()
@@ -45,8 +54,31 @@ def _measure(name: str) -> str:
 
 
 def _is_stored(info: ValidationInfo) -> bool:
-    """Only the database holds protocols as JSON. Those must load even when a plug-in that they name has gone."""
-    return info.mode == "json"
+    return bool(info.context and info.context[STORED])
+
+
+def _currency(text: str) -> str:
+    if not re.fullmatch("[A-Za-z]{3}", text):
+        raise LabError("must be three letters, such as GBP")
+    return text.upper()
+
+
+def _question_id(text: str) -> str:
+    if not re.fullmatch(r"([A-Za-z][A-Za-z0-9_]{0,39})?", text):
+        raise LabError("must be up to 40 letters, digits and underscores, starting with a letter")
+    if text.lower() in columns.PARTICIPANT:
+        raise LabError(f"'{text}' is already a column of the participants table")
+    return text
+
+
+def _with_ids(questions: tuple["Question", ...], info: ValidationInfo) -> tuple["Question", ...]:
+    """Questions that have no id are numbered."""
+    taken = Counter(question.id for question in questions if question.id)
+    if twice := [name for name, times in taken.items() if times > 1]:
+        raise LabError(f"two questions have the id '{twice[0]}'")
+    numbered = map(DEFAULT_QUESTION_IDS[info.field_name or ""].format, count(1))
+    unused = (name for name in numbered if name not in taken)
+    return tuple(question.model_copy(update={"id": question.id or next(unused)}) for question in questions)
 
 
 def _guesser(name: str, info: ValidationInfo) -> str:
@@ -203,6 +235,9 @@ class Texts(Section):
 
 
 class Question(Section):
+    """Replies are kept under `id`, so that two questions may be worded alike."""
+
+    id: Annotated[str, AfterValidator(_question_id)] = ""
     text: Annotated[Text, Field(min_length=1)]
     options: tuple[Annotated[Text, Field(min_length=1)], ...] = Field(default=(), max_length=20)
 
@@ -218,12 +253,12 @@ class CheckQuestion(Question):
 
 
 class Quality(Section):
-    comprehension: tuple[CheckQuestion, ...] = Field(default=(), max_length=10)
+    comprehension: Annotated[tuple[CheckQuestion, ...], AfterValidator(_with_ids)] = Field(default=(), max_length=10)
     comprehension_attempts: int = Field(default=2, ge=2, le=10)
     attention_checks: int = Field(default=0, ge=0, le=10)
     attention_failures: int = Field(default=2, ge=1)
     fast_seconds: float = Field(default=2, ge=0)
-    questionnaire: tuple[Question, ...] = Field(default=(), max_length=10)
+    questionnaire: Annotated[tuple[Question, ...], AfterValidator(_with_ids)] = Field(default=(), max_length=10)
 
 
 class Exclusions(Section):
@@ -240,14 +275,14 @@ class Recruiting(Section):
     codes: dict[Outcome, Name] = {}
     redirects: dict[Outcome, WebAddress] = {}
     pay: float | None = Field(default=None, ge=0)
-    currency: Annotated[str, Field(pattern="^[A-Za-z]{3}$"), AfterValidator(str.upper)] = "GBP"
+    currency: Annotated[str, AfterValidator(_currency)] = "GBP"
     minimum_hourly: float | None = Field(default=None, ge=0)
     bonus_per_correct: float = Field(default=0, ge=0)
     bonus_file_rows: int = Field(default=200, ge=1)
 
 
 class Protocol(Section):
-    format: int = FORMAT
+    format: int = Field(default_factory=current_format)
     name: Name = "study"
     description: Text = ""
     seed: int | None = Field(default=None, ge=0, lt=2**53)

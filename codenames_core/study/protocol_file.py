@@ -1,23 +1,35 @@
-"""Protocols as TOML: presets, reading with errors that say what to change, and writing."""
+"""Protocols as TOML and as stored: presets, reading, changing and writing."""
 
+import json
+import re
 import tomllib
-import typing
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 import tomli_w
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from codenames_core import limits
-from codenames_core.errors import LabError, did_you_mean
+from codenames_core.errors import LabError, count, did_you_mean
 from codenames_core.game.board import Board
 from codenames_core.resources import HOME
-from codenames_core.study.protocol import FORMAT, Protocol
+from codenames_core.study.protocol import STORED, Protocol
+from codenames_core.study.protocol_errors import ProtocolError
+from codenames_core.study.protocol_upgrades import upgraded
+from codenames_core.tables.reading import Reading
 from codenames_core.tables.sheet import column_name
 from codenames_core.tables.source import Source, decode, read_bytes
 
-_SHOWN = 8
+_TEXT_OR_COMMENT = re.compile(
+    r'''"""(?:\\[\s\S]|[^\\])*?(?:"{3,5}|\\?\Z)'''
+    r"""|'''[\s\S]*?(?:'{3,5}|\Z)"""
+    r"""|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?|#.*"""
+)
+_MOST_KEY_PARTS = 16
+_DEEP_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{_MOST_KEY_PARTS}}}")
+_HUGE_NUMBER = "The protocol holds a whole number that is too large. The most is 18 digits."
 
 
 def presets() -> dict[str, Path]:
@@ -33,18 +45,33 @@ def read_protocol(source: Source) -> Protocol:
             hint = did_you_mean(source, presets()) or f" The presets are {', '.join(presets())}."
             raise LabError(f"'{source}' is neither a preset nor a file.{hint}")
         source = presets()[source.lower()]
-    text = decode(read_bytes(source, limits.PROTOCOL_MB))
-    try:
-        fields = _standard_keys(tomllib.loads(text))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = ' Use straight quotes (") round text.' if "\u201c" in text else ""
-        raise LabError(f"The protocol is not valid TOML: {error}.{hint}") from None
+    fields = _parse(decode(read_bytes(source, limits.PROTOCOL_MB)))
     if not isinstance(source, bytes):
         fields.setdefault("name", Path(source).stem[: limits.NAME_CHARS])
     return build(fields)
 
 
+def _parse(text: str) -> dict[str, Any]:
+    # The parser's time and memory grow with the square of a key's length.
+    if _DEEP_KEY.search(_TEXT_OR_COMMENT.sub("", text)):
+        raise LabError(f"The protocol has a key of more than {_MOST_KEY_PARTS} parts joined by dots.")
+    try:
+        fields: dict[str, Any] = _standard_keys(tomllib.loads(text))
+    except RecursionError:
+        raise LabError("The protocol has brackets nested too deeply.") from None
+    except tomllib.TOMLDecodeError as error:
+        hint = ' Use straight quotes (") round text.' if "\u201c" in text else ""
+        raise LabError(f"The protocol is not valid TOML: {error}.{hint}") from None
+    except LabError:
+        raise
+    except ValueError:  # Python refuses to convert thousands of digits
+        raise LabError(_HUGE_NUMBER) from None
+    return fields
+
+
 def _standard_keys(value: Any) -> Any:
+    if isinstance(value, int) and abs(value) >= 10**18:
+        raise LabError(_HUGE_NUMBER)
     if isinstance(value, list):
         return [_standard_keys(item) for item in value]
     if not isinstance(value, dict):
@@ -57,56 +84,44 @@ def _standard_keys(value: Any) -> Any:
     return standard
 
 
-def build(fields: Mapping[str, Any]) -> Protocol:
-    if isinstance(found := fields.get("format"), int) and found > FORMAT:
-        raise LabError(f"The protocol has format {found}, and this version reads {FORMAT}. Upgrade Codenames Lab.")
+def build(fields: Mapping[str, Any], *, stored: bool = False) -> Protocol:
+    """A `stored` protocol must load even when a plug-in that it names has gone."""
     try:
-        return Protocol.model_validate(fields)
+        return Protocol.model_validate(upgraded(fields), context={STORED: stored})
     except ValidationError as error:
-        faults: dict[str, str] = {}
-        for fault in error.errors():
-            # Pydantic also reports a list as too short when its only item is faulty.
-            if fault["type"] != "too_short" or not fault["input"]:
-                faults.setdefault(*_explain(fault))
-        lines = [f"{place}: {cause}" if place else cause for place, cause in faults.items()][:_SHOWN]
-        raise LabError("The protocol cannot be used:\n" + "\n".join(f"  {line}" for line in lines)) from None
+        raise ProtocolError(error) from None
 
 
-def _explain(fault: Mapping[str, Any]) -> tuple[str, str]:
-    """Where a fault is, as `conditions[2].name`, and its cause."""
-    place, siblings = "", list[str]()
-    model: type[BaseModel] | None = Protocol
-    for part in fault["loc"]:
-        if isinstance(part, int):
-            place += f"[{part + 1}]"
-        elif part.isidentifier() or fault["type"] == "extra_forbidden":
-            place += f".{part}"
-            siblings = list(model.model_fields) if model else []
-            model = _section(model.model_fields[part].annotation) if model and part in siblings else None
-    if fault["type"] == "extra_forbidden":
-        hint = did_you_mean(str(fault["loc"][-1]), siblings) or f" The keys here are {', '.join(siblings)}."
-        cause = f"there is no such key.{hint}"
-    elif fault["type"] in ("model_type", "dict_type"):
-        cause = "must be a table, under a heading in [brackets]"
-    elif fault["type"] == "tuple_type":
-        cause = "must be a list"
-    else:
-        cause = fault["msg"].removeprefix("Value error, ").replace("Field required", "is missing")
-    return place.removeprefix("."), cause
-
-
-def _section(annotation: Any) -> type[BaseModel] | None:
-    options = (annotation, *typing.get_args(annotation))
-    return next((kind for kind in options if isinstance(kind, type) and issubclass(kind, BaseModel)), None)
+def from_stored(text: str) -> Protocol:
+    return build(json.loads(text), stored=True)
 
 
 def changed(protocol: Protocol, changes: Mapping[str, Any]) -> Protocol:
     """A copy with some fields replaced. A section is given as a dict of just its changed keys."""
     fields = protocol.model_dump()
-    for key, value in changes.items():
+    for key, value in upgraded(changes).items():
         is_section = isinstance(value, Mapping) and isinstance(fields.get(key), dict)
         fields[key] = {**fields[key], **value} if is_section else value
     return build(fields)
+
+
+def reading_of(protocol: Protocol) -> Reading:
+    boards = (
+        count(len(protocol.board), "listed board")
+        if protocol.board
+        else f"{count(protocol.boards.count, 'board')} to deal"
+    )
+    questions = len(protocol.quality.comprehension) + len(protocol.quality.questionnaire)
+    counts = [
+        count(len(protocol.conditions), "condition"),
+        boards,
+        *([count(questions, "question")] if questions else []),
+    ]
+    sample = pd.DataFrame(
+        [(c.name, c.source, c.spymaster or "") for c in protocol.conditions],
+        columns=["condition", "source", "spymaster"],
+    )
+    return Reading(counts, sample)
 
 
 def to_toml(protocol: Protocol, boards: Sequence[Board]) -> str:

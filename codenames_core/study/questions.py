@@ -1,11 +1,14 @@
-"""Questions as a researcher types them: a line for the question, a line for each option, a star on the right one."""
+"""Questions as a researcher types and edits them.
+
+Typed, there is a line for the question, a line for each option, and a star on the right one.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from codenames_core.errors import LabError
-from codenames_core.study.protocol import Question
+from codenames_core.study.protocol import DEFAULT_QUESTION_IDS, Question
 
 
 def questions_to_text(questions: Sequence[Question]) -> str:
@@ -33,3 +36,32 @@ def questions_from_text(text: str, *, marked: bool = False) -> list[dict[str, An
             }
         questions.append(question)
     return questions
+
+
+def with_ids_kept(old: Sequence[Question], new: Any, replied: Collection[str]) -> Any:
+    """Edited questions, in which one of unchanged wording keeps an id that was chosen for it or has replies."""
+    if not isinstance(new, list | tuple) or not all(isinstance(question, dict) for question in new):
+        return new
+    named = {question.get("id") for question in new}
+    numbered = tuple(pattern.format("") for pattern in DEFAULT_QUESTION_IDS.values())
+    lasting = [q for q in old if q.id not in named and (q.id in replied or not q.id.startswith(numbered))]
+    edited = []
+    for question in new:
+        same = next((q for q in lasting if q.text.split() == str(question.get("text")).split()), None)
+        if same and not question.get("id"):
+            lasting.remove(same)
+            question = {**question, "id": same.id}
+        edited.append(question)
+    return edited
+
+
+def check_replies_keep_their_questions(
+    old: Sequence[Question], new: Sequence[Question], replied: Collection[str]
+) -> None:
+    wording = {question.id: question.text.split() for question in new}
+    for question in old:
+        if question.id in replied and wording.get(question.id) != question.text.split():
+            raise LabError(
+                f"People have replied to '{question.text[:60]}', so it cannot be reworded or removed. "
+                "Add another question, or clone the study."
+            )

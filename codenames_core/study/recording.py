@@ -28,7 +28,7 @@ class Recorder:
         given = _chosen(quality.comprehension, reply)
         if None in given.values():
             raise LabError("Please answer every question.")
-        passed = all(given[check.text] == check.answer for check in quality.comprehension)
+        passed = all(given[check.id] == check.answer for check in quality.comprehension)
         participants.add_response(self._db, self._participant, position, "comprehension", given, passed)
         failed = participants.failures(self._db, self._participant, "comprehension")
         return passed, "screened_out" if failed >= quality.comprehension_attempts else None
@@ -74,6 +74,7 @@ class Recorder:
         row = clues.ClueRow(step.board, step.condition, clue, "pending", participant=self._participant)
         value = {"clue": clues.add(self._db, self._study.id, [row])[0], "seconds": reply.seconds}
         participants.add_response(self._db, self._participant, position, "clue", value, flags=reply.flags)
+        clues.follow_exclusion(self._db, self._participant)
 
     def _check_picks(self, step: Step, reply: Reply) -> None:
         fewest, most = plan.pick_bounds(self._protocol, step)
@@ -84,16 +85,16 @@ class Recorder:
 
 
 def _chosen(questions: Sequence[Question], reply: Reply) -> dict[str, str | None]:
-    """Each question's answer as text; None where it was left blank."""
+    """Each question's reply as text, under its id; None where it was left blank."""
     if len(reply.choices) != len(questions):
         raise LabError("These answers do not fit the questions. Please reload the page.")
     given: dict[str, str | None] = {}
     for question, choice in zip(questions, reply.choices, strict=True):
         if isinstance(choice, int) and 0 <= choice < len(question.options):
-            given[question.text] = question.options[choice]
+            given[question.id] = question.options[choice]
         elif choice is None or (isinstance(choice, str) and not question.options):
             typed = (choice or "").encode(errors="replace").decode()
-            given[question.text] = "".join(c for c in typed if c >= " " or c == "\n").strip() or None
+            given[question.id] = "".join(c for c in typed if c >= " " or c == "\n").strip() or None
         else:
             raise LabError("These answers do not fit the questions. Please reload the page.")
     return given

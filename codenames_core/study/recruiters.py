@@ -79,6 +79,10 @@ def usable_id(text: str) -> bool:
     return 0 < len(text) <= limits.ID_CHARS and text.isprintable() and not _UNFILLED.fullmatch(text)
 
 
+def identity_of(recruiter_id: str) -> str:
+    return f"id:{recruiter_id.lower()}"
+
+
 def read_arrival(name: RecruiterName, query: Mapping[str, str]) -> Arrival:
     """Any recruiter's id is accepted, so that nobody goes unpaid because the wrong one was chosen."""
     if query.get("assignmentId") == "ASSIGNMENT_ID_NOT_AVAILABLE":
@@ -86,7 +90,7 @@ def read_arrival(name: RecruiterName, query: Mapping[str, str]) -> Arrival:
     for recruiter in (RECRUITERS[name], *RECRUITERS.values()):
         if usable_id(given := query.get(recruiter.id_parameter, "").strip()):
             fields = {key: query[key] for key in recruiter.other_parameters if usable_id(query.get(key, ""))}
-            return Arrival(f"id:{given.lower()}", given, fields)
+            return Arrival(identity_of(given), given, fields)
     if name == "link" and usable_id(visit := query.get("visit", "")):
         return Arrival(f"visit:{visit}")
     return Arrival()

@@ -4,7 +4,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from codenames_core.errors import LabError
-from codenames_core.store import backups, settings
+from codenames_core.store import backup_folders, backups, settings
 from codenames_core.store.database import Database
 
 
@@ -21,9 +21,33 @@ def set_public_address(db: Database, address: str) -> None:
     settings.put(db, "public_url", address)
 
 
-def set_backup_folder(db: Database, folder: str) -> None:
-    """Empty means beside the database. A folder is taken on only once a backup has been written to it."""
-    chosen = Path(folder.strip()).expanduser().resolve() if folder.strip() else None
-    if chosen and chosen != settings.backup_folder(db):
-        backups.make(db, chosen, "auto")
+def set_backup_folder(db: Database, typed: str, kind: str = "auto") -> Path | None:
+    """Empty means beside the database. A folder is taken on only once a backup, which is returned, is in it."""
+    chosen = folder_at(typed) if typed.strip() else None
+    folder, first = chosen or backup_folders.default(db.path), None
+    if folder != backup_folders.current(db):
+        first = backups.make(db, folder, kind) if chosen else None
+    elif not backup_folders.is_reachable(db, folder):
+        if not folder.is_dir():  # creating it could put it on the database's disk, in the place of one that has gone
+            raise LabError(f"The backup folder {folder} is missing. Connect its disk, create it, or choose another.")
+        first = backups.make(db, folder, kind)
     settings.put(db, "backup_folder", str(chosen or ""))
+    return first
+
+
+def back_up_to(db: Database, typed: str) -> Path:
+    """Back up to the folder on the form, which is the backup folder from then on."""
+    if typed.strip() and folder_at(typed) == backup_folders.current(db):
+        return backups.make(db)
+    return set_backup_folder(db, typed, "manual") or backups.make(db)
+
+
+def folder_at(typed: str) -> Path:
+    try:
+        return Path(typed.strip()).expanduser().resolve()
+    except (OSError, RuntimeError, ValueError):
+        raise LabError(f"'{typed.strip()[:80]}' is not a folder on this computer. Give its whole path.") from None
+
+
+def shares_a_disk(db: Database, folder: Path) -> bool:
+    return bool(db.path and db.path.stat().st_dev == folder.stat().st_dev)

@@ -12,9 +12,11 @@ from pydantic import ValidationError
 
 from codenames_core import clock
 from codenames_core.errors import LabError
-from codenames_core.store import boards, participants
-from codenames_core.store.database import Database, StoreError
+from codenames_core.store import boards, erased_people, participants
+from codenames_core.store.connection import StoreError
+from codenames_core.store.database import Database
 from codenames_core.store.participants import Role, Standing, Step
+from codenames_core.store.studies import StudyGoneError
 from codenames_core.study import exclusions, loaded, places, plan, screens, wording
 from codenames_core.study.assignment import assign
 from codenames_core.study.protocol import Exclusions, Outcome
@@ -91,7 +93,7 @@ class Visit:
             self._study = loaded.load(db, self._study.id)
             participant = participants.find(db, self._study.id, self._role, arrival.identity)
             if participant is None:
-                if self._too_early(self._study.status):
+                if self._too_early(self._study.status) or self._was_erased():
                     return None
                 person = {
                     "pseudonym": f"{'G' if self._role == 'giver' else 'P'}-{_random_code(8)}",
@@ -108,8 +110,16 @@ class Visit:
                 admitted = standing.status == _ADMITTING[self._role]
                 room = admitted and places.open_to(db, self._study, self._role, self._identities)
                 outcome = "" if room else "full" if admitted else "closed"
+                if room:
+                    participants.note_admission(db, participant, places.active_since(self._study.design))
                 participants.update(db, participant, outcome=outcome, seen_at=clock.now())
         return participant
+
+    def _was_erased(self) -> bool:
+        """Then a tab that they left open must not store their id again."""
+        return any(
+            person.study == self._study.id for person in erased_people.known_as(self._db, [self._arrival.identity])
+        )
 
     def _too_early(self, status: str) -> bool:
         return status == "draft" or (status == "collecting" and self._role == "guesser")
@@ -117,7 +127,10 @@ class Visit:
     def _standing(self) -> Standing | None:
         if self._participant is None:
             return None
-        standing = participants.standing(self._db, self._study.id, self._participant)
+        try:
+            standing = participants.standing(self._db, self._study.id, self._participant)
+        except StudyGoneError:
+            return None
         if standing and standing.started != self._steps_drawn:
             self._steps = participants.steps(self._db, self._participant)
             self._steps_drawn = standing.started
@@ -162,6 +175,8 @@ class Visit:
     def _outside(self) -> Screen:
         """For someone who has no row in `participants`."""
         protocol = self._study.design
+        if self._was_erased():
+            return screens.notice(*wording.ERASED)
         if self._participant is not None:
             return screens.notice(*wording.GONE)
         if self._too_early(self._study.status):

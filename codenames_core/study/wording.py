@@ -38,6 +38,7 @@ NO_STUDY = (
     "Check that you copied all of it, or ask who sent it to you.",
 )
 GONE = ("Your session has ended", "Please reload this page.")
+ERASED = ("Your data have been erased", "They are no longer part of this study, and you cannot take it again.")
 TROUBLE = ("Something went wrong", "Everything you have sent so far is saved. Please reload this page.")
 NOT_SAVED = "This could not be saved yet. Please keep the page open: we are trying again."
 

@@ -1,10 +1,10 @@
-"""A whole study as one zip: a manifest, and files that it does not look into."""
+"""A whole study as one zip: a manifest, and files that this module does not look into."""
 
 import io
 import json
 import zipfile
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,11 +17,9 @@ _MANIFEST = "codenames-lab.json"
 
 @dataclass(frozen=True)
 class Bundle:
-    """What an import needs of a bundle. Any other file is one with answers alone."""
-
-    answers: bytes
-    model_answers: bytes | None = None
-    analysis: Mapping[str, Any] | None = None
+    analysis: Mapping[str, Any]
+    tables: Mapping[str, bytes]
+    """The CSV files that were asked for and are there, by their names without the ending."""
 
 
 def pack(manifest: Mapping[str, object], files: Mapping[str, bytes]) -> bytes:
@@ -33,23 +31,30 @@ def pack(manifest: Mapping[str, object], files: Mapping[str, bytes]) -> bytes:
     return out.getvalue()
 
 
-def unpack(data: bytes) -> Bundle:
-    """The bundle may have been unzipped and zipped again, inside a folder."""
+def unpack(data: bytes, tables: Collection[str] = ()) -> Bundle | None:
+    """With the answers, and any other `tables`; None for another kind of file.
+
+    The bundle may have been unzipped and zipped again, inside a folder.
+    """
     if not data.startswith(b"PK\x03\x04") or _MANIFEST.encode() not in data:
-        return Bundle(data)
+        return None
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             paths = {path.rpartition("/")[2]: path for path in archive.namelist()}
 
             def read(name: str) -> bytes:
-                with archive.open(paths[name]) as member:
-                    return member.read(limits.FILE_MB * 2**20 + 1)  # the reader refuses what is over the limit
+                return archive.read(paths[name])
 
+            wanted = ["answers", *(name for name in tables if f"{name}.csv" in paths)]
+            opened = [paths[_MANIFEST], *(paths.get(f"{name}.csv") for name in wanted)]
+            if sum(archive.getinfo(path).file_size for path in opened if path) > limits.UNPACKED_MB * 2**20:
+                raise LabError(f"The zip's tables unpack to more than the limit of {limits.UNPACKED_MB} MB.")
             manifest = json.loads(read(_MANIFEST))
             found, analysis = int(manifest["format"]), dict(manifest["analysis"])
             if found <= FORMAT:
-                by_models = read("model_answers.csv") if "model_answers.csv" in paths else None
-                return Bundle(read("answers.csv"), by_models, analysis)
+                return Bundle(analysis, {name: read(f"{name}.csv") for name in wanted})
+    except LabError:
+        raise
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError):
         raise LabError(
             f"This zip is damaged: it must hold answers.csv and {_MANIFEST} as they were exported."

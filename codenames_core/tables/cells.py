@@ -8,6 +8,7 @@ from codenames_core import limits
 from codenames_core.errors import did_you_mean
 from codenames_core.game.board import BoardError
 from codenames_core.game.words import normalise, tidy
+from codenames_core.tables import printed_lists
 
 # How R, pandas and databases write a missing value. In a column of words these are words.
 MISSING = frozenset({"", "na", "n/a", "nan", "null", "none", "#n/a"})
@@ -16,13 +17,18 @@ _COULD_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 def word_list(cell: str, board: Collection[str] = ()) -> list[str]:
-    """Words split by `|`, or else by commas or semicolons. An empty place inside the list is kept."""
+    """Words split by `|`, or else by commas or semicolons. An empty place inside the list is kept.
+
+    Given a board, NA and its like mark an empty place, unless they are on it.
+    """
     if normalise(cell) in board:
         return [normalise(cell)]
-    if re.fullmatch(r"""\[\s*(['"]).*\1\s*\]""", cell):  # a Python or JSON list, as pandas saves one
-        return [normalise(word) for _, word in re.findall(r"""(['"])(.*?)\1""", cell)]
-    mark = next((mark for mark in "|,;\n" if mark in cell), "|")
-    words = [normalise(word) for word in cell.split(mark)]
+    parts = printed_lists.items(cell)
+    if parts is None:
+        parts = cell.split(next((mark for mark in "|,;\n" if mark in cell), "|"))
+    words = [normalise(part) for part in parts]
+    if board:
+        words = ["" if word in MISSING and word not in board else word for word in words]
     while words and not words[-1]:
         words.pop()
     return words
@@ -66,10 +72,10 @@ def seconds(cell: str, decimal_commas: bool) -> float:
     return value
 
 
-def label(column: str, cell: str) -> str:
+def label(column: str, cell: str, most: int = limits.ID_CHARS) -> str:
     text = tidy(cell)
-    if len(text) > limits.ID_CHARS:
-        raise BoardError(column, f"longer than {limits.ID_CHARS} characters")
+    if len(text) > most:
+        raise BoardError(column, f"longer than the limit of {most} characters")
     return text
 
 

@@ -22,7 +22,7 @@ _MEANINGS = {
     "clue_details": "For a model's clue, as JSON: method, parameters, vectors, score, and whether it is a fallback",
     "clue_flag": "The rule that the clue breaks, if any",
     "clue_id": "The clue's number in the database",
-    "status": "approved, rejected or pending. Guessers see approved clues only",
+    "status": "approved, rejected, pending, or excluded with its giver. Guessers see approved clues only",
     "guesses": "The words picked, in order, joined by |",
     "seconds": "From the board appearing to the answer being submitted, timed in the browser",
     "origin": "Who answered: human, simulated or model. Never pool them",
@@ -55,7 +55,7 @@ _IN_TABLE = {
         "state": "arrived, working, dropped, or their exit: completed, no_consent, screened_out, failed_checks, "
         "full or closed",
         "excluded": "The researcher's reason or the rule that leaves them out of the results, if any",
-        "minutes": "From arriving to reaching an exit",
+        "minutes": "From being admitted to reaching an exit",
         "median_seconds": "Their median time for an answer",
         "answers": "Answers stored",
         "clues": "Clues given",
@@ -65,11 +65,14 @@ _IN_TABLE = {
         "left_tab": "Boards on which they left the tab",
         "pasted": "Screens on which they pasted text",
         "arrived_at": "When they first opened the link, in UTC",
+        "admitted_at": "When they opened the link for the visit in which they took part, in UTC",
+        "taken_back_in": "1 if the researcher took them back in against a rule or an imported file, else 0",
         "started_at": "When they consented, in UTC",
         "finished_at": "When they finished or failed a check, in UTC",
     },
 }
-PASSED_THROUGH = "From the imported file, unchanged"
+PASSED_THROUGH = "From the imported or uploaded file, unchanged"
+REPLY_TO = "Their reply to: "
 
 
 def codebook(tables: Mapping[str, pd.DataFrame], questions: Mapping[str, str]) -> pd.DataFrame:
@@ -78,6 +81,6 @@ def codebook(tables: Mapping[str, pd.DataFrame], questions: Mapping[str, str]) -
     for name, table in tables.items():
         meanings = _MEANINGS | _IN_TABLE.get(name, {})
         if name == "participants":
-            meanings |= {column: f"Their reply to: {text}" for column, text in questions.items()}
+            meanings |= {column: f"{REPLY_TO}{text}" for column, text in questions.items()}
         rows += [(name, column, meanings.get(column, PASSED_THROUGH)) for column in table.columns]
     return pd.DataFrame(rows, columns=["table", "column", "meaning"])

@@ -35,4 +35,24 @@ CHANCES = tuple(f"chance_{column}" for column in SCORES)
 COMPUTED = (*SCORES, *CHANCES, "clue_flag")
 """What an export works out afresh."""
 
+LISTED_CLUE = (*BOARD, *CLUE, "status", "clue_flag", "clue_details", "clue_id")
+"""The clues table has these, and then the other columns of any uploaded file."""
+CLUE_STATUSES = ("approved", "rejected", "pending", "excluded")
+
+PERSON_COUNTS = ("answers", "clues", "attention_failed", "comprehension_failed", "fast", "left_tab", "pasted")
+PERSON_TIMES = ("arrived_at", "started_at", "finished_at", "admitted_at")
+PARTICIPANT = (
+    "participant",
+    "role",
+    "state",
+    "origin",
+    "excluded",
+    "minutes",
+    "median_seconds",
+    *PERSON_COUNTS,
+    *PERSON_TIMES,
+    "taken_back_in",
+)
+"""The participants table has these, and then a column for each question."""
+
 ORIGINS = ("human", "simulated", "model", "preview")

@@ -1,43 +1,173 @@
 """Word lists."""
 
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
 from codenames_core import limits
-from codenames_core.errors import BadRowsError, LabError, RowProblem
-from codenames_core.game.words import check_word, normalise
-from codenames_core.tables.sheet import Grid, column_name, read_grids
-from codenames_core.tables.source import Source
+from codenames_core.errors import BadRowsError, LabError, RowProblem, count, did_you_mean
+from codenames_core.game.words import check_word, listed, normalise
+from codenames_core.tables import formulas, printed_lists
+from codenames_core.tables.grids import Grid, read_grids
+from codenames_core.tables.reading import SAMPLE_ROWS, Reading
+from codenames_core.tables.sheet import column_name, header_counter
+from codenames_core.tables.source import Source, decode, read_bytes
 
-_HEADERS = ("word", "words")
+EVERY_CELL = "every cell"
+_HEADERS = ("word", "words", "noun", "nouns", "terms", "word_list", "wordlist", "lemma", "stimuli", "codenames")
+_TOTAL = re.compile(r"((grand |sub)?totals?|sum)(:? ?[0-9][0-9,.]*( words)?|:)?|[0-9][0-9,.]* words")
+_NUMBER = re.compile(r"[0-9][0-9,.]*")
+_Rows = list[tuple[int, list[str]]]
+"""Rows that hold anything, each after its number in the file."""
 
 
-def read_pool(source: Source) -> list[str]:
-    """The column headed `word`, or without one every cell. Repeats count once."""
-    grid = next((grid for grid in read_grids(source, _HEADERS).values() if any(map(any, grid))), [])
-    words: dict[str, None] = {}
-    problems = []
-    for number, row in _word_cells(grid):
-        for word in filter(None, map(normalise, "|".join(row).split("|"))):
-            words[word] = None
-            try:
-                check_word(word)
-                if len(row) > 1 and word.replace(".", "").isdigit():
-                    raise LabError(f"'{word}' is a number; put the header 'word' over the column of words")
-            except LabError as error:
-                problems.append(RowProblem(number, "word", str(error)))
-                break
-    if problems:
-        raise BadRowsError(problems)
+@dataclass(frozen=True)
+class Pool:
+    words: list[str]
+    reading: Reading
+
+
+class WhichColumnError(LabError):
+    """A table in which more than one column could hold the words."""
+
+    def __init__(self, choices: Sequence[str]) -> None:
+        self.choices = choices
+        super().__init__(
+            f"The file has several columns ({', '.join(choices[:12])}). Which holds the words? "
+            f"Put the header 'word' over it, or choose a column, or '{EVERY_CELL}'."
+        )
+
+
+def read_pool(source: Source, column: str | None = None) -> list[str]:
+    return read_pool_file(source, column).words
+
+
+def read_pool_file(source: Source, column: str | None = None) -> Pool:
+    """A list of words, or one column of a table: by its header, or as 'column 2' if it has none."""
+    rows, notes = _rows(read_bytes(source))
+    rows, skipped = _without_remarks(rows)
+    place = _place_of_words(rows, column)
+    used, ignored = [], []
+    if place:
+        top, index = place
+        header = rows[top][1] if top >= 0 else []
+        used = header[index : index + 1] or [f"column {index + 1}"]
+        ignored = [cell for other, cell in enumerate(header) if cell and other != index]
+        skipped += [RowProblem(number, "word", "it is above the header") for number, _ in rows[: max(top, 0)]]
+        rows = [(number, row[index : index + 1]) for number, row in rows[top + 1 :] if row != header]
+    found = _words(rows)
+    words = list(dict.fromkeys(found))
     if not 0 < len(words) <= limits.POOL_WORDS:
         raise LabError(f"A pool has 1 to {limits.POOL_WORDS:,} words, and this file has {len(words):,}.")
-    return list(words)
+    if len(found) > len(words):
+        notes.append(f"Counted {count(len(found) - len(words), 'repeated word')} once.")
+    if not place and _starts_like_a_heading(rows):
+        notes.append(f"{listed(words[:1])} is read as a word. If it is a heading, replace it by 'word'.")
+    ends = words if len(words) <= 2 * SAMPLE_ROWS else [*words[:SAMPLE_ROWS], "...", *words[-SAMPLE_ROWS:]]
+    sample = pd.DataFrame({"word": ends})
+    skipped.sort(key=lambda problem: problem.row)
+    return Pool(words, Reading([count(len(words), "word")], sample, used, (), ignored, skipped, notes))
 
 
-def _word_cells(grid: Grid) -> list[tuple[int, list[str]]]:
-    rows = [(number, row) for number, row in enumerate(grid, start=1) if any(row)]
-    for rank, (_, row) in enumerate(rows[:5]):
-        # WORD is a header at the top or under a title; further down a plain list it is a word.
-        if rank and " " not in "".join(rows[0][1]) and sum(map(bool, row)) == 1:
-            continue
-        for index, cell in enumerate(row):
-            if column_name(cell) in _HEADERS:
-                return [(number, below[index : index + 1]) for number, below in rows[rank + 1 :]]
-    return rows
+def _rows(data: bytes) -> tuple[_Rows, list[str]]:
+    """And a note, if other sheets hold anything."""
+    text = "" if data.startswith((b"PK\x03\x04", b"PAR1", b"\xd0\xcf")) else decode(data).strip()
+    if text.startswith(("[", "{", "c(")) and (grid := _as_list(text)) is not None:
+        grids = {"": grid}
+    else:
+        grids = read_grids(data, header_counter(_HEADERS))
+    filled = [name for name, grid in grids.items() if any(map(any, grid))]
+    rows = [(number, row) for number, row in enumerate(grids[filled[0]] if filled else [], start=1) if any(row)]
+    return rows, [f"Read the sheet '{filled[0]}', and not: {', '.join(filled[1:])}."] if filled[1:] else []
+
+
+def _as_list(text: str) -> Grid | None:
+    """JSON that holds a list of words or of records, or a list as Python or R prints it."""
+    try:
+        found = json.loads(text)
+    except (ValueError, RecursionError):
+        words = None if text.startswith("{") and ":" in text else printed_lists.items(text)
+        return None if words is None else [[word.strip()] for word in words]
+    if isinstance(found, dict) and len(lists := [item for item in found.values() if isinstance(item, list)]) == 1:
+        found = lists[0]
+    if isinstance(found, list) and all(isinstance(item, str) for item in found):
+        return [[word.strip()] for word in found]
+    if isinstance(found, list) and all(isinstance(item, dict) for item in found):
+        keys = list(found[0])[: limits.TABLE_COLUMNS]
+        return [keys, *([str(item.get(key) or "").strip() for key in keys] for item in found)]
+    raise LabError('This JSON is not a list of words. Save it as ["apple", "river"], or with a word on each line.')
+
+
+def _without_remarks(rows: _Rows) -> tuple[_Rows, list[RowProblem]]:
+    """Comments, and a total at the foot."""
+    causes = {number: "it is a comment" for number, row in rows if row[0].startswith("#")}
+    rows = [(number, row) for number, row in rows if number not in causes]
+    if len(rows) > 1:
+        number, row = rows[-1]
+        first, *rest = (normalise(cell) for cell in row if cell)
+        if _TOTAL.fullmatch(first) and all(map(_NUMBER.fullmatch, rest)):
+            causes[number] = f"'{first}' at the foot is taken for a total"
+            rows = rows[:-1]
+    return rows, [RowProblem(number, "word", cause) for number, cause in causes.items()]
+
+
+def _place_of_words(rows: _Rows, column: str | None) -> tuple[int, int] | None:
+    """The header's place among the rows (-1 without one) and the column's; None if every cell is a word."""
+    if column == EVERY_CELL or not rows:
+        return None
+    for wanted in [column_name(column)] if column else _HEADERS:
+        for top, (_, row) in enumerate(rows[:5]):
+            # WORD is a header at the top or under a title; further down a plain list it is a word.
+            if top and " " not in "".join(rows[0][1]) and sum(map(bool, row)) == 1:
+                continue
+            if wanted in (names := [column_name(cell) for cell in row]):
+                return top, names.index(wanted)
+    wide = [row for _, row in rows if sum(map(bool, row)) > 1]
+    headed = [cell for cell in (wide or [rows[0][1]])[0] if cell]
+    if column and (numbered := re.fullmatch(r"column_([1-9][0-9]{0,3})", column_name(column))):
+        return -1, int(numbered[1]) - 1
+    if column:
+        raise LabError(f"The file has no column '{column}'.{did_you_mean(column, headed)}")
+    if len(wide) > 1:
+        _words(rows[:1])
+        raise WhichColumnError(headed)
+    return None
+
+
+def _words(rows: _Rows) -> list[str]:
+    words, problems = [], []
+    for number, row in rows:
+        cells = "|".join(map(formulas.restore, row)).split("|")
+        in_row = [word for word in map(normalise, cells) if word]
+        try:
+            for word in in_row:
+                _check(word, beside_others=len(row) > 1)
+        except LabError as error:
+            problems.append(RowProblem(number, "word", str(error)))
+        words += in_row
+    if problems:
+        raise BadRowsError(problems)
+    return words
+
+
+def _check(word: str, beside_others: bool) -> None:
+    check_word(word)
+    if beside_others and _NUMBER.fullmatch(word):
+        raise LabError(f"'{word}' is a number; put the header 'word' over the column of words")
+    if re.search(r'[\[\]{}"]', word):
+        raise LabError(f"'{word}' holds a bracket or a quote; give one plain word on each line")
+    if re.match(r"([0-9]+[.)]|[-*\u2022]) ", word):
+        raise LabError(f"'{word}' starts with a number or a bullet; give one plain word on each line")
+
+
+def _starts_like_a_heading(rows: _Rows) -> bool:
+    """The first row is set apart by an empty one, or is written unlike all the others."""
+    if len(rows) < 3:
+        return False
+    first, *others = ("".join(row) for _, row in rows)
+    set_apart = rows[1][0] > rows[0][0] + 1 and rows[2][0] == rows[1][0] + 1
+    cased = any(all(map(is_so, others)) and not is_so(first) for is_so in (str.islower, str.isupper))
+    return set_apart or cased or len(first.split()) > 2 or len(first) == 1

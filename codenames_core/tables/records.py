@@ -9,15 +9,18 @@ from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
-from codenames_core.errors import BadRowsError, RowProblem
+from codenames_core import limits
+from codenames_core.errors import BadRowsError, LabError, RowProblem, count
 from codenames_core.game.board import Board, BoardError, Clue
 from codenames_core.game.words import join, tidy
 from codenames_core.tables import cells, columns
+from codenames_core.tables.reading import SAMPLE_ROWS, Reading
 from codenames_core.tables.sheet import Sheet, read_sheet
 from codenames_core.tables.source import Source
 
 _T = TypeVar("_T")
 _KNOWN = (*columns.STANDARD, *columns.RECORDED, *columns.COMPUTED)
+_SAMPLED = ("participant", "condition", "board_id", "clue", "number", "guesses")
 
 
 @dataclass(frozen=True)
@@ -31,14 +34,24 @@ class Row(Generic[_T]):
 
 @dataclass(frozen=True)
 class AnswersFile:
-    """The good rows, as `columns.STANDARD` and then the file's other columns; and the rows left out."""
+    """The good rows, as `columns.STANDARD` and then the file's other columns."""
 
     frame: pd.DataFrame
-    skipped: Sequence[RowProblem]
+    reading: Reading
+
+    @property
+    def skipped(self) -> Sequence[RowProblem]:
+        return self.reading.skipped
 
 
-def read_table(source: Source, required: Sequence[str]) -> Sheet:
-    return read_sheet(source, _KNOWN, required)
+@dataclass(frozen=True)
+class BoardsFile:
+    boards: list[Board]
+    reading: Reading
+
+
+def read_table(source: Source, required: Sequence[str], also_known: Sequence[str] = ()) -> Sheet:
+    return read_sheet(source, (*_KNOWN, *also_known), required)
 
 
 def parse_rows(
@@ -65,6 +78,7 @@ class BoardParser:
         self._id_of: dict[frozenset[str], str] = {}
         self._words_of: dict[str, frozenset[str]] = {}
         self._parse = cache(self._parse_cells)
+        self._last_number = 0
 
     def __call__(self, row: Mapping[str, str]) -> Board:
         return self._parse(*(row.get(column, "") for column in (*columns.BOARD, "targets")))
@@ -84,9 +98,10 @@ class BoardParser:
         return board
 
     def _unused_id(self) -> str:
-        number = len(self._words_of) + 1
+        number = max(len(self._words_of) + 1, self._last_number)
         while str(number) in self._taken or str(number) in self._words_of:
             number += 1
+        self._last_number = number
         return str(number)
 
 
@@ -121,6 +136,10 @@ def clue_details(cell: str) -> dict[str, Any]:
 
 
 def read_boards(source: Source) -> list[Board]:
+    return read_boards_file(source).boards
+
+
+def read_boards_file(source: Source) -> BoardsFile:
     """The boards of a table, each with a key. Rows that repeat a board exactly count once."""
     sheet = read_table(source, ["words"])
     parser, boards = BoardParser(sheet), dict[str, Board]()
@@ -132,12 +151,29 @@ def read_boards(source: Source) -> list[Board]:
         if boards.setdefault(board.id, board) != board:
             raise BoardError("team", f"board '{board.id}' has a different key or targets in an earlier row")
 
-    parse_rows(sheet, parse)
-    return list(boards.values())
+    rows, _ = parse_rows(sheet, parse)
+    if len(boards) > limits.BOARDS:
+        raise LabError(f"A study has at most {limits.BOARDS:,} boards, and this file has {len(boards):,}.")
+    used = (*columns.BOARD, "targets")
+    repeats = len(rows) - len(boards)
+    notes = [f"Counted {count(repeats, 'row')} repeating an earlier board once."] if repeats else []
+    first = list(boards.values())[:SAMPLE_ROWS]
+    sample = pd.DataFrame([[b.id, *(join(getattr(b, c)) for c in used[1:])] for b in first], columns=list(used))
+    reading = Reading(
+        [count(len(boards), "board")],
+        sample.loc[:, sample.any()],
+        sheet.headed(used),
+        ignored_columns=sheet.besides(used),
+        notes=[*sheet.notes, *notes],
+    )
+    return BoardsFile(list(boards.values()), reading)
 
 
-def read_answers(source: Source, skip_bad_rows: bool = False) -> AnswersFile:
-    sheet = read_table(source, ["words", "clue", "guesses"])
+def read_answers(
+    source: Source, skip_bad_rows: bool = False, *, within_limits: bool = False, limit_mb: int = limits.FILE_MB
+) -> AnswersFile:
+    """`within_limits` holds the table to what a study may have."""
+    sheet = read_sheet(source, _KNOWN, ["words", "clue", "guesses"], limit_mb)
     boards = BoardParser(sheet)
     others = [column for column in sheet.columns if column not in columns.STANDARD]
     decimal_commas = cells.shows_decimal_commas(row.get("seconds", "") for row in sheet.rows.values())
@@ -175,7 +211,58 @@ def read_answers(source: Source, skip_bad_rows: bool = False) -> AnswersFile:
             "guesser": cells.label("guesser", row.get("guesser", "")),
             "excluded": excluded,
         }
+        if within_limits:
+            _check_lengths(row, is_of_model=values["origin"] == "model")
         return [*(values[column] for column in columns.STANDARD), *(row[column] for column in others)]
 
     rows, skipped = parse_rows(sheet, parse, skip_bad_rows)
-    return AnswersFile(pd.DataFrame([row.value for row in rows], columns=[*columns.STANDARD, *others]), skipped)
+    frame = pd.DataFrame([row.value for row in rows], columns=[*columns.STANDARD, *others])
+    if within_limits:
+        _check_sizes(frame)
+    notes = [*sheet.notes, *_assumptions(sheet)]
+    if respelt := [name for name in spelt if name and spelling[name.lower()] != name]:
+        notes.append(f"Read the condition '{respelt[0]}' as '{spelling[respelt[0].lower()]}': case is ignored.")
+    sample = frame[list(_SAMPLED)].head(SAMPLE_ROWS)
+    used, kept = sheet.headed(columns.STANDARD), sheet.besides(columns.STANDARD)
+    return AnswersFile(frame, Reading(_counts(frame), sample, used, kept, (), skipped, notes))
+
+
+def _check_lengths(row: Mapping[str, str], is_of_model: bool) -> None:
+    cells.label("clue", row["clue"], limits.WORD_CHARS)
+    cells.label("condition", row.get("condition", ""), limits.NAME_CHARS)
+    if not is_of_model:  # there it says why the model failed
+        cells.label("excluded", row.get("excluded", ""))
+
+
+def _check_sizes(frame: pd.DataFrame) -> None:
+    sizes = (("condition", "conditions", limits.ANALYSED_CONDITIONS), ("board_id", "boards", limits.BOARDS))
+    for column, things, most in sizes:
+        if (found := frame[column].nunique()) > most:
+            raise LabError(f"The file has {found:,} {things}, and the limit for a study is {most:,}. Split the file.")
+
+
+def _counts(frame: pd.DataFrame) -> list[str]:
+    origins = frame["origin"].value_counts()
+    answers = [count(n, "answer" if origin == "human" else f"{origin} answer") for origin, n in origins.items()]
+    named = frame.loc[frame["participant"] != "", "participant"].nunique()
+    left_out = int((frame["excluded"] != "").sum())
+    return [
+        *answers,
+        *([f"{left_out:,} of them marked as excluded"] if left_out else []),
+        *([count(named, "guesser")] if named else []),
+        count(frame["board_id"].nunique(), "board"),
+        count(frame["condition"].nunique(), "condition"),
+    ]
+
+
+def _assumptions(sheet: Sheet) -> list[str]:
+    if_absent = {
+        "origin": "every answer is taken as a person's",
+        "participant": "each row counts as a person of its own",
+        "condition": "all rows are one condition, called 'all'",
+    }
+    return [
+        f"There is no column '{name}', so {meaning}."
+        for name, meaning in if_absent.items()
+        if name not in sheet.headings
+    ]

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
-from codenames_core.errors import BadRowsError, LabError
+import pandas as pd
+
+from codenames_core.errors import BadRowsError, LabError, RowProblem, count
 from codenames_core.game.words import tidy
+from codenames_core.tables.reading import SAMPLE_ROWS, Reading
 from codenames_core.tables.sheet import read_sheet
 from codenames_core.tables.source import Source
 
@@ -30,14 +33,28 @@ class Submission:
     status: str
     code: str | None
 
+    @property
+    def is_only_reserved(self) -> bool:
+        """Prolific holds a place for ten minutes before anyone starts."""
+        return self.status.lower() == "reserved"
 
-def read_submissions(source: Source) -> list[Submission]:
+
+def read_submissions(source: Source) -> tuple[list[Submission], Reading]:
     sheet = read_sheet(source, (*_IDS, *_STATUSES, *_CODES), required=[])
     person, status, code = (next((n for n in names if n in sheet.columns), "") for names in (_IDS, _STATUSES, _CODES))
     if not person:
         raise LabError("The file has no column of ids. Head that column 'Participant id'.")
     if sheet.problems:
         raise BadRowsError(sheet.problems)
-    return [
-        Submission(row[person], tidy(row.get(status, "")), row.get(code)) for row in sheet.rows.values() if row[person]
-    ]
+    rows = sheet.rows.items()
+    found = [Submission(row[person], tidy(row.get(status, "")), row.get(code)) for _, row in rows if row[person]]
+    skipped = [RowProblem(number, person, "there is no id") for number, row in rows if not row[person]]
+    notes = list(sheet.notes)
+    if not code:
+        notes.append("The file has no column 'Completion code', so codes were not checked.")
+    if not status:
+        notes.append("The file has no column 'Status', so everyone in it is taken to have submitted.")
+    used = [column for column in (person, status, code) if column]
+    sample = pd.DataFrame(list(sheet.rows.values())[:SAMPLE_ROWS], columns=used).rename(columns=sheet.headings)
+    counts = [count(len(found), "row"), count(len({entry.id.lower() for entry in found}), "person", "people")]
+    return found, Reading(counts, sample, sheet.headed(used), (), sheet.besides(used), skipped, notes)

@@ -28,6 +28,8 @@ def read_bytes(source: Source, limit_mb: int = limits.FILE_MB) -> bytes:
                 source = file.read(limit + 1)
         except OSError as error:
             raise LabError(f"{path} cannot be read: {error.strerror}.") from None
+        except ValueError:
+            raise LabError(f"{str(source)[:80]!r} is not a file's name.") from None
     if len(source) > limit:
         raise LabError(f"The file is larger than the limit of {limit_mb} MB.")
     return source
@@ -46,7 +48,12 @@ def decode(data: bytes) -> str:
     text = text.replace("\ufeff", "").removesuffix("\x1a")
     if re.search(r"[\x00-\x08]", text):
         raise LabError("This is not a text file. Save it as CSV UTF-8 or as .xlsx.")
-    return re.sub(r"\r+\n|\r", "\n", text)
+    return re.sub(r"\r+\n?", _line_feeds, text)
+
+
+def _line_feeds(ends: re.Match[str]) -> str:
+    """Python's csv module, used wrongly on Windows, doubles the carriage return before a line feed."""
+    return "\n" if ends[0].endswith("\n") else "\n" * len(ends[0])
 
 
 def _unmarked(data: bytes) -> str:

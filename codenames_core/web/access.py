@@ -6,10 +6,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from itsdangerous import BadData, URLSafeTimedSerializer
 
+from codenames_core.errors import LabError
 from codenames_core.web.private_files import beside, write_private
 
 SESSION_SECONDS = 30 * 24 * 3600
@@ -38,11 +40,16 @@ class Access:
         self._signer = URLSafeTimedSerializer(f"{self.token}:{password}", salt="researcher")
         # Browsers share cookies between ports, and two labs may run on one machine.
         self.cookie = f"codenames_lab_{hashlib.sha256(self.token.encode()).hexdigest()[:8]}"
+        self._signed_out_file = beside(database, "signed-out")
+        self._signed_out = self._read_signed_out()
         self._failures: deque[tuple[float, str]] = deque()
         self._lock = threading.Lock()
 
-    def sign_in(self, given: str, client: str) -> str | None:
-        """A cookie's value, if `given` is right. Failures are counted for a minute, in memory only."""
+    def sign_in(self, given: str, client: str, researcher: str | None = None) -> str | None:
+        """A cookie's value, if `given` is right. Failures are counted for a minute, in memory only.
+
+        A browser that is signed in already keeps its `researcher` id, so that one sign-out reaches all its tabs.
+        """
         with self._lock:
             now = time.monotonic()
             while self._failures and self._failures[0][0] < now - _WINDOW_SECONDS:
@@ -51,13 +58,25 @@ class Access:
             if own >= _FAILURES_EACH or len(self._failures) >= _FAILURES_IN_ALL:
                 raise TooManyAttemptsError
             if secrets.compare_digest(given.encode(errors="replace"), self._secret.encode()):
-                return self._signer.dumps(secrets.token_hex(8))
+                return self._signer.dumps(researcher or secrets.token_hex(8))
             self._failures.append((now, client))
             return None
 
     def researcher(self, cookies: Mapping[str, str]) -> str | None:
         """An id for the signed-in browser; None for anyone else."""
         try:
-            return str(self._signer.loads(cookies.get(self.cookie, ""), max_age=SESSION_SECONDS))
+            researcher = str(self._signer.loads(cookies.get(self.cookie, ""), max_age=SESSION_SECONDS))
         except BadData:
             return None
+        return None if researcher in self._signed_out else researcher
+
+    def sign_out(self, researcher: str) -> None:
+        """Deleting the cookie is not enough: an open tab's socket goes on presenting it."""
+        with self._lock:
+            self._signed_out.add(researcher)
+            with suppress(LabError):  # then it holds until the app stops
+                write_private(self._signed_out_file, "\n".join(self._signed_out))
+
+    def _read_signed_out(self) -> set[str]:
+        file = self._signed_out_file
+        return set(file.read_text(encoding="utf-8").split()) if file.is_file() else set()

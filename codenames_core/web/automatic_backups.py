@@ -37,9 +37,11 @@ class AutomaticBackups:
         self._back_up()
 
     def _back_up(self) -> None:
-        version = self._db.version
         try:
-            if version != self._saved_version and studies.every(self._db):
+            if not studies.every(self._db) and not studies.in_bin(self._db):
+                return
+            version = self._db.version
+            if version != self._saved_version:
                 backups.make_and_rotate(self._db)
             self._saved_version, self.error = version, ""
         except (LabError, OSError) as error:

@@ -33,7 +33,8 @@ def routes(base: str) -> list[Route]:
             return RedirectResponse("./", 303)
         access = server().access
         try:
-            value = access.sign_in(given, request.client.host if request.client else "")
+            client = request.client.host if request.client else ""
+            value = access.sign_in(given, client, access.researcher(request.cookies))
         except TooManyAttemptsError:
             return PlainTextResponse("Too many attempts. Wait a minute, then try again.", 429, {"Retry-After": "60"})
         response = RedirectResponse("./" if value else "./?signin=failed", 303, {"Cache-Control": "no-store"})
@@ -43,8 +44,11 @@ def routes(base: str) -> list[Route]:
         return response
 
     async def sign_out(request: Request) -> Response:
-        response = RedirectResponse("./", 303)
-        response.delete_cookie(server().access.cookie, path=base or "/")
+        access = server().access
+        if researcher := access.researcher(request.cookies):
+            access.sign_out(researcher)
+        response = RedirectResponse("./", 303, {"Cache-Control": "no-store"})
+        response.delete_cookie(access.cookie, path=base or "/")
         return response
 
     return [Route(f"{base}/signin", sign_in, methods=["GET", "POST"]), Route(f"{base}/signout", sign_out)]

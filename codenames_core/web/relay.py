@@ -21,7 +21,7 @@ from codenames_core.errors import LabError
 from codenames_core.lab.commands import COMMANDS
 from codenames_core.lab.lab import Lab
 from codenames_core.progress import Progress
-from codenames_core.store.database import InUseError
+from codenames_core.store.connection import InUseError
 from codenames_core.web.private_files import beside, write_private
 
 _PATIENCE_SECONDS = 5

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from codenames_core.lab.lab import Lab
 from codenames_core.study.jobs import Jobs
@@ -22,7 +23,9 @@ class Server:
     views: Views
     jobs: Jobs = field(default_factory=Jobs)
     last_study: dict[str, int] = field(default_factory=dict)
-    """The study that each signed-in browser last worked on, so that a reload stays there."""
+    """The study that each signed-in browser last worked on, for a tab whose address names none."""
+    unsaved: dict[tuple[str, int | None], dict[str, dict[str, Any]]] = field(default_factory=dict)
+    """For each signed-in browser and study: each form's fields that were changed and not yet saved."""
 
 
 _running: list[Server] = []

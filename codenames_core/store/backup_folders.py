@@ -1,0 +1,58 @@
+"""Where backups go, and where they have gone."""
+
+import json
+from pathlib import Path
+
+from codenames_core.store import settings
+from codenames_core.store.connection import StoreError
+from codenames_core.store.database import Database
+
+LEDGER = "erasures.txt"
+BACKUPS = "codenames-??????-*Z-*.duckdb"
+
+
+def default(database: Path | None) -> Path:
+    return Path(f"{database}.backups")
+
+
+def current(db: Database) -> Path:
+    return Path(settings.get(db, "backup_folder") or default(db.path))
+
+
+def is_reachable(db: Database, folder: Path) -> bool:
+    """A disk that has gone can leave an empty folder at its path, so the folder must hold a file of ours."""
+    try:
+        return folder == default(db.path) or (folder / LEDGER).is_file() or any(folder.glob(BACKUPS))
+    except OSError:
+        return False
+
+
+def check_current(db: Database) -> None:
+    if not is_reachable(db, folder := current(db)):
+        raise StoreError(
+            f"The backup folder {folder} is missing or has been emptied, so no backup was made. "
+            "Connect its disk again, or save a folder under Settings."
+        )
+
+
+def create(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / LEDGER).touch()
+    except OSError as error:
+        raise StoreError(f"{folder} cannot be written: {error.strerror}.") from error
+
+
+def remember(db: Database, folder: Path) -> None:
+    """So that an erasure can say which backups there hold the person."""
+    with db.alone():
+        if folder not in (known := [default(db.path), *_remembered(db)]):
+            settings.put(db, "backup_folders_used", json.dumps([str(path) for path in (*known[1:], folder)]))
+
+
+def every(db: Database) -> list[Path]:
+    return list(dict.fromkeys([current(db), default(db.path), *_remembered(db)]))
+
+
+def _remembered(db: Database) -> list[Path]:
+    return [Path(path) for path in json.loads(settings.get(db, "backup_folders_used") or "[]")]

@@ -1,0 +1,55 @@
+"""A study's participants as one table, with what each has done."""
+
+import pandas as pd
+
+from codenames_core.store.database import Database
+
+# An imported zip says what these came to, and does not hold the rows that they were counted from.
+_COUNTS = {
+    "clues": "r.clues",
+    "attention_failed": "r.attention_failed",
+    "comprehension_failed": "r.comprehension_failed",
+    "fast": "a.fast",
+    "left_tab": "coalesce(a.left_tab, 0) + coalesce(r.left_tab, 0)",
+    "pasted": "r.pasted",
+}
+_COUNTED = ", ".join(
+    f"coalesce((p.imported ->> '{name}')::BIGINT, {counted}, 0) AS {name}" for name, counted in _COUNTS.items()
+)
+
+
+def roster(db: Database, study: int, only: int | None = None) -> pd.DataFrame:
+    """Everyone who arrived, with or without answers; or `only` one of them.
+
+    `excluded_in_file` is an imported file's reason for leaving out every one of their answers.
+    """
+    return db.frame(
+        f"""SELECT p.id, p.pseudonym AS participant, p.role, p.outcome, p.excluded, p.excluded_by_rule, p.taken_back,
+                   CASE WHEN p.taken_back THEN '' ELSE coalesce(a.excluded, '') END AS excluded_in_file,
+                   p.recruiter_id, p.recruiter_fields, p.code,
+                   p.arrived_at, p.admitted_at, p.started_at, p.seen_at, p.finished_at,
+                   coalesce((p.imported ->> 'minutes')::DOUBLE,
+                            epoch(p.finished_at - coalesce(p.admitted_at, p.started_at)) / 60) AS minutes,
+                   coalesce(a.answers, 0) AS answers, a.median_seconds, coalesce(a.origin, 'human') AS origin,
+                   {_COUNTED}
+            FROM participants p
+            LEFT JOIN (
+                SELECT participant, count(*) AS answers, median(seconds) AS median_seconds, min(origin) AS origin,
+                       min(excluded) AS excluded,
+                       count(*) FILTER (contains(flags, 'fast')) AS fast,
+                       count(*) FILTER (contains(flags, 'left_tab')) AS left_tab
+                FROM answers WHERE study = $1 AND participant BETWEEN $2 AND $3 GROUP BY participant
+            ) a ON a.participant = p.id
+            LEFT JOIN (
+                SELECT participant, count(*) FILTER (kind = 'clue') AS clues,
+                       count(*) FILTER (kind = 'attention' AND NOT passed) AS attention_failed,
+                       count(*) FILTER (kind = 'comprehension' AND NOT passed) AS comprehension_failed,
+                       count(*) FILTER (contains(flags, 'left_tab')) AS left_tab,
+                       count(*) FILTER (contains(flags, 'pasted')) AS pasted
+                FROM responses WHERE participant BETWEEN $2 AND $3 GROUP BY participant
+            ) r ON r.participant = p.id
+            WHERE p.study = $1 AND p.id BETWEEN $2 AND $3 ORDER BY p.id""",
+        study,
+        only or 0,
+        only or 2**63 - 1,
+    )

@@ -1,0 +1,53 @@
+"""What a study allows, but its researcher is unlikely to have meant."""
+
+from codenames_core.errors import count
+from codenames_core.game.words import listed
+from codenames_core.store import clues, participants
+from codenames_core.store.database import Database
+from codenames_core.study import places
+from codenames_core.study.loaded import Loaded
+from codenames_core.study.protocol import Protocol
+
+_NAMED_CLUES = 5
+
+
+def of_checks(protocol: Protocol) -> list[str]:
+    checks, failures = protocol.quality.attention_checks, protocol.quality.attention_failures
+    if 0 < checks < failures:
+        return [
+            f"With {count(checks, 'attention check')}, nobody can fail the {failures} that end the study. "
+            "Failures are only recorded."
+        ]
+    return []
+
+
+def of_exclusions(protocol: Protocol) -> list[str]:
+    rules, quality, found = protocol.exclusions, protocol.quality, []
+    if rules.max_attention_failed is not None:
+        most = min(quality.attention_checks, quality.attention_failures - 1)
+        if rules.max_attention_failed >= most:
+            found.append(
+                f"Whoever finishes has failed {count(most, 'attention check')} at most, so that rule excludes nobody."
+            )
+    if rules.max_fast is not None and not quality.fast_seconds:
+        found.append("No answer is flagged as fast, so the rule on fast answers excludes nobody.")
+    return found
+
+
+def of_clues(db: Database, study: Loaded) -> list[str]:
+    rows, found = clues.of_study(db, study.id), []
+    if flagged := [row.clue.word for row in rows if row.flag and row.status == "approved"]:
+        named = listed(flagged[:_NAMED_CLUES]) + (" and others" if flagged[_NAMED_CLUES:] else "")
+        found.append(
+            f"{count(len(flagged), 'clue breaks', 'clues break')} a rule, and guessers get them all the same: {named}."
+        )
+    if not study.editable and (late := sum(row.status == "pending" for row in rows)):
+        found.append(f"{count(late, 'clue')} came in after guessing opened. Review them under Clues.")
+    places_held = participants.giver_places(db, study.id, places.active_since(study.design)).values()
+    if study.editable and (coming := sum(held for _, held in places_held)):
+        found.append(f"Clue-givers are still at work on {count(coming, 'clue')}.")
+    return found
+
+
+def of_study(db: Database, study: Loaded) -> list[str]:
+    return [*of_clues(db, study), *of_checks(study.design), *of_exclusions(study.design)]

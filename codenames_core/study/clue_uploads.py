@@ -1,0 +1,199 @@
+"""A table of clues: what it holds for a study, and storing that."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+import pandas as pd
+
+from codenames_core import limits
+from codenames_core.errors import LabError, RowProblem, count
+from codenames_core.game.board import Board, BoardError, Clue
+from codenames_core.game.rules import clue_fault
+from codenames_core.game.words import join, normalise, tidy
+from codenames_core.store import boards, clues
+from codenames_core.store.clues import ClueRow, ClueStatus
+from codenames_core.store.database import Database
+from codenames_core.study import clueing, loaded
+from codenames_core.study.protocol import Condition, Protocol
+from codenames_core.tables import cells, columns, records
+from codenames_core.tables.reading import SAMPLE_ROWS, Reading
+from codenames_core.tables.sheet import Sheet
+from codenames_core.tables.source import Source
+
+_USED = ("board_id", "words", *columns.CLUE, "status", "clue_details")
+_OF_ANSWERS = {*columns.ANSWER, *columns.RECORDED, *columns.COMPUTED} - {*columns.LISTED_CLUE}
+_ORIGINS = {"human": "as people's", "model": "as a model's", "": "as of unknown origin"}
+
+
+@dataclass(frozen=True)
+class Upload:
+    rows: Sequence[ClueRow]
+    boards: Mapping[int, Board]
+    """As they were when the clues were checked against them."""
+    flagged: Sequence[RowProblem]
+    """Clues that break a rule. They are stored all the same, with the rule beside them."""
+    other_conditions: Sequence[str]
+    """Those that the file could fill, besides the one that it was read for."""
+    reading: Reading
+
+    @property
+    def stored(self) -> int:
+        return len(self.rows)
+
+
+def read(db: Database, study: int, condition: str | None, source: Source) -> Upload:
+    """The clues for one condition, or with None for each that the `condition` column names. Stores nothing."""
+    protocol = loaded.load_editable(db, study).design
+    chosen = protocol.condition(condition) if condition else None
+    if chosen and not _takes_uploads(chosen):
+        raise LabError(f"The clues of '{chosen.name}' come from the {chosen.source}, so they cannot be uploaded.")
+    sheet = records.read_table(source, ["clue"], also_known=["status", "clue_id"])
+    if not {"board_id", "words"} & set(sheet.columns):
+        raise LabError("The table needs a column 'board_id' or 'words', to say which board each clue is for.")
+    stored = boards.of_study(db, study)
+    parser = _Parser(protocol, stored, chosen, _kept_columns(sheet))
+    parsed, _ = records.parse_rows(sheet, parser)
+
+    rows: dict[int, ClueRow] = {}
+    first_seen: dict[object, int] = {}
+    skipped = []
+    for row in parsed:
+        if isinstance(row.value, BoardError):
+            skipped.append(RowProblem(row.number, row.value.column, str(row.value)))
+        elif (first := first_seen.setdefault(_identity(row.value), row.number)) != row.number:
+            skipped.append(RowProblem(row.number, "clue", f"it repeats row {first}"))
+        else:
+            rows[row.number] = row.value
+    if not rows and not parser.other_conditions:
+        raise LabError(f"The table has no clues{f' for {chosen.name!r}' if chosen else ''}: {skipped[0]}.")
+    flagged = [RowProblem(number, "clue", row.flag) for number, row in rows.items() if row.flag]
+    reading = _reading(sheet, list(rows.values()), stored, clues.of_study(db, study), skipped)
+    return Upload(list(rows.values()), stored, flagged, list(parser.other_conditions), reading)
+
+
+def store(db: Database, study: int, upload: Upload) -> None:
+    """In place of the clues that the same conditions had on the same boards."""
+    if not upload.rows:
+        raise LabError(f"The table has no clues for this condition, but for: {', '.join(upload.other_conditions)}.")
+    clueing.replace_clues(db, study, upload.rows, upload.boards)
+
+
+def _takes_uploads(condition: Condition) -> bool:
+    return condition.source in ("researcher", "file")
+
+
+def _kept_columns(sheet: Sheet) -> dict[str, str]:
+    """The file's other columns, each with its name in the exports, where it also stands beside answers."""
+    others = [column for column in sheet.columns if column not in columns.LISTED_CLUE]
+    if "guesses" in others:  # a table of answers, in which these are not about the clue
+        return {column: column for column in others if column not in _OF_ANSWERS}
+    return {column: f"{column}_of_clue" if column in _OF_ANSWERS else column for column in others}
+
+
+class _Parser:
+    """Gives a row's clue, or why the row is passed over. Raises for a row that is wrong."""
+
+    def __init__(
+        self, protocol: Protocol, stored: Mapping[int, Board], chosen: Condition | None, kept: Mapping[str, str]
+    ) -> None:
+        self.other_conditions: dict[str, None] = {}
+        self._protocol, self._stored, self._chosen, self._kept = protocol, stored, chosen, kept
+        self._conditions = {condition.name.lower(): condition for condition in protocol.conditions}
+        self._by_id = {board.id: key for key, board in stored.items()}
+        self._by_words = {frozenset(board.words): key for key, board in stored.items()}
+
+    def __call__(self, row: Mapping[str, str]) -> ClueRow | BoardError:
+        if not row["clue"]:
+            return BoardError("clue", "it is empty")
+        condition = self._condition(row)
+        if not _takes_uploads(condition):
+            return BoardError("condition", f"the clues of '{condition.name}' come from the {condition.source}")
+        if self._chosen and condition != self._chosen:
+            self.other_conditions[condition.name] = None
+            return BoardError("condition", f"it is for '{condition.name}'")
+        key = self._board(row)
+        clue = self._clue(row, self._stored[key], condition)
+        status = cells.choice("status", row.get("status", ""), columns.CLUE_STATUSES, "approved")
+        flag = clue_fault(clue.word, self._stored[key].words, proper_nouns=self._protocol.clues.proper_nouns)
+        extra = {name: row[column] for column, name in self._kept.items()}
+        reviewed = cast(ClueStatus, "rejected" if status == "excluded" else status)
+        return ClueRow(key, condition.name, clue, reviewed, flag or "", extra=extra)
+
+    def _condition(self, row: Mapping[str, str]) -> Condition:
+        name = tidy(row.get("condition", ""))
+        if found := self._conditions.get(name.lower()) if name else self._chosen:
+            return found
+        names = ", ".join(condition.name for condition in self._protocol.conditions)
+        if not name:
+            raise BoardError("condition", f"it must name one of the study's conditions: {names}")
+        cause = f"the study has no condition '{name[:80]}' (it has: {names}); add it under Design, or change this cell"
+        raise BoardError("condition", cause)
+
+    def _board(self, row: Mapping[str, str]) -> int:
+        words = frozenset(cells.word_set(row.get("words", "")))
+        key = self._by_id.get(cells.board_name(row.get("board_id", "")))
+        if words and (key is None or frozenset(self._stored[key].words) != words):
+            key = self._by_words.get(words)
+        if key is None:
+            raise BoardError("words" if words else "board_id", "the study has no such board")
+        return key
+
+    def _clue(self, row: Mapping[str, str], board: Board, condition: Condition) -> Clue:
+        rules = self._protocol.clues
+        cells.label("clue", row["clue"], limits.WORD_CHARS)
+        clue = records.parse_clue(row, board, len(board.targets) or rules.fixed_number or 0)
+        clue = replace(clue, targets=clue.targets or board.targets)
+        if clue.targets:
+            clueing.check_targets(rules, board, clue.targets)
+        wanted = rules.fixed_number or len(clue.targets) or max(clue.number, 1)
+        if clue.number != wanted:
+            raise BoardError("number", f"this clue's number must be {wanted}")
+        # Only a row that says nothing of where it came from is taken for the researcher's own.
+        if condition.source == "researcher" and not (clue.origin or clue.giver or clue.details or _says_origin(row)):
+            return replace(clue, origin="human", giver=condition.name)
+        return clue
+
+
+def _says_origin(row: Mapping[str, str]) -> bool:
+    """In a table of answers, `origin` is about the guesser."""
+    return "guesses" not in row and bool(row.get("origin"))
+
+
+def _identity(row: ClueRow) -> object:
+    clue = row.clue
+    said = normalise(clue.word), clue.number, frozenset(clue.targets)
+    return row.board, row.condition, row.status, clue.giver, clue.origin, said
+
+
+def _reading(
+    sheet: Sheet,
+    rows: Sequence[ClueRow],
+    stored: Mapping[int, Board],
+    old: Sequence[ClueRow],
+    skipped: Sequence[RowProblem],
+) -> Reading:
+    by_condition = Counter(row.condition for row in rows)
+    counts = [f"{count(n, 'clue')} for '{name}'" for name, n in by_condition.items()] or ["no clues"]
+    counts.append(f"on {len({row.board for row in rows}):,} of {count(len(stored), 'board')}")
+    origins = Counter(row.clue.origin for row in rows)
+    notes = [*sheet.notes, *(f"{count(n, 'clue is', 'clues are')} recorded {_ORIGINS[o]}." for o, n in origins.items())]
+    if origins[""]:
+        notes.append("A column 'clue_origin' of 'human' or 'model' would say where they came from.")
+    for status, n in Counter(row.status for row in rows if row.status != "approved").items():
+        notes.append(f"{count(n, 'clue is', 'clues are')} {status}, and will not be shown to guessers.")
+    places = {(row.board, row.condition) for row in rows}
+    if replaced := sum((row.board, row.condition) in places for row in old):
+        notes.append(f"They take the place of {count(replaced, 'stored clue')} on the same boards.")
+    sample = pd.DataFrame(
+        [
+            (stored[row.board].id, row.condition, row.clue.word, row.clue.number, join(row.clue.targets), row.status)
+            for row in rows[:SAMPLE_ROWS]
+        ],
+        columns=["board_id", "condition", "clue", "number", "targets", "status"],
+    )
+    kept = _kept_columns(sheet)
+    return Reading(
+        counts, sample, sheet.headed(_USED), sheet.headed(kept), sheet.besides({*_USED, *kept}), skipped, notes
+    )

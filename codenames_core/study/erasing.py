@@ -1,0 +1,62 @@
+"""Erasing a person at their request, and saying where they may still be found."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from codenames_core.errors import count
+from codenames_core.store import answers, erasures, participants, scrubbing
+from codenames_core.store.connection import StoreError
+from codenames_core.store.database import Database
+from codenames_core.study import loaded, people
+
+
+@dataclass(frozen=True)
+class Erased:
+    done: str
+    left: Sequence[str]
+    """A sentence for each place that may still hold them."""
+    backups: Sequence[Path]
+    """Those that hold this person, or anyone erased earlier."""
+
+    def __str__(self) -> str:
+        return "\n".join([self.done, *self.left])
+
+
+def erase(db: Database, study: int, name: str) -> Erased:
+    with db.file_work:  # so that no backup with them in it is finished after the backups have been looked through
+        with db.alone():
+            rows = participants.in_every_role(db, people.find(db, study, name))
+            done = _described(db, study, rows)
+            elsewhere = sorted(set(participants.studies_of(db, participants.namesakes(db, rows)).values()))
+            erasures.erase(db, rows)
+        left = [f"They also came to {_quoted(elsewhere)}. Erase them there too, if they asked."] if elsewhere else []
+        try:
+            scrubbing.rewrite_if_due(db)
+        except StoreError as error:
+            left.append(str(error))
+        holders = scrubbing.holders(db)
+    return Erased(done, [*left, *still_held(holders)], holders.backups)
+
+
+def still_held(holders: scrubbing.Holders) -> list[str]:
+    lines = []
+    if holders.backups:
+        heading = f"{count(len(holders.backups), 'backup still holds', 'backups still hold')} someone who was erased:"
+        lines.append("\n  ".join([heading, *map(str, holders.backups)]))
+    if holders.unchecked:
+        heading = "These could not be looked into, and may hold them. Connect or delete them:"
+        lines.append("\n  ".join([heading, *map(str, holders.unchecked)]))
+    return lines
+
+
+def _described(db: Database, study: int, rows: Sequence[int]) -> str:
+    pseudonyms = " and ".join(participants.names(db, row)[0] for row in rows)
+    given = sum(sum(answers.left_out_by_reason(db, row).values()) for row in rows)
+    copies = set(erasures.with_copies(db, rows)).difference(rows)
+    names = [loaded.load(db, study).name, *sorted(set(participants.studies_of(db, copies).values()))]
+    return f"Erased. {pseudonyms}, with {count(given, 'answer')}, is gone from {_quoted(names)}."
+
+
+def _quoted(names: Sequence[str]) -> str:
+    return ", ".join(f"'{name}'" for name in names)

@@ -1,0 +1,134 @@
+"""Any CSV, workbook or Parquet file as cells of text."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import islice
+
+from codenames_core import limits
+from codenames_core.errors import LabError
+from codenames_core.tables.source import Source, decode, read_bytes
+
+Grid = list[list[str]]
+CountHeaders = Callable[[Sequence[str]], int]
+"""How many of a row's cells are headers that the reader knows."""
+
+HEADER_WITHIN = 30
+_ROWS_WITH_EMPTY_ONES = 2**21  # twice as many as a worksheet has
+_SHARED_TEXTS = 100_000
+
+
+def read_grids(source: Source, count_headers: CountHeaders, limit_mb: int = limits.FILE_MB) -> dict[str, Grid]:
+    """The stripped cells of each sheet. A CSV file is one sheet, and its headers tell its separator."""
+    data = read_bytes(source, limit_mb)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise LabError("This is an old .xls or a password-protected workbook. Save it as .xlsx or CSV.")
+    if data.startswith(b"PK\x03\x04"):
+        return _workbook(data)
+    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+        return {"": _parquet(data)}
+    return {"": _delimited(decode(data), count_headers)}
+
+
+def _limited(rows: Iterable[Sequence[object]]) -> Grid:
+    """Empty rows keep their place, so that rows are numbered as in the file, and count towards no limit."""
+    grid: Grid = []
+    filled = widest = 0
+    text = lru_cache(_SHARED_TEXTS)(str.strip)  # so that a cell which repeats is held once
+    for row in islice(rows, _ROWS_WITH_EMPTY_ONES + 1):
+        cells = [text(cell) if isinstance(cell, str) else _text(cell) for cell in row]
+        if not any(cells):
+            grid.append([])
+            continue
+        grid.append(cells)
+        filled, widest = filled + 1, max(widest, len(cells))
+        if filled > limits.TABLE_ROWS + 1:
+            break
+        if filled * widest > limits.TABLE_CELLS:
+            raise LabError(f"The table has more than the limit of {limits.TABLE_CELLS:,} cells.")
+    if filled > limits.TABLE_ROWS + 1 or len(grid) > _ROWS_WITH_EMPTY_ONES:
+        raise LabError(f"The table has more than the limit of {limits.TABLE_ROWS:,} rows.")
+    return grid
+
+
+def _without_empty_end(row: Sequence[object]) -> Sequence[object]:
+    """A workbook's row goes on to its last formatted cell, which may be thousands of columns away."""
+    values = len(row) - row.count(None)
+    filled = (place for place, cell in enumerate(row, start=1) if cell is not None)
+    return row[: max(islice(filled, values), default=0)]
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value.strip()
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None or value != value else str(value)
+
+
+def _workbook(data: bytes) -> dict[str, Grid]:
+    import openpyxl
+
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()) > limits.UNPACKED_MB * 2**20:
+            raise LabError("The workbook is too large once unpacked. Save the table as CSV.")
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            grids = {}
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()  # some programs record a wrong size
+                grids[sheet.title] = _limited(map(_without_empty_end, sheet.iter_rows(values_only=True)))
+        return grids or {"": []}
+    except LabError:
+        raise
+    except Exception as error:  # openpyxl has no error class of its own for a damaged file
+        raise LabError("This is not a readable .xlsx workbook. Save the table as .xlsx or CSV.") from error
+
+
+def _parquet(data: bytes) -> Grid:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        file = pyarrow.parquet.ParquetFile(io.BytesIO(data))
+        if file.metadata.num_rows > limits.TABLE_ROWS:
+            raise LabError(f"The table has more than the limit of {limits.TABLE_ROWS:,} rows.")
+        if file.metadata.num_rows * file.metadata.num_columns > limits.TABLE_CELLS:
+            raise LabError(f"The table has more than the limit of {limits.TABLE_CELLS:,} cells.")
+        table = file.read()
+    except (pyarrow.ArrowException, OSError) as error:
+        raise LabError("This Parquet file is damaged.") from error
+    return [
+        table.column_names,
+        *_limited(zip(*(column.to_pylist() for column in table.columns), strict=True)),
+    ]
+
+
+def _delimited(text: str, count_headers: CountHeaders) -> Grid:
+    if declared := re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE):
+        separator, text = declared[1], text[declared.end() - 1 :]
+    else:
+        head = text[:200_000].split("\n")[:HEADER_WITHIN]
+
+        def headers_found(mark: str) -> int:
+            return max(count_headers([cell.strip('" ') for cell in line.split(mark)]) for line in head)
+
+        separator = max(",;\t", key=lambda mark: (headers_found(mark), sum(mark in line for line in head)))
+    if separator in '"\n ':
+        raise LabError("The sep= line must name a comma, a semicolon or a tab.")
+    lines = (line[0] for line in re.finditer(r".+\n?|\n", text))  # a StringIO would take four bytes a character
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        grid = _limited(reader)
+    except csv.Error:
+        raise LabError(f"Near line {reader.line_num} a cell is too long, or a quote is not closed.") from None
+    # An unclosed quote swallows the rest of the file into the last cell, and the csv module lets it.
+    if grid and grid[-1] and "\n" in grid[-1][-1] and not text.rstrip().endswith('"'):
+        raise LabError(f'Row {len(grid)} opens a quote (") that is never closed.')
+    return grid

@@ -1,0 +1,188 @@
+"""What an import reads: a table of answers, or a study's zip with its other tables."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from codenames_core import limits
+from codenames_core.errors import LabError, RowProblem, count
+from codenames_core.game.board import Board, BoardError, Clue
+from codenames_core.game.words import split
+from codenames_core.tables import bundle, cells, columns
+from codenames_core.tables.codebook import REPLY_TO
+from codenames_core.tables.reading import Reading
+from codenames_core.tables.records import clue_details, parse_rows, read_answers
+from codenames_core.tables.sheet import read_sheet
+from codenames_core.tables.source import Source, read_bytes
+
+_T = TypeVar("_T")
+_TABLES = ("model_answers", "boards", "clues", "participants", "codebook", "skipped_rows")
+_STATES = (
+    "arrived",
+    "working",
+    "dropped",
+    "completed",
+    "no_consent",
+    "screened_out",
+    "failed_checks",
+    "full",
+    "closed",
+)
+
+
+@dataclass(frozen=True)
+class ListedClue:
+    board: Board
+    condition: str
+    clue: Clue
+    status: str
+    flag: str
+    extra: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class ListedPerson:
+    pseudonym: str
+    role: str = "guesser"
+    state: str = "completed"
+    excluded: str = ""
+    taken_back: bool = False
+    times: Mapping[str, datetime | None] = field(default_factory=dict)
+    figures: Mapping[str, float] = field(default_factory=dict)
+    """Their minutes, and what was counted of their flags and checks."""
+    replies: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class StudyFile:
+    """Only a zip has more than `answers` and `reading`."""
+
+    answers: pd.DataFrame
+    reading: Reading
+    model_answers: pd.DataFrame = field(default_factory=pd.DataFrame)
+    analysis: Mapping[str, Any] = field(default_factory=dict)
+    boards: Sequence[Board] = ()
+    clues: Sequence[ListedClue] = ()
+    people: Sequence[ListedPerson] = ()
+    questions: Mapping[str, str] = field(default_factory=dict)
+    """Their wording, by their ids."""
+    skipped_earlier: Sequence[RowProblem] = ()
+    """What the zip's study had skipped, if it was imported itself."""
+
+
+def read_answers_of(source: Source) -> pd.DataFrame:
+    data = read_bytes(source)
+    packed = bundle.unpack(data)
+    return read_answers(packed.tables["answers"] if packed else data, limit_mb=limits.UNPACKED_MB).frame
+
+
+def read_study_file(source: Source, skip_bad_rows: bool = False) -> StudyFile:
+    data = read_bytes(source)
+    packed = bundle.unpack(data, _TABLES)
+    if packed is None:
+        read = read_answers(data, skip_bad_rows, within_limits=True)
+        return StudyFile(read.frame, read.reading)
+    # A zip is held to no study's limits, since whatever a release exported must open again.
+    tables = packed.tables
+    with _within("answers"):
+        read = read_answers(tables["answers"], skip_bad_rows, limit_mb=limits.UNPACKED_MB)
+    if (conditions := read.frame["condition"].nunique()) > limits.ANALYSED_CONDITIONS:
+        raise LabError(f"The zip has {conditions:,} conditions, and the limit is {limits.ANALYSED_CONDITIONS}.")
+    found = StudyFile(read.frame, read.reading, analysis=packed.analysis)
+    if "model_answers" in tables:
+        with _within("model_answers"):
+            by_models = read_answers(tables["model_answers"], limit_mb=limits.UNPACKED_MB)
+        found = replace(found, model_answers=by_models.frame)
+    questions = dict(filter(None, _parsed(tables, "codebook", ["table", "column", "meaning"], _question)))
+    found = replace(
+        found,
+        boards=_parsed(tables, "boards", columns.BOARD, _board),
+        clues=_parsed(tables, "clues", (*columns.BOARD, *columns.CLUE), _clue),
+        people=_parsed(tables, "participants", ["participant", "role", "state"], lambda row: _person(row, questions)),
+        questions=questions,
+        skipped_earlier=_parsed(tables, "skipped_rows", ["row", "column", "cause"], _problem),
+    )
+    return replace(found, reading=replace(read.reading, notes=[*read.reading.notes, *_besides_answers(found)]))
+
+
+@contextmanager
+def _within(table: str) -> Iterator[None]:
+    try:
+        yield
+    except LabError as error:
+        error.args = (f"In the zip's {table}.csv: {error}",)
+        raise
+
+
+def _parsed(
+    tables: Mapping[str, bytes], name: str, required: Sequence[str], parse: Callable[[Mapping[str, str]], _T]
+) -> list[_T]:
+    if name not in tables:
+        return []
+    with _within(name):
+        sheet = read_sheet(tables[name], required, required, limits.UNPACKED_MB)
+        return [row.value for row in parse_rows(sheet, parse)[0]]
+
+
+def _besides_answers(found: StudyFile) -> list[str]:
+    sizes = {
+        ("participant", "participants"): len(found.people),
+        ("exclusion", "exclusions"): sum(bool(person.excluded) for person in found.people),
+        ("reply", "replies"): sum(len(person.replies) for person in found.people),
+        ("clue", "clues"): len(found.clues),
+        ("model's answer", "models' answers"): len(found.model_answers),
+    }
+    parts = [count(size, *noun) for noun, size in sizes.items() if size]
+    return [f"The zip also holds {', '.join(parts)}."] if parts else []
+
+
+def _question(row: Mapping[str, str]) -> tuple[str, str] | None:
+    is_question = row["table"] == "participants" and row["meaning"].startswith(REPLY_TO)
+    return (row["column"], row["meaning"].removeprefix(REPLY_TO)) if is_question else None
+
+
+def _board(row: Mapping[str, str], with_targets: bool = True) -> Board:
+    words, team, opponent, assassin = (split(row[column]) for column in columns.BOARD[1:])
+    targets = split(row.get("targets", "")) if with_targets else ()
+    return Board(row["board_id"], words, team, opponent, assassin, targets)
+
+
+def _clue(row: Mapping[str, str]) -> ListedClue:
+    number = cells.whole_number("number", row["number"], limits.BOARD_WORDS) or 0
+    details = clue_details(row.get("clue_details", ""))
+    clue = Clue(row["clue"], number, split(row["targets"]), row["clue_giver"], row["clue_origin"], details)
+    status = cells.choice("status", row.get("status", ""), columns.CLUE_STATUSES, "approved")
+    extra = {column: cell for column, cell in row.items() if column not in columns.LISTED_CLUE}
+    return ListedClue(_board(row, with_targets=False), row["condition"], clue, status, row.get("clue_flag", ""), extra)
+
+
+def _person(row: Mapping[str, str], questions: Mapping[str, str]) -> ListedPerson:
+    counted = {name: cells.whole_number(name, row.get(name, ""), 999_999) for name in columns.PERSON_COUNTS}
+    figures = {**counted, "minutes": cells.seconds(row.get("minutes", ""), decimal_commas=False)}
+    return ListedPerson(
+        cells.label("participant", row["participant"]),
+        cells.choice("role", row["role"], ("guesser", "giver"), "guesser"),
+        cells.choice("state", row["state"], _STATES, "completed"),
+        cells.exclusion(row.get("excluded", "")),
+        row.get("taken_back_in") == "1",
+        {column: _time(column, row.get(column, "")) for column in columns.PERSON_TIMES},
+        {name: figure for name, figure in figures.items() if figure is not None and not math.isnan(figure)},
+        {question: row[question] for question in questions if row.get(question)},
+    )
+
+
+def _time(column: str, cell: str) -> datetime | None:
+    try:
+        time = datetime.fromisoformat(cell) if cell else None
+    except ValueError:
+        raise BoardError(column, f"'{cell[:40]}' is not a time such as 2026-01-31T12:00:00Z") from None
+    return time.astimezone(UTC).replace(tzinfo=None) if time and time.tzinfo else time
+
+
+def _problem(row: Mapping[str, str]) -> RowProblem:
+    return RowProblem(cells.whole_number("row", row["row"], 999_999) or 0, row["column"], row["cause"])
