@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test test-lowest lint
 
 run: .venv/.run
 	$(BIN)/codenames-lab serve $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest $(ARGS)
+
+# With every dependency at the lowest version that we allow. Of the browser tests, the whole job is run.
+test-lowest: .venv-lowest/.dev
+	.venv-lowest/bin/pytest -m "not llm and not install" -k "not browser or whole_study" $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -25,3 +29,9 @@ $(BIN)/pip:
 .venv/.dev: requirements.txt pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install -e ".[dev]"
 	touch $@ .venv/.run
+
+.venv-lowest/.dev: requirements.txt pyproject.toml .ci/lowest.py
+	$(PYTHON) -m venv --clear .venv-lowest
+	.venv-lowest/bin/python .ci/lowest.py > .venv-lowest/constraints.txt
+	.venv-lowest/bin/pip install -c .venv-lowest/constraints.txt -e ".[dev]"
+	touch $@

@@ -51,5 +51,5 @@ app = st.App(
         Middleware(gate.Gate, base=BASE),
         Middleware(CompressedAssets, base=BASE, folder=Path(st.__file__).parent / "static"),
     ],
-    on_script_error=participant.hide_error,
+    on_script_error=navigation.hide_error,
 )

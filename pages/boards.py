@@ -5,10 +5,15 @@ from functools import partial
 import streamlit as st
 
 from codenames_core import limits
+from codenames_core.errors import LabError, count
 from codenames_core.lab.study import Study
 from codenames_core.store import boards
+from codenames_core.study.design import pool_name
 from codenames_core.study.loaded import Loaded
-from pages.widgets import changes, grid, session, text
+from codenames_core.tables.pool import EVERY_CELL, WhichColumnError, read_pool_file
+from codenames_core.tables.records import read_boards_file
+from pages.widgets import actions, changes, grid, session, text, uploads
+from pages.widgets.tab import Notice
 
 _PER_PAGE = 12
 
@@ -18,7 +23,7 @@ def show(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if loaded.editable:
             _deal(study, loaded)
-            _upload(study)
+            _upload(study, loaded)
         session.csv_button("Download boards", study.boards, loaded, "boards")
         if loaded.editable:
             session.link_to("clues", "Next: clues")
@@ -29,27 +34,35 @@ def show(study: Study) -> None:
             with st.container():
                 with st.container(horizontal=True, vertical_alignment="center"):
                     text.named(f"Board {board.id}")
-                    if loaded.editable and st.button(
-                        "Redeal", key=f"redeal-{board.id}", type="tertiary", icon=":material/casino:"
-                    ):
-                        with text.errors_shown():
-                            changes.apply(partial(study.redeal, board.id), done="")
+                    redeal = loaded.editable and actions.button(
+                        "Redeal", f"redeal-{board.id}", about=board, type="tertiary", icon=":material/casino:"
+                    )
+                if redeal:
+                    with text.errors_shown():
+                        done = f"Redealt board {board.id} of '{loaded.name}' from {pool_name(loaded.design)}."
+                        changes.apply(study, partial(study.redeal, board.id), done)
                 grid.key_grid(board)
 
 
 def _deal(study: Study, loaded: Loaded) -> None:
-    protocol = loaded.design
-    with st.popover("Deal new boards", icon=":material/casino:"), st.form(f"deal-{study.id}", border=False):
-        boards = st.number_input("Boards", 1, limits.BOARDS, protocol.boards.count)
-        seed = st.number_input("Seed", 0, 2**53 - 1, protocol.seed, placeholder="Random")
-        pool = f"your pool of {len(protocol.boards.pool):,} words" if protocol.boards.pool else "the standard pool"
-        st.caption(f"The same seed deals the same boards from {pool}.")
-        if st.form_submit_button("Generate boards", type="primary"):
+    protocol, before = loaded.design, study.boards()
+
+    def done(_: None) -> Notice:
+        if study.boards().equals(before):
+            return Notice(f"That seed deals the boards that '{loaded.name}' has, so nothing changed.", "warning")
+        dealt = study.load().design
+        return Notice(f"Dealt {count(dealt.boards.count, 'board')} for '{loaded.name}', with the seed {dealt.seed}.")
+
+    with st.popover("Deal new boards", icon=":material/casino:"), st.form(actions.fresh_key("deal"), border=False):
+        wanted = st.number_input("Boards", 1, limits.BOARDS, protocol.boards.count)
+        seed = st.number_input("Seed", 0, 2**53 - 1, None, placeholder="Random")
+        st.caption(f"The same seed deals the same boards from {pool_name(protocol)}. The last was {protocol.seed}.")
+        if actions.button("Generate boards", "deal", in_form=True, type="primary"):
             with text.errors_shown():
-                changes.apply(partial(study.deal, count=boards, seed=seed), "Dealt new boards.")
+                changes.apply(study, partial(study.deal, count=wanted, seed=seed), done)
 
 
-def _upload(study: Study) -> None:
+def _upload(study: Study, loaded: Loaded) -> None:
     with st.popover("Upload", icon=":material/upload:"), text.errors_shown():
         kind = st.radio(
             "The file holds",
@@ -59,7 +72,31 @@ def _upload(study: Study) -> None:
                 "Columns `words`, `team`, `opponent` and `assassin`, as in the download.",
             ],
         )
-        file = st.file_uploader("File (text, CSV or Excel)", key=f"boards-file-{study.id}")
-        if st.button("Replace the boards", type="primary"):
-            upload = study.upload_pool if kind == "A pool of words" else study.upload_boards
-            changes.apply(partial(upload, session.uploaded(file)), "Replaced the boards.")
+        upload = uploads.Upload("File (text, CSV or Excel)", "boards")
+        is_pool, store = kind == "A pool of words", partial(study.upload_boards)
+        column = _pool_column(upload) if is_pool else None
+        if is_pool:
+            store = partial(study.upload_pool, column=column)
+            read: object = upload.shown(partial(read_pool_file, column=column), lambda p: p.reading, (kind, column))
+        else:
+            read = upload.shown(read_boards_file, lambda file: file.reading, kind)
+        if upload.button("Replace the boards") and upload.file and read:
+            changes.apply(
+                study,
+                partial(store, upload.file.getvalue()),
+                lambda reading: f"Replaced the boards of '{loaded.name}', from a file of {reading.counts[0]}.",
+            )
+
+
+def _pool_column(upload: uploads.Upload) -> str | None:
+    """Asks which column holds the words, if the file leaves that open."""
+    try:
+        upload.read(read_pool_file, "columns")
+    except WhichColumnError as error:
+        headed = {heading: f"The one headed {heading}" for heading in error.choices}
+        unheaded = {f"column {n}": f"Column {n}, which has no header" for n in range(1, len(headed) + 1)}
+        options = {**headed, **unheaded, EVERY_CELL: "Every cell is a word"}
+        return st.selectbox("Column of words", list(options), None, options.__getitem__, key=f"column-{upload.id}")
+    except LabError:
+        pass  # shown below
+    return None

@@ -9,14 +9,17 @@ from codenames_core.errors import count
 from codenames_core.lab.study import Study
 from codenames_core.players.base import Context
 from codenames_core.players.registry import SPYMASTERS
+from codenames_core.study import clue_uploads
 from codenames_core.study.listings import clue_summary, clue_template
 from codenames_core.study.loaded import Loaded
 from codenames_core.study.protocol import Condition
-from pages.widgets import jobs, methods, ratings, session, text
+from pages.widgets import actions, jobs, methods, ratings, session, text, uploads
 from pages.widgets.clue_review import review_clues
 from pages.widgets.clue_typing import type_clues
+from pages.widgets.tab import Notice
 
 _SOURCES = {"researcher": "typed by you", "file": "uploaded", "crowd": "from the crowd"}
+_FLAGS_SHOWN = 50
 
 
 def show(study: Study) -> None:
@@ -37,10 +40,10 @@ def show(study: Study) -> None:
     if condition.source == "researcher" and loaded.editable:
         type_clues(study, condition.name, choosers)
     if condition.source in ("researcher", "file") and loaded.editable:
-        _upload(study, loaded, condition)
+        _upload(study, loaded, condition, hides_clues=bool(unwritten))
     if unwritten and len(own) and not st.toggle("Show these clues now", key=f"peek-{study.id}-{condition.name}"):
         st.caption("They stay hidden until you have typed yours, so that they cannot influence you.")
-    elif condition.source == "crowd":
+    elif condition.source == "crowd" or (not condition.spymaster and (own["status"] != "approved").any()):
         review_clues(study, loaded, own)
     elif len(own):
         _listing(loaded, own)
@@ -64,23 +67,46 @@ def _overview(study: Study, loaded: Loaded, condition: Condition, done: int, tot
         jobs.watch(job)
 
 
-def _upload(study: Study, loaded: Loaded, condition: Condition) -> None:
+def _upload(study: Study, loaded: Loaded, condition: Condition, hides_clues: bool) -> None:
     with st.expander("Upload a table of clues", expanded=condition.source == "file"), text.errors_shown():
         st.write(
-            "It needs the columns `board_id` and `clue`, and may have `targets`. "
-            "It replaces this condition's clues on the boards that it names."
+            "It needs the columns `board_id` and `clue`, and may have `targets` and `condition`. "
+            "It replaces a condition's clues on the boards that it names."
         )
-        session.csv_button(
-            "Download a table to fill in", partial(clue_template, study.db, study.id), loaded, "clues-to-fill"
-        )
-        file = st.file_uploader("Clues (CSV or Excel)", key=f"clue-file-{study.id}-{condition.name}")
-        if st.button("Store these clues"):
-            upload = study.upload_clues(condition.name, session.uploaded(file))
-            lines = [f"Stored {count(upload.stored, 'clue')}."]
-            if upload.flagged:
-                lines += ["These break a rule, and are flagged:", *map(str, upload.flagged[:50])]
-            text.flash("warning" if upload.flagged else "success", "\n".join(lines))
-            st.rerun()
+        template = partial(clue_template, study.db, study.id)
+        session.csv_button("Download a table to fill in", template, loaded, "clues-to-fill")
+        upload = uploads.Upload("Clues (CSV or Excel)", f"clues-{condition.name}")
+        # What the file means depends on these, so it is read again when another tab changes them.
+        state = hash((loaded.protocol, study.boards().to_csv(), tuple(study.clues()["clue_id"])))
+        found = None
+        with st.container(), text.errors_shown():
+            found = _read(study, upload, condition.name, state)
+            if found:
+                uploads.show(found.reading, fold_sample=hides_clues)
+                if found.flagged:
+                    text.notice("warning", _flags(found))
+        if upload.button("Store these clues", about=state) and found:
+            actions.carry_out(partial(clue_uploads.store, study.db, study.id, found), lambda _: _stored(loaded, found))
+
+
+def _read(study: Study, upload: uploads.Upload, condition: str, state: int) -> clue_uploads.Upload | None:
+    read = partial(clue_uploads.read, study.db, study.id)
+    found = upload.read(partial(read, condition), state)
+    if found and found.other_conditions and st.checkbox("Fill the other conditions that the file names too", True):
+        return upload.read(partial(read, None), (state, "every condition"))
+    return found
+
+
+def _flags(upload: clue_uploads.Upload) -> str:
+    more = [f"and {len(upload.flagged) - _FLAGS_SHOWN:,} more"] if upload.flagged[_FLAGS_SHOWN:] else []
+    return "\n".join(["These break a rule, and are flagged:", *map(str, upload.flagged[:_FLAGS_SHOWN]), *more])
+
+
+def _stored(loaded: Loaded, upload: clue_uploads.Upload) -> Notice:
+    conditions = ", ".join(f"'{name}'" for name in dict.fromkeys(row.condition for row in upload.rows))
+    lines = [f"Stored {count(upload.stored, 'clue')} in '{loaded.name}', for {conditions}."]
+    lines += [*upload.reading.skipped_lines(_FLAGS_SHOWN), *([_flags(upload)] if upload.flagged else [])]
+    return Notice("\n".join(lines), "warning" if lines[1:] else "success")
 
 
 def _listing(loaded: Loaded, own: pd.DataFrame) -> None:

@@ -7,15 +7,16 @@ import streamlit as st
 
 from codenames_core import limits
 from codenames_core.lab.study import Study
-from codenames_core.players.base import Context
-from codenames_core.players.registry import SPYMASTERS
-from codenames_core.study import wording
+from codenames_core.study import cautions, wording
 from codenames_core.study.loaded import Loaded
-from codenames_core.study.protocol import Condition
 from codenames_core.study.questions import questions_from_text, questions_to_text
-from pages.widgets import changes, methods, session, text
+from pages.widgets import actions, conditions, deleted, forms, session, text
+from pages.widgets.forms import Changes, Form
 
-_SOURCES = {"researcher": "Typed by me", "file": "Uploaded", "crowd": "Crowdworkers"}
+_DESIGNS = {
+    "within": "Within: each guesser gets every condition",
+    "between": "Between: each guesser gets one condition",
+}
 
 
 def show(study: Study) -> None:
@@ -23,157 +24,69 @@ def show(study: Study) -> None:
     text.styles("models.css")
     text.plain(loaded.design.description)
     with st.container(horizontal=True):
-        st.download_button(
-            "Download protocol",
-            study.protocol,
-            session.file_name(loaded, ".toml"),
-            icon=":material/download:",
-        )
-        _clone(study)
-        _delete(study)
+        session.file_button("Download protocol", lambda: study.protocol().encode(), session.file_name(loaded, ".toml"))
+        _clone(study, loaded)
+        deleted.offer_deleting(study)
     if not loaded.editable:
         st.caption("What guessers see is fixed once a study has opened. Clone it to change more.")
     tabs = st.tabs(["Conditions", "Rules", "Texts", "Checks"])
-    for tab, body in zip(tabs, (_conditions, _rules, _texts, _checks), strict=True):
+    for tab, body in zip(tabs, (conditions.show, _rules, _texts, _checks), strict=True):
         with tab, text.errors_shown():
             body(study, loaded)
 
 
-def _clone(study: Study) -> None:
+def _clone(study: Study, loaded: Loaded) -> None:
     with st.popover("Clone", icon=":material/content_copy:"), text.errors_shown():
         name = st.text_input("Name of the copy", max_chars=limits.NAME_CHARS, key=f"copy-{study.id}")
         with_clues = st.checkbox("Copy the clues too", value=True)
-        if st.button("Create the copy", type="primary"):
-            copy = study.clone(name=name.strip() or None, with_clues=with_clues)
-            text.flash("success", f"Created '{copy.name}'.")
-            session.go_to("boards", copy.id)
-
-
-def _delete(study: Study) -> None:
-    with st.popover("Delete", icon=":material/delete:"), text.errors_shown():
-        st.write("This removes the study with its boards and clues. A study that people took part in is never deleted.")
-        if st.button("Delete this study"):
-            study.delete()
-            session.go_to("studies")
-
-
-def _conditions(study: Study, loaded: Loaded) -> None:
-    current = [condition.model_dump() for condition in loaded.design.conditions]
-    methods.plugin_problems()
-    for condition, own in zip(loaded.design.conditions, current, strict=True):
-        with st.container(border=True):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                text.named(condition.name, _SOURCES.get(condition.source) or _described(condition))
-                if loaded.editable and len(current) > 1 and st.button("Remove", key=f"remove-{condition.name}"):
-                    changes.apply(partial(study.edit, {"conditions": [c for c in current if c is not own]}))
-            if condition.spymaster and loaded.editable:
-                with text.errors_shown():
-                    if tuned := _tuned(study, condition):
-                        edited = [{**c, **tuned} if c is own else c for c in current]
-                        changes.apply(partial(study.edit, {"conditions": edited}))
-    if loaded.editable:
-        with st.form(f"condition-{study.id}", clear_on_submit=True):
-            left, right = st.columns(2)
-            name = left.text_input("New condition", max_chars=limits.NAME_CHARS, placeholder="Its name")
-            source = right.selectbox(
-                "Its clues",
-                [*_SOURCES, *SPYMASTERS],
-                format_func=lambda s: _SOURCES.get(s) or f"Model: {methods.label(SPYMASTERS[s])}",
+        if actions.button("Create the copy", type="primary"):
+            clone = partial(study.clone, name=name.strip() or None, with_clues=with_clues)
+            actions.carry_out(
+                partial(forms.with_plain_errors, clone, {"name": "Name of the copy"}),
+                lambda copy: f"Created '{copy.name}', a copy of '{loaded.name}'.",
+                then_page="boards",
+                then_study=lambda copy: copy.id,
             )
-            if st.form_submit_button("Add condition"):
-                kind = {"source": source} if source in _SOURCES else {"source": "model", "spymaster": source}
-                changes.apply(partial(study.edit, {"conditions": [*current, {"name": name or source, **kind}]}))
-
-
-def _described(condition: Condition) -> str:
-    method = SPYMASTERS.get(condition.spymaster or "")
-    settings = [f"{key} = {value}" for key, value in condition.parameters.items() if len(str(value)) <= 60]
-    vectors = [f"on {' + '.join(condition.vectors)}"] if method is None or method.uses_vectors else []
-    return ", ".join([f"Model: {condition.spymaster}", *settings, *vectors])
-
-
-def _tuned(study: Study, condition: Condition) -> dict[str, Any] | None:
-    """A model condition's parameters and vectors, once they are saved."""
-    method = SPYMASTERS.build(condition.spymaster or "", condition.parameters)
-    used = [name for own in method.contexts(Context(condition.vectors)) for name in own.vectors]
-    text.plain(methods.downloads(method.downloads(Context(condition.vectors))), quiet=True)
-    if not (type(method).model_fields or used):
-        return None
-    key = f"tune-{study.id}-{hash(condition.model_dump_json())}"
-    with st.expander("Parameters and vectors", icon=":material/tune:"), st.form(key, border=False):
-        text.plain(methods.summary(type(method)), quiet=True)
-        fields = st.container()
-        vectors = methods.vectors("Vectors", f"{key}-vectors", condition.vectors) if used else condition.vectors
-        saved = st.form_submit_button("Save parameters", type="primary")
-        with fields:
-            parameters = methods.parameters(type(method), key, condition.parameters)
-    return {"parameters": parameters, "vectors": vectors} if saved else None
 
 
 def _rules(study: Study, loaded: Loaded) -> None:
-    clues, guessing, fixed = loaded.design.clues, loaded.design.guessing, not loaded.editable
-    with st.form(f"rules-{study.id}", border=False):
-        left, right = st.columns(2)
-        number = left.number_input(
-            "Targets for each clue",
-            1,
-            limits.BOARD_WORDS,
-            clues.fixed_number,
-            placeholder="The giver's choice",
-            disabled=fixed,
-        )
-        clue_rules: dict[str, Any] = {"number": number or "any"}
+    clues, guessing = loaded.design.clues, loaded.design.guessing
+    form, (left, right) = Form("Design, Rules"), st.columns(2)
+    until_opened = partial(form.field, disabled=not loaded.editable)
+    optional = partial(st.number_input, min_value=1, value=None, placeholder="All")
+    with left:
+        targets = partial(optional, max_value=limits.BOARD_WORDS, placeholder="The giver's choice")
+        until_opened(targets, "clues.number", "Targets for each clue", clues.fixed_number)
         if loaded.design.crowd_conditions:
-            clue_rules["per_board"] = left.number_input(
-                "Crowd clues for each board", 1, 100, clues.per_board, disabled=fixed
-            )
-            clue_rules["boards_per_giver"] = left.number_input(
-                "Boards for each clue-giver",
-                1,
-                None,
-                clues.boards_per_giver,
-                placeholder="All",
-                disabled=fixed,
-            )
-        assigned = left.checkbox(
-            "Assign the same targets to every spymaster", clues.targets == "assigned", disabled=fixed
-        )
-        clue_rules["targets"] = "assigned" if assigned else "free"
-        clue_rules["proper_nouns"] = left.checkbox("Allow proper nouns as clues", clues.proper_nouns, disabled=fixed)
-        designs = {
-            "within": "Within: each guesser gets every condition",
-            "between": "Between: each guesser gets one condition",
-        }
-        guess_rules = {
-            "design": right.selectbox(
-                "Design",
-                list(designs),
-                list(designs).index(guessing.design),
-                designs.__getitem__,
-                disabled=fixed,
-            ),
-            "boards_per_person": right.number_input(
-                "Boards for each guesser",
-                1,
-                None,
-                guessing.boards_per_person,
-                placeholder="All",
-                disabled=fixed,
-            ),
-            "quota": right.number_input(
-                "Answers wanted for each clue", 1, None, guessing.quota, placeholder="No limit"
-            ),
-            "idle_minutes": right.number_input(
-                "Minutes idle before a place is released", 0.0, None, float(guessing.idle_minutes), 1.0, "%g"
-            ),
-            "practice": right.checkbox("Start with a practice board", guessing.practice, disabled=fixed),
-        }
-        if st.form_submit_button("Save rules", type="primary"):
-            changes.apply(partial(study.edit, {"clues": clue_rules, "guessing": guess_rules}))
+            per_board = partial(st.number_input, min_value=1, max_value=100)
+            until_opened(per_board, "clues.per_board", "Crowd clues for each board", clues.per_board)
+            until_opened(optional, "clues.boards_per_giver", "Boards for each clue-giver", clues.boards_per_giver)
+        is_assigned = clues.targets == "assigned"
+        until_opened(st.checkbox, "clues.targets", "Assign the same targets to every spymaster", is_assigned)
+        until_opened(st.checkbox, "clues.proper_nouns", "Allow proper nouns as clues", clues.proper_nouns)
+    with right:
+        designs = partial(st.selectbox, options=list(_DESIGNS), format_func=_DESIGNS.__getitem__)
+        until_opened(designs, "guessing.design", "Design", guessing.design)
+        until_opened(optional, "guessing.boards_per_person", "Boards for each guesser", guessing.boards_per_person)
+        form.field(optional, "guessing.quota", "Answers wanted for each clue", guessing.quota, placeholder="No limit")
+        minutes = partial(st.number_input, min_value=0.0, step=1.0, format="%g")
+        idle = float(guessing.idle_minutes)
+        form.field(minutes, "guessing.idle_minutes", "Minutes idle before a place is released", idle)
+        until_opened(st.checkbox, "guessing.practice", "Start with a practice board", guessing.practice)
+    form.save(study, "Save rules", f"Saved. '{loaded.name}' has these rules.", _rule_changes)
+
+
+def _rule_changes(typed: Changes) -> Changes:
+    changes = dict(typed)
+    if "clues.number" in typed:
+        changes["clues.number"] = typed["clues.number"] or "any"
+    if "clues.targets" in typed:
+        changes["clues.targets"] = "assigned" if typed["clues.targets"] else "free"
+    return changes
 
 
 def _texts(study: Study, loaded: Loaded) -> None:
-    protocol, fixed = loaded.design, not loaded.editable
+    protocol, fixed, form = loaded.design, not loaded.editable, Form("Design, Texts")
     blank = protocol.model_copy(update={"texts": type(protocol.texts)()})
     fields = {
         "consent": ("Consent", wording.CONSENT, False),
@@ -183,51 +96,53 @@ def _texts(study: Study, loaded: Loaded) -> None:
     }
     if not protocol.crowd_conditions:
         del fields["giver_instructions"]
-    with st.form(f"texts-{study.id}", border=False):
-        texts: dict[str, Any] = {}
-        for key, (label, standard, disabled) in fields.items():
-            typed = st.text_area(label, getattr(protocol.texts, key) or standard, height="content", disabled=disabled)
-            texts[key] = "" if typed.strip() == standard else typed
-        texts["ask_no_ai"] = st.checkbox(
-            "Ask participants not to use AI tools", protocol.texts.ask_no_ai, disabled=fixed
-        )
-        if st.form_submit_button("Save texts", type="primary"):
-            changes.apply(partial(study.edit, {"texts": texts}))
+    standards = {f"texts.{key}": standard for key, (_, standard, _) in fields.items()}
+    for key, (label, standard, disabled) in fields.items():
+        stored = getattr(protocol.texts, key) or standard
+        form.field(st.text_area, f"texts.{key}", label, stored, height="content", disabled=disabled)
+    asks = protocol.texts.ask_no_ai
+    form.field(st.checkbox, "texts.ask_no_ai", "Ask participants not to use AI tools", asks, disabled=fixed)
+
+    def changes(typed: Changes) -> Changes:
+        return {key: "" if str(value).strip() == standards.get(key) else value for key, value in typed.items()}
+
+    form.save(study, "Save texts", f"Saved. '{loaded.name}' has these texts.", changes)
 
 
 def _checks(study: Study, loaded: Loaded) -> None:
-    quality, fixed = loaded.design.quality, not loaded.editable
-    with st.form(f"checks-{study.id}", border=False):
-        st.caption(
-            "Write a question on one line and its options on the next lines. Leave an empty line between questions."
-        )
-        comprehension = st.text_area(
-            "Comprehension check (put a star before the right option)",
-            questions_to_text(quality.comprehension),
-            placeholder="Which word should you pick first?\n* My best guess\nThe longest word",
-            height=130,
-            disabled=fixed,
-        )
-        questionnaire = st.text_area(
-            "Optional questionnaire (a question without options takes free text)",
-            questions_to_text(quality.questionnaire),
-            placeholder="Have you played Codenames before?\nYes\nNo\n\nAny comments?",
-            height=150,
-            disabled=fixed,
-        )
-        left, middle, right = st.columns(3)
-        numbers = {
-            "attention_checks": left.number_input("Attention checks", 0, 10, quality.attention_checks, disabled=fixed),
-            "attention_failures": middle.number_input(
-                "Failures that end the study", 1, None, quality.attention_failures, disabled=fixed
-            ),
-            "fast_seconds": right.number_input(
-                "Flag answers under (seconds)", 0.0, None, float(quality.fast_seconds), 0.5, disabled=fixed
-            ),
-        }
-        if st.form_submit_button("Save checks", type="primary", disabled=fixed):
-            asked = {
-                "comprehension": questions_from_text(comprehension, marked=True),
-                "questionnaire": questions_from_text(questionnaire),
-            }
-            changes.apply(partial(study.edit, {"quality": {**numbers, **asked}}))
+    quality, form = loaded.design.quality, Form("Design, Checks")
+    field = partial(form.field, disabled=not loaded.editable)
+    st.caption("Write a question on one line and its options on the next lines. Leave an empty line between questions.")
+    field(
+        st.text_area,
+        "quality.comprehension",
+        "Comprehension check (put a star before the right option)",
+        questions_to_text(quality.comprehension),
+        placeholder="Which word should you pick first?\n* My best guess\nThe longest word",
+        height=130,
+    )
+    field(
+        st.text_area,
+        "quality.questionnaire",
+        "Optional questionnaire (a question without options takes free text)",
+        questions_to_text(quality.questionnaire),
+        placeholder="Have you played Codenames before?\nYes\nNo\n\nAny comments?",
+        height=150,
+    )
+    left, middle, right = (column.number_input for column in st.columns(3))
+    field(left, "quality.attention_checks", "Attention checks", quality.attention_checks, min_value=0, max_value=10)
+    field(middle, "quality.attention_failures", "Failures that end the study", quality.attention_failures, min_value=1)
+    fast = float(quality.fast_seconds)
+    field(right, "quality.fast_seconds", "Flag answers under (seconds)", fast, min_value=0.0, step=0.5)
+    done = f"Saved. '{loaded.name}' has these checks."
+    form.save(study, "Save checks", done, _check_changes, disabled=not loaded.editable)
+    for caution in cautions.of_checks(loaded.design):
+        text.notice("warning", caution)
+
+
+def _check_changes(typed: Changes) -> Changes:
+    changes: dict[str, Any] = dict(typed)
+    for key, marked in (("quality.comprehension", True), ("quality.questionnaire", False)):
+        if key in typed:
+            changes[key] = questions_from_text(typed[key], marked=marked)
+    return changes

@@ -64,10 +64,9 @@ def _boards(guessers: Guessers) -> None:
 
 def _clues(guessers: Guessers, measure: str) -> None:
     fewest = st.number_input("Clues with at least this many answers", 1, None, 1, width=300)
-    ranked = explore.ranked_clues(guessers, fewest)
     st.caption(f"By mean {measure.lower()}. Clues with few answers reach either end by luck.")
-    text.table(ranked.head(_ROWS), "Best clues")
-    text.table(ranked.iloc[::-1].head(_ROWS), "Worst clues")
+    text.table(explore.ranked_clues(guessers, fewest).head(_ROWS), "Best clues")
+    text.table(explore.ranked_clues(guessers, fewest, worst_first=True).head(_ROWS), "Worst clues")
     text.table(explore.wrong_picks(guessers).head(2 * _ROWS), "The commonest wrong picks")
 
 

@@ -1,7 +1,6 @@
 """Previewing a study, opening it, and the links to send."""
 
 from functools import partial
-from typing import Any, get_args
 
 import streamlit as st
 
@@ -14,7 +13,8 @@ from codenames_core.study import checklist, lifecycle, monitoring
 from codenames_core.study.loaded import Loaded
 from codenames_core.study.protocol import Outcome
 from codenames_core.study.recruiters import RECRUITERS
-from pages.widgets import changes, session, text
+from pages.widgets import actions, forms, session, text
+from pages.widgets.forms import Changes, Form
 from pages.widgets.rehearsal import rehearse
 
 _OUTCOMES: dict[Outcome, str] = {
@@ -69,7 +69,8 @@ def _section(study: Study, loaded: Loaded, role: Role) -> None:
         st.code(study.link(role, address=session.address()), language=None, wrap_lines=True)
         st.caption(recruiter.advice)
     items = checklist.items(study.db, loaded, role, session.address())
-    text.checklist([(item.done, item.text) for item in items])
+    unsaved = [(False, f"There are changes that you have not saved under {title}.") for title in forms.unsaved_forms()]
+    text.checklist([*((item.done, item.text) for item in items), *unsaved])
     with st.expander(f"Recruiter and pay: {recruiter.label}"), text.errors_shown():
         _recruiting(study, loaded, role)
 
@@ -88,8 +89,9 @@ def _guesser_controls(study: Study, loaded: Loaded) -> None:
     if loaded.status in ("open", "paused"):
         with st.popover("Close study"):
             working = monitoring.counts(monitoring.people(study.db, loaded), "guesser")["working"]
-            st.write(
-                f"Closing stops everyone, and {count(working, 'person is', 'people are')} part-way through now. "
+            text.plain(
+                f"Closing '{loaded.name}' stops everyone, and {count(working, 'person is', 'people are')} "
+                "part-way through now. "
                 "Pausing lets them finish."
             )
             _move_button(study, "Close it now", "closed")
@@ -98,41 +100,37 @@ def _guesser_controls(study: Study, loaded: Loaded) -> None:
 
 
 def _move_button(study: Study, label: str, status: Status, primary: bool = True, disabled: bool = False) -> None:
-    if st.button(label, type="primary" if primary else "secondary", disabled=disabled):
-        study.set_status(status)
-        st.rerun()
+    loaded, kind = study.load(), "primary" if primary else "secondary"
+    if actions.button(label, about=loaded.status, type=kind, disabled=disabled):
+        state = "a draft" if status == "draft" else lifecycle.LABELS[status]
+        actions.carry_out(partial(study.set_status, status), f"'{loaded.name}' is now {state}.")
 
 
 def _recruiting(study: Study, loaded: Loaded, role: Role) -> None:
-    current, key = loaded.design.recruiting_for(role), f"{study.id}-{role}"
-    names = list(RECRUITERS)
-    name = st.selectbox(
-        "Recruiter",
-        names,
-        names.index(current.recruiter),
-        lambda n: RECRUITERS[n].label,
-        key=f"recruiter-{key}",
-    )
-    with st.form(f"recruiting-{key}", border=False):
-        st.caption(RECRUITERS[name].exits)
-        codes, redirects = {}, {}
-        for outcome in get_args(Outcome):
-            left, right = st.columns([2, 3])
-            codes[outcome] = left.text_input(f"{_OUTCOMES[outcome]}: code", current.codes.get(outcome, ""))
-            redirects[outcome] = right.text_input(
-                f"{_OUTCOMES[outcome]}: redirect", current.redirects.get(outcome, ""), placeholder="https://"
-            )
-        left, middle, right = st.columns(3)
-        settings: dict[str, Any] = {
-            "recruiter": name,
-            "codes": {outcome: code for outcome, code in codes.items() if code.strip()},
-            "redirects": {outcome: url for outcome, url in redirects.items() if url.strip()},
-            "currency": left.text_input("Currency", current.currency, 3),
-            "pay": middle.number_input("Pay for each person", 0.0, None, current.pay, 0.1, placeholder="None"),
-        }
-        if role == "guesser":
-            settings["bonus_per_correct"] = right.number_input(
-                "Bonus for each correct guess", 0.0, None, float(current.bonus_per_correct), 0.01
-            )
-        if st.form_submit_button("Save recruiter", type="primary"):
-            changes.apply(partial(study.edit, {"giver_recruiting" if role == "giver" else "recruiting": settings}))
+    current, section = loaded.design.recruiting_for(role), "giver_recruiting" if role == "giver" else "recruiting"
+    form = Form(f"Launch, Recruiter and pay{' of clue-givers' if role == 'giver' else ''}")
+    recruiters = partial(st.selectbox, options=list(RECRUITERS), format_func=lambda name: RECRUITERS[name].label)
+    name = form.field(recruiters, f"{section}.recruiter", "Recruiter", current.recruiter)
+    st.caption(RECRUITERS[name].exits)
+    exits: dict[str, dict[str, str]] = {"codes": {}, "redirects": {}}
+    for outcome, label in _OUTCOMES.items():
+        left, right = st.columns([2, 3])
+        code, url = current.codes.get(outcome, ""), current.redirects.get(outcome, "")
+        exits["codes"][outcome] = form.field(left.text_input, f"{section}.codes.{outcome}", f"{label}: code", code)
+        exits["redirects"][outcome] = form.field(
+            right.text_input, f"{section}.redirects.{outcome}", f"{label}: redirect", url, placeholder="https://"
+        )
+    left, middle, right = st.columns(3)
+    form.field(left.text_input, f"{section}.currency", "Currency", current.currency, max_chars=3)
+    pay = partial(middle.number_input, min_value=0.0, value=None, step=0.1, placeholder="None")
+    form.field(pay, f"{section}.pay", "Pay for each person", current.pay)
+    if role == "guesser":
+        bonus, rate = partial(right.number_input, min_value=0.0, step=0.01), float(current.bonus_per_correct)
+        form.field(bonus, f"{section}.bonus_per_correct", "Bonus for each correct guess", rate)
+
+    def changes(typed: Changes) -> Changes:
+        single = {key: value for key, value in typed.items() if key.split(".")[1] not in exits}
+        filled = {f"{section}.{kind}": {k: v for k, v in texts.items() if v.strip()} for kind, texts in exits.items()}
+        return single | filled
+
+    form.save(study, "Save recruiter", f"Saved. '{loaded.name}' recruits through: {RECRUITERS[name].label}.", changes)

@@ -7,13 +7,16 @@ from codenames_core.store.participants import Role
 from codenames_core.study import monitoring
 from codenames_core.study.loaded import Loaded
 from codenames_core.web.server import server
-from pages.widgets import text
+from pages.widgets import session, text
 
 _EVERY_SECONDS = 5
 
 
 @st.fragment(run_every=_EVERY_SECONDS)
 def show(study: Study) -> None:
+    session.require_researcher()
+    if session.current_study() is None:
+        st.rerun()
     loaded = study.load()
     if loaded.kind == "demo":
         st.write("The demo's guessers are simulated, so there is nobody to monitor.")

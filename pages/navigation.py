@@ -16,6 +16,7 @@ from pages import (
     export,
     launch,
     monitor,
+    participant,
     people,
     plan,
     play,
@@ -24,7 +25,8 @@ from pages import (
     signin,
     studies,
 )
-from pages.widgets import session, text
+from pages.widgets import actions, deleted, session, text
+from pages.widgets.tab import this_tab
 
 _STUDY_PAGES: dict[str, tuple[str, Callable[[Study], None]]] = {
     "design": ("tune", design.show),
@@ -59,30 +61,47 @@ def show() -> None:
         pages[name] = st.Page(tool, title=title, icon=f":material/{icon}:", url_path=name)
     sections["Tools"] = [pages[name] for name in _TOOLS]
     chosen = st.navigation(sections, position="sidebar" if signed_in else "hidden", expanded=True)
+    text.tab_script(signed_in)
     if not signed_in:
         signin.show()
         return
     session.remember_pages(pages)
+    session.settle_study()
+    tab = this_tab()
+    if next_page := tab.next_page:
+        tab.next_page = None
+        st.switch_page(pages[next_page])
     st.logo(text.LOGO, size="large")
     with st.sidebar:
         session.study_picker()
         st.html('<a class="quiet" href="signout" target="_self">Sign out</a>')
+    actions.show_notice(chosen.url_path)
     with text.errors_shown():
         chosen.run()
+    actions.report_lost_click()
+
+
+def hide_error(error: Exception) -> bool:
+    """Nobody is shown a raw error; Streamlit logs it."""
+    if participant.is_requested():
+        participant.show_trouble(error)
+    else:
+        text.notice("error", "Something went wrong. Reload to see how things stand; the server's terminal shows why.")
+    return True
 
 
 def _study_page(title: str, body: Callable[[Study], None]) -> None:
     study = session.current_study()
     st.title(title, anchor=False)
     if study is None:
-        st.write("There is no study yet.")
-        session.link_to("studies", "Create a study")
+        deleted.explain(this_tab().study)
         return
     loaded = study.load()
     text.study_line(loaded)
-    text.show_flash()
     if loaded.kind == "imported" and title not in ("People", "Results", "Explore", "Export"):
         st.write("This study was imported from a file, so it has answers and results only.")
         session.link_to("results", "See its results")
+        if title == "Design":
+            deleted.offer_deleting(study)
         return
     body(study)

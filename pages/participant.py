@@ -23,7 +23,9 @@ def show() -> None:
     st.set_page_config("Word game study", text.ICON)
     text.styles("participant.css")
     query = st.query_params.to_dict()
-    if st.session_state.get("visit_query") != query:
+    if "preview" in query:
+        text.tab_script(session.researcher() is not None)
+    if st.session_state.get("visit_query") != query or _is_signed_out_preview():
         try:
             st.session_state["visit"] = _begin(query)
         except LookupError:
@@ -34,6 +36,10 @@ def show() -> None:
         st.html('<p class="preview">Preview: nothing is saved. Reload to start again.</p>')
     _screen()
     allow_waking()
+
+
+def _is_signed_out_preview() -> bool:
+    return "preview" in st.query_params and session.researcher() is None
 
 
 def _begin(query: dict[str, str]) -> Visit:
@@ -50,15 +56,14 @@ def _begin(query: dict[str, str]) -> Visit:
 
 @st.fragment
 def _screen() -> None:
+    if _is_signed_out_preview():
+        st.rerun()
     visit: Visit = st.session_state["visit"]
     show_screen(visit.screen(), visit.reply)
 
 
-def hide_error(error: Exception) -> bool:
-    """Participants get a calm message in place of any error; Streamlit logs the error itself."""
-    if not is_requested():
-        return False
+def show_trouble(error: Exception) -> None:
+    """A calm message in place of any error."""
     title, advice = wording.TROUBLE
     explained = isinstance(error, LabError) and "preview" in st.query_params
     show_screen(screens.notice(title, str(error) if explained else advice), key="trouble")
-    return True

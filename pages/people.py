@@ -1,6 +1,5 @@
 """Who took part: their flags, exclusions, pay and erasure."""
 
-from decimal import Decimal
 from functools import partial
 
 import streamlit as st
@@ -8,9 +7,12 @@ import streamlit as st
 from codenames_core import limits
 from codenames_core.errors import LabError, count
 from codenames_core.lab.study import Study
-from codenames_core.store.participants import Role
+from codenames_core.study import cautions
+from codenames_core.study.erasing import Erased
 from codenames_core.study.loaded import Loaded
-from pages.widgets import changes, session, text
+from pages.widgets import actions, erased_backups, pay, session, text
+from pages.widgets.forms import Form
+from pages.widgets.tab import Notice
 
 _SHOWN = {
     "participant": "Pseudonym",
@@ -28,7 +30,7 @@ _SHOWN = {
 
 def show(study: Study) -> None:
     loaded = study.load()
-    bodies = {"Everyone": _everyone, "Exclusions": _exclusions, "Pay": _pay, "Erase": _erase}
+    bodies = {"Everyone": _everyone, "Exclusions": _exclusions, "Pay": pay.show, "Erase": _erase}
     if loaded.kind != "collected":
         del bodies["Pay"]
     for tab, body in zip(st.tabs(list(bodies)), bodies.values(), strict=True):
@@ -51,80 +53,60 @@ def _everyone(study: Study, loaded: Loaded) -> None:
 
 def _exclusions(study: Study, loaded: Loaded) -> None:
     st.write("Someone excluded is left out of the results and their place is released. Their answers and pay are kept.")
-    rules = loaded.design.exclusions
-    with st.form(f"exclusion-rules-{study.id}"):
-        st.write("**By rule.** Empty a field to drop its rule.")
-        left, right = st.columns(2)
-        chosen = {
-            "min_median_seconds": left.number_input("Median seconds under", 0.1, None, rules.min_median_seconds, 0.5),
-            "max_attention_failed": right.number_input(
-                "Attention checks failed, over", 0, None, rules.max_attention_failed
-            ),
-            "max_fast": left.number_input("Fast answers, over", 0, None, rules.max_fast),
-            "max_left_tab": right.number_input("Boards with the tab left, over", 0, None, rules.max_left_tab),
-        }
-        if st.form_submit_button("Save rules"):
-            changes.apply(partial(study.edit, {"exclusions": chosen}))
-    with st.form(f"exclude-{study.id}"), text.errors_shown():
-        st.write("**By hand**")
+    with st.container(border=True), text.errors_shown():
+        _rules(study, loaded)
+    with st.form(actions.fresh_key("exclude")), text.errors_shown():
+        st.write("**By hand.** An excluded clue-giver's clues go out of use too.")
         left, right = st.columns(2)
         name = left.text_input("Pseudonym or recruiter's id", max_chars=limits.ID_CHARS)
         reason = right.text_input("Reason", max_chars=limits.ID_CHARS)
         with st.container(horizontal=True):
-            exclude, take_back = st.form_submit_button("Exclude"), st.form_submit_button("Take back in")
+            exclude = actions.button("Exclude", "exclude", about="out", in_form=True)
+            take_back = actions.button("Take back in", "exclude", about="in", in_form=True)
         if exclude and not reason.strip():
             raise LabError("Give a reason. It goes into the exports.")
         if exclude or take_back:
-            changes.apply(partial(study.exclude, name, reason if exclude else ""))
+            actions.carry_out(partial(study.exclude, name, reason if exclude else ""), str)
     everyone = study.participants()
     text.table(everyone.loc[everyone["excluded"] != "", ["participant", "excluded"]].rename(columns=_SHOWN))
+    taken_back = everyone.loc[everyone["taken_back_in"] == 1, ["participant"]].rename(columns=_SHOWN)
+    text.table(taken_back, "Taken back in by you, whatever a rule or their file says")
 
 
-def _pay(study: Study, loaded: Loaded) -> None:
-    settings = loaded.design.recruiting
-    st.subheader("Bonuses", anchor=False)
-    if not settings.bonus_per_correct:
-        st.write("No bonus is set. You can set one under Launch, Recruiter and pay.")
-    elif files := study.bonus_files():
-        amounts = [Decimal(line.rpartition(",")[2]) for file in files for line in file.splitlines()]
-        st.write(f"{sum(amounts):,.2f} {settings.currency} for {count(len(amounts), 'person', 'people')}, before fees.")
-        text.notice(
-            "warning",
-            "Uploading a file twice pays twice, and a later download lists everyone again. "
-            "Pay once the study has closed.",
-        )
-        for number, file in enumerate(files, start=1):
-            name = session.file_name(loaded, f"-bonuses-{number}.csv")
-            st.download_button(
-                f"Bonus file {number} of {len(files)}", file, name, "text/csv", icon=":material/download:"
-            )
-    else:
-        st.write("Nobody with a recruiter's id has earned a bonus yet.")
+def _rules(study: Study, loaded: Loaded) -> None:
+    st.write("**By rule.** Empty a field to drop its rule.")
+    rules, form = loaded.design.exclusions, Form("People, Exclusions")
+    left, right = (partial(column.number_input, min_value=0, value=None) for column in st.columns(2))
+    seconds = partial(left, min_value=0.1, step=0.5)
+    form.field(seconds, "exclusions.min_median_seconds", "Median seconds under", rules.min_median_seconds)
+    form.field(right, "exclusions.max_attention_failed", "Attention checks failed, over", rules.max_attention_failed)
+    form.field(left, "exclusions.max_fast", "Fast answers, over", rules.max_fast)
+    form.field(right, "exclusions.max_left_tab", "Boards with the tab left, over", rules.max_left_tab)
 
-    st.subheader("Check the recruiter's export", anchor=False)
-    roles: dict[str, Role] = {"Guessers": "guesser", "Clue-givers": "giver"}
-    role = roles[st.radio("It lists", list(roles), horizontal=True)] if loaded.design.crowd_conditions else "guesser"
-    if export := st.file_uploader("The recruiter's list of submissions (it is not stored)", key=f"export-{study.id}"):
-        found = study.check_recruiter_export(export.getvalue(), role)
-        if found.empty:
-            text.notice("success", "The recruiter's record agrees with ours.")
-        else:
-            text.table(
-                found.rename(columns=lambda name: name.replace("_", " ").capitalize()),
-                count(len(found), "mismatch", "mismatches"),
-            )
-            session.csv_button("Download mismatches", lambda: found, loaded, "private-mismatches")
+    def done(_: None) -> str:
+        excluded = int(study.participants()["excluded"].str.startswith("rule: ").sum())
+        return f"Saved. Rules now exclude {count(excluded, 'person', 'people')} from '{loaded.name}'."
+
+    form.save(study, "Save rules", done, type="secondary")
+    for caution in cautions.of_exclusions(loaded.design) if loaded.kind == "collected" else ():
+        text.notice("warning", caution)
 
 
 def _erase(study: Study, loaded: Loaded) -> None:
-    st.write(
-        "On a participant's request, this deletes their answers, replies and id from this study, for good. "
+    text.plain(
+        f"On a participant's request, this deletes their answers, replies and id from '{loaded.name}', for good. "
         "Clues that they gave stay, without their pseudonym. Pay them first."
     )
-    with st.form(f"erase-{study.id}", border=False, clear_on_submit=True):
+    with st.form(actions.fresh_key("erase"), border=False), text.errors_shown():
         name = st.text_input("Their pseudonym, recruiter's id or own completion code", max_chars=limits.ID_CHARS)
         sure = st.checkbox("I understand that this cannot be undone, not even from a backup")
-        if st.form_submit_button("Erase this person"):
+        if actions.button("Erase this person", "erase", in_form=True):
             if not sure:
                 raise LabError("Tick the box to confirm.")
-            changes.apply(partial(study.erase, name), "Erased.")
+            actions.carry_out(partial(study.erase, name), _erased)
+    erased_backups.offer_cleaning()
+
+
+def _erased(erased: Erased) -> Notice:
+    held = ["Some backups still hold them: see below."] if erased.holders.backups or erased.holders.unchecked else []
+    return Notice(" ".join([erased.done, *erased.cautions, *held]), "warning" if erased.cautions or held else "success")

@@ -146,6 +146,7 @@ def _move(move: Callable[[], None]) -> None:
 @st.fragment(run_every=_SECONDS_A_MOVE)
 def _model_moves(sitting: Sitting, shown: Game, since: float) -> None:
     """One move a beat, so that people can follow. The run that draws the page only starts the clock."""
+    session.require_researcher()
     if time.monotonic() - since > _SECONDS_A_MOVE / 2:
         _move(partial(sitting.step, shown))
         st.rerun()

@@ -6,6 +6,7 @@ import streamlit as st
 
 from codenames_core.analysis import figures, prose
 from codenames_core.analysis.results import Results
+from codenames_core.errors import count
 from codenames_core.lab.overview import current_overview, model_results
 from codenames_core.lab.study import Study
 from codenames_core.store import answers
@@ -26,6 +27,7 @@ def show(study: Study) -> None:
     found = session.view(("results", study.id, measure), lambda: current_overview(study.db, loaded, measure))
     results, models = found.results, _model_results(answers.model_table(study.db, study.id), measure)
     text.plain(prose.totals(results))
+    _skipped(study, loaded)
     for note in results.notes:
         text.notice("warning", note)
     if results.conditions:
@@ -44,6 +46,15 @@ def show(study: Study) -> None:
         text.heading(other.who)
         text.plain(" ".join([prose.totals(other), *other.notes]))
         text.table(prose.headline_table(other))
+
+
+def _skipped(study: Study, loaded: Loaded) -> None:
+    skipped = study.skipped_rows()
+    if len(skipped):
+        with st.expander(f"The import skipped {count(len(skipped), 'row')}", True, icon=":material/warning:"):
+            with st.container(height=220 if len(skipped) > 5 else "content", border=False):
+                text.table(skipped.rename(columns=str.capitalize))
+            session.csv_button("Download the list", study.skipped_rows, loaded, "skipped-rows")
 
 
 def _headline(results: Results, models: Sequence[Results]) -> None:

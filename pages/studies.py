@@ -1,30 +1,36 @@
 """The home page: start a study, or go back to one."""
 
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from codenames_core import limits
-from codenames_core.errors import count
-from codenames_core.lab.lab import Lab
+from codenames_core.errors import BadRowsError, LabError, count
+from codenames_core.lab.lab import Lab, store_import
 from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.players.registry import SPYMASTERS
 from codenames_core.progress import Progress
 from codenames_core.store import answers, studies
-from codenames_core.study.protocol_file import presets, read_protocol
+from codenames_core.study.protocol_file import presets, read_protocol, reading_of
+from codenames_core.tables.source import Source
+from codenames_core.tables.study_file import read_study_file
 from codenames_core.web.server import server
-from pages.widgets import jobs, methods, session, text
+from pages.widgets import actions, deleted, forms, jobs, methods, session, text, uploads
+
+_LABELS = {"name": "Study name"}
 
 
 def show() -> None:
     lab = server().lab
     st.title("Studies", anchor=False)
-    text.show_flash()
     if rows := studies.every(lab.db):
         _existing(lab, rows)
     else:
         st.write("Deal boards, collect clues, send guessers a link, and see which clues work.")
+    deleted.show_bin()
     _demo(lab, offered=not rows)
     st.header("New study", anchor=False)
     tabs = st.tabs(["Preset", "Form", "Protocol file", "Import answers"])
@@ -62,8 +68,8 @@ def _from_preset(lab: Lab) -> None:
     text.plain(read_protocol(presets()[preset]).description)
     with st.form("preset", border=False):
         name = _name_input("preset", preset)
-        if st.form_submit_button("Create study", type="primary"):
-            session.go_to("boards", lab.create(presets()[preset], name=name or None).id)
+        if actions.button("Create study", in_form=True, type="primary"):
+            _create(lab, presets()[preset], name)
 
 
 def _from_form(lab: Lab) -> None:
@@ -87,34 +93,48 @@ def _from_form(lab: Lab) -> None:
             "Clues from models", list(SPYMASTERS), ["pragmatic"], lambda name: methods.label(SPYMASTERS[name])
         )
         chosen += [{"name": model, "source": "model", "spymaster": model} for model in models]
-        if st.form_submit_button("Create from form", type="primary"):
+        if actions.button("Create from form", in_form=True, type="primary"):
             if not chosen:
-                text.notice("error", "Choose at least one source of clues.")
-                return
+                raise LabError("Choose at least one source of clues.")
             fields = {"boards": {"count": boards}, "clues": {"number": number}, "conditions": chosen}
-            session.go_to("boards", lab.create(fields, name=name or None, seed=seed).id)
+            _create(lab, fields, name, seed)
 
 
 def _from_file(lab: Lab) -> None:
-    with st.form("file", border=False):
-        file = st.file_uploader("Protocol (.toml)", max_upload_size=limits.PROTOCOL_MB)
-        name = _name_input("file", "The name in the protocol")
-        if st.form_submit_button("Create from protocol", type="primary"):
-            session.go_to("boards", lab.create(session.uploaded(file), name=name or None).id)
+    upload = uploads.Upload("Protocol (.toml)", "protocol", max_upload_size=limits.PROTOCOL_MB)
+    protocol = upload.shown(read_protocol, reading_of)
+    name = _name_input("file", protocol.name if protocol else "The name in the protocol")
+    if upload.button("Create from protocol") and protocol:
+        _create(lab, protocol.model_dump(), name)
 
 
 def _from_answers(lab: Lab) -> None:
-    with st.form("import", border=False):
-        st.write("One row for each answer, with the columns `words`, `clue`, `guesses`, and `team` or `targets`.")
-        file = st.file_uploader("Answers (CSV, Excel or Parquet), or a study's zip")
-        name = _name_input("import", "The file's name")
-        skip = st.checkbox("Skip rows that cannot be used")
-        if st.form_submit_button("Import", type="primary"):
-            data = session.uploaded(file)
-            name = name or (file.name.rpartition(".")[0] if file else "")[: limits.NAME_CHARS] or "imported"
-            imported = lab.import_answers(data, name=name, skip_bad_rows=skip)
-            text.flash("warning" if imported.skipped else "success", "\n".join(imported.messages()[:60]))
-            session.go_to("results", imported.study.id)
+    st.write("One row for each answer, with the columns `words`, `clue`, `guesses`, and `team` or `targets`.")
+    upload = uploads.Upload("Answers (CSV, Excel or Parquet), or a study's zip", "import")
+    read = upload.shown(partial(read_study_file, skip_bad_rows=True), lambda file: file.reading)
+    stem = upload.file.name.rpartition(".")[0][: limits.NAME_CHARS] if upload.file else ""
+    name = _name_input("import", stem or "The file's name") or stem or "imported"
+    skip = st.checkbox("Skip rows that cannot be used")
+    if upload.button("Import") and read:
+        if read.reading.skipped and not skip:
+            raise BadRowsError(read.reading.skipped)
+        with st.spinner("Storing the answers"):
+            actions.carry_out(
+                partial(forms.with_plain_errors, partial(store_import, lab, read, name), _LABELS),
+                lambda imported: " ".join(imported.messages()),
+                then_page="results",
+                then_study=lambda imported: imported.study.id,
+            )
+
+
+def _create(lab: Lab, protocol: Source | Mapping[str, Any], name: str, seed: int | None = None) -> None:
+    create = partial(lab.create, protocol, name=name or None, seed=seed)
+    actions.carry_out(
+        partial(forms.with_plain_errors, create, _LABELS),
+        lambda study: f"Created '{study.name}'.",
+        then_page="boards",
+        then_study=lambda study: study.id,
+    )
 
 
 def _name_input(form: str, placeholder: str) -> str:

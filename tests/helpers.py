@@ -3,6 +3,7 @@
 import csv
 import io
 import subprocess
+import sys
 from pathlib import Path
 from random import Random
 
@@ -11,6 +12,7 @@ from codenames_core.study.visit import Visit
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
+CROWD = [{"name": "crowd", "source": "crowd"}]
 TYPED = [{"name": "mine", "source": "researcher"}, {"name": "theirs", "source": "researcher"}]
 
 
@@ -23,6 +25,28 @@ def cli(*arguments, check=True):
 
 def rows_of(text):
     return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+
+
+def files_holding(*texts):
+    """Among all the files under the test's folder."""
+    files = [path for path in Path.cwd().rglob("*") if path.is_file()]
+    # Opening the database from this process would drop its lock, so another does the looking.
+    search = "import sys; from pathlib import Path; texts = sys.stdin.buffer.read().split(b'|'); "
+    search += "print(*(p for p in sys.argv[1:] if any(t in Path(p).read_bytes() for t in texts)), sep='|', end='')"
+    found = subprocess.check_output([sys.executable, "-c", search, *files], input="|".join(texts).encode())
+    return sorted(Path(path) for path in found.decode().split("|") if path)
+
+
+def collecting(lab, boards=3, sections=(), **rules):
+    study = draft(lab, boards, conditions=CROWD, clues=rules, **dict(sections))
+    study.set_status("collecting")
+    return study
+
+
+def approve_and_open(study):
+    clues = study.clues()
+    study.review_clues(clues.loc[clues["status"] == "pending", "clue_id"], "approved")
+    study.set_status("open")
 
 
 def draft(lab, boards=4, **sections):

@@ -57,3 +57,12 @@ def test_one_addresss_failures_do_not_lock_out_another(tmp_path):
         for _ in range(6):
             access.sign_in("wrong", "stranger")
     assert access.sign_in(access.token, "researcher")
+
+
+def test_signing_out_ends_a_cookie_for_good_and_no_other_browsers(tmp_path):
+    access = Access(tmp_path / "db")
+    first, other = ({access.cookie: access.sign_in(access.token, "here")} for _ in range(2))
+    again = {access.cookie: access.sign_in(access.token, "here", access.researcher(first))}
+    access.sign_out(access.researcher(again))
+    for running in (access, Access(tmp_path / "db")):
+        assert running.researcher(first) is None and running.researcher(other)

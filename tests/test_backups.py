@@ -1,4 +1,5 @@
 import shutil
+import signal
 import threading
 from pathlib import Path
 
@@ -6,9 +7,10 @@ import pytest
 
 from benchmarks.app_process import App
 from codenames_core import Lab, LabError
-from codenames_core.store import backups
+from codenames_core.store import backups, settings
+from codenames_core.study import site
 from codenames_core.web.automatic_backups import AutomaticBackups
-from tests.helpers import Bot, cli, opened, rows_of
+from tests.helpers import Bot, cli, draft, opened, rows_of
 
 
 def with_people(lab, *names):
@@ -26,11 +28,14 @@ def test_a_restore_brings_back_the_backup_and_keeps_what_it_replaced(lab):
     answers = with_people(lab, "a").answers()
     backup = lab.backup()
     with_people(lab, "b")
-    replaced = lab.restore(backup)
+    assert lab.restore_losses(backup) == ["'study' loses 4 answers, 1 participant."]
+    with pytest.warns(UserWarning, match="'study' loses 4 answers"):
+        replaced = lab.restore(backup)
     assert lab.study("study").answers().equals(answers)
     with_people(lab, "c")
     assert ids(lab) == ["a", "c"]
-    lab.restore(replaced)
+    with pytest.warns(UserWarning, match="loses 4 answers"):
+        lab.restore(replaced)
     assert ids(lab) == ["a", "b"]
 
 
@@ -118,3 +123,100 @@ def test_backup_export_and_restore_work_during_a_study_and_keep_its_lock(tmp_pat
         with pytest.raises(LabError, match="open in another program"):
             Lab()
     assert Path(backup).parent == tmp_path / "elsewhere"
+
+
+def test_one_study_is_restored_and_the_others_keep_their_newer_answers(lab):
+    gone, running = draft(lab, name="gone"), opened(lab, name="running")
+    boards, backup = gone.boards(), lab.backup()
+    gone.delete()
+    lab.empty_bin()
+    Bot(running).finish()
+    draft(lab, name="gone")
+    assert lab.restore_losses(backup, study="gone") == []
+    lab.restore(backup.name, study="Gone")
+    assert lab.study("gone-2").boards().equals(boards) and len(running.answers()) == 4 and len(lab.studies()) == 3
+    with pytest.raises(LabError, match="Did you mean 'running'"):
+        lab.restore(backup, study="runing")
+
+
+def test_the_command_says_what_a_restore_loses_and_takes_the_name_that_settings_lists(tmp_path):
+    with Lab() as lab:
+        lab.configure(backup_folder="safe")
+        study = with_people(lab, "a")
+        backup = lab.backup()
+        with_people(lab, "b")
+        study.exclude("a", "a colleague")
+        study.edit({"texts": {"debrief": "New"}})
+        study.set_status("closed")
+        draft(lab, name="newer")
+    assert cli("restore", backup.name, "--dry-run").stderr.splitlines() == [
+        "'newer' is not in the backup, and goes, with 4 boards.",
+        "'study' loses 4 answers, 1 participant, 1 decision on excluding someone, the latest changes to its design, "
+        "and goes from closed back to open.",
+    ]
+    assert len(rows_of(cli("export", "study").stdout)) == 8
+    assert "'study' loses 4 answers" in cli("restore", backup.name).stderr
+    assert len(rows_of(cli("export", "study").stdout)) == 4
+
+
+def test_a_colleagues_backup_brings_none_of_their_settings(tmp_path):
+    with Lab("theirs/lab.duckdb") as theirs:
+        theirs.configure(public_address="https://theirs.example.org", backup_folder="theirs/safe")
+        with_people(theirs, "a")
+        backup = theirs.backup()
+    assert "public address (https://theirs.example.org) is not taken over" in cli("restore", backup).stderr
+    with Lab() as lab:
+        assert lab.study("study").link().startswith("http://localhost")
+        assert lab.backup().parent == tmp_path / "codenames.duckdb.backups"
+
+
+def test_backing_up_now_uses_the_folder_that_was_typed(lab, tmp_path):
+    with_people(lab, "a")
+    assert [site.back_up_to(lab.db, " typed ")] == list((tmp_path / "typed").glob("*.duckdb"))
+    assert settings.get(lab.db, "backup_folder") == str(tmp_path / "typed")
+    assert site.back_up_to(lab.db, "").parent == tmp_path / "codenames.duckdb.backups"
+
+
+@pytest.mark.parametrize("leaves_mount_point", [False, True])
+def test_a_backup_folder_whose_disk_has_gone_is_not_made_again(lab, leaves_mount_point):
+    with_people(lab, "a")
+    lab.configure(backup_folder="disk")
+    Path("disk").rename("unplugged")
+    if leaves_mount_point:
+        Path("disk").mkdir()
+    for back_up in (lab.backup, lambda: site.back_up_to(lab.db, "disk")):
+        with pytest.raises(LabError, match="is missing or has been emptied"):
+            back_up()
+    with AutomaticBackups(lab.db) as automatic:
+        pass
+    assert "is missing" in automatic.error
+    assert Path("disk").exists() == leaves_mount_point and not list(Path().glob("disk/*"))
+
+
+@pytest.mark.parametrize("typed", ["~nobody-here/b", "a\0b", "x" * 5000])
+def test_an_impossible_folder_gets_a_plain_error(lab, typed):
+    for use in (lambda: lab.configure(backup_folder=typed), lambda: lab.backup(typed)):
+        with pytest.raises(LabError, match=r"is not a folder|cannot be written"):
+            use()
+
+
+def test_a_backup_moves_the_log_into_the_database(lab):
+    with_people(lab, "a")
+    assert Path("codenames.duckdb.wal").exists()
+    lab.backup()
+    assert not Path("codenames.duckdb.wal").exists()
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGHUP"), reason="Windows has no SIGHUP")
+def test_closing_the_terminal_makes_a_last_backup_and_leaves_no_log(tmp_path):
+    Path("answers.csv").write_text("words,team,clue,guesses\na|b|c,a,zz,a\n")
+    ignored = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # as in a terminal, even if the tests run under nohup
+    with App(tmp_path) as app:
+        signal.signal(signal.SIGHUP, ignored)
+        cli("import", "answers.csv", "--name", "late")
+        app.process.send_signal(signal.SIGHUP)
+        app.process.wait(60)
+    assert not Path("codenames.duckdb.wal").exists()
+    (backup,) = Path("codenames.duckdb.backups").glob("*.duckdb")
+    with Lab(backup) as last:
+        assert len(last.study("late").answers()) == 1

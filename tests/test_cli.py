@@ -1,8 +1,11 @@
 import json
 
 import pytest
+from typer.main import get_command
+from typer.testing import CliRunner
 
 from benchmarks.app_process import App
+from codenames_core.cli import app
 from tests.helpers import cli, rows_of
 from tests.vectors import write_vectors
 
@@ -110,3 +113,9 @@ def test_a_mistake_gets_a_plain_line_and_a_failing_exit(files, arguments, messag
     done = cli(*arguments.split(), check=False)
     assert done.returncode == 1 and done.stdout == ""
     assert message in done.stderr and len(done.stderr.splitlines()) <= 2
+
+
+def test_every_commands_help_prints():
+    commands = get_command(app).commands
+    for words in ([], *([name] for name in commands), *(["decks", name] for name in commands["decks"].commands)):
+        assert "Usage:" in CliRunner().invoke(app, [*words, "--help"], catch_exceptions=False).output

@@ -1,21 +1,9 @@
 import pytest
 
 from codenames_core import LabError
-from tests.helpers import Bot, draft
-
-CROWD = [{"name": "crowd", "source": "crowd"}]
-
-
-def collecting(lab, boards=3, **rules):
-    study = draft(lab, boards, conditions=CROWD, clues=rules)
-    study.set_status("collecting")
-    return study
-
-
-def approve_and_open(study):
-    clues = study.clues()
-    study.review_clues(clues.loc[clues["status"] == "pending", "clue_id"], "approved")
-    study.set_status("open")
+from codenames_core.study import checklist
+from tests.helpers import Bot, approve_and_open, collecting
+from tests.vectors import write_vectors
 
 
 def test_a_giver_sees_the_key_and_is_told_why_a_clue_is_illegal(lab):
@@ -80,6 +68,60 @@ def test_a_giver_who_finishes_after_guessing_opened_is_paid_but_adds_no_clue_to_
     for name in "ab":
         Bot(study, name).finish()
     assert set(study.answers()["clue"]) == {"zzprompt"} and len(study.clues()) == 6
+
+
+def test_late_clues_can_be_reviewed_and_keep_no_study_from_being_rehearsed(lab, tmp_path):
+    write_vectors(tmp_path / "v.txt", extra=["zzprompt", "zzlate"])
+    study = collecting(lab, sections={"analysis": {"vectors": "v.txt"}}, per_board=2)
+    late = Bot(study, "late", "giver").start()
+    Bot(study, "prompt", "giver").finish()
+    approve_and_open(study)
+    late.finish()
+    to_do = [item.text for item in checklist.items(lab.db, study.load(), "guesser", "") if not item.done]
+    assert "3 clues came in after guessing opened. Review them under Clues." in to_do
+    assert set(study.rehearse(4).answers()["clue"]) == {"zzprompt"}
+    first, *others = study.clues().query("status == 'pending'")["clue_id"]
+    study.review_clues([first], "approved")
+    study.review_clues(others, "rejected")
+    for name in "ab":
+        Bot(study, name).finish()
+    assert list(study.answers()["clue"]).count("zzlate") == 1
+    with pytest.raises(LabError, match="Clone it"):
+        study.review_clues([first], "rejected")
+
+
+def test_excluding_a_giver_frees_their_place_and_can_be_undone(lab):
+    study = collecting(lab)
+    Bot(study, "first", "giver").finish()
+    approved, rejected, _ = study.clues()["clue_id"]
+    study.review_clues([approved], "approved")
+    study.review_clues([rejected], "rejected")
+    assert "2 clues are out of use" in study.exclude("first", "used a chatbot")
+    assert list(study.clues()["status"]) == ["excluded", "rejected", "excluded"]
+    with pytest.raises(LabError, match="who is excluded"):
+        study.review_clues([approved], "approved")
+    second = Bot(study, "second", "giver").start()
+    assert second.screen["progress"]["total"] == 3
+    study.exclude("first", "")
+    assert list(study.clues()["status"]) == ["approved", "rejected", "pending"]
+    study.exclude("second", "a colleague")
+    second.finish()
+    assert set(study.clues().query("clue == 'zzsecond'")["status"]) == {"excluded"}
+
+
+def test_excluding_a_giver_after_opening_leaves_out_the_answers_to_their_clues(lab):
+    study = collecting(lab, per_board=2)
+    for name in ("good", "bad"):
+        Bot(study, name, "giver").finish()
+    approve_and_open(study)
+    for name in "ab":
+        Bot(study, name).finish()
+    study.exclude("bad", "used a chatbot")
+    assert (study.results().answers, study.results().excluded) == (3, {"clue-giver excluded": 3})
+    Bot(study, "c").finish()
+    assert list(study.answers()["clue"][-3:]) == ["zzgood"] * 3
+    study.exclude("bad", "")
+    assert study.results().answers == 9
 
 
 def test_boards_that_givers_were_paid_for_cannot_be_replaced(lab):

@@ -47,6 +47,17 @@ def test_clues_are_ranked_and_wrong_picks_counted_without_the_excluded(people):
     ]
 
 
+@pytest.mark.parametrize("measure", ["correct", "assassin"])
+def test_the_best_clues_avoid_the_assassin_and_more_answers_lead_at_either_end(measure):
+    picks = {"lucky": "w", "safe": "ww", "unlucky": "z", "deadly": "zz"}
+    rows = [f"w|x|z,w,z,{clue},{guess}" for clue, guesses in picks.items() for guess in guesses]
+    (people,) = explore.guessers_of(
+        read_answers("\n".join(["words,team,assassin,clue,guesses", *rows]).encode()).frame, measure
+    )
+    assert list(explore.ranked_clues(people)["Clue"][:2]) == ["SAFE 1", "LUCKY 1"]
+    assert list(explore.ranked_clues(people, worst_first=True)["Clue"][:2]) == ["DEADLY 1", "UNLUCKY 1"]
+
+
 def test_times_places_and_trials(people):
     assert explore.times(people)["p50"].to_dict() == {"a": 4, "b": 9}
     assert explore.by_position(people).to_dict("list") == {"share": [0.8, 0.2, 0, 0], "even": [0.25] * 4}

@@ -1,6 +1,7 @@
 """Intervals and tests, against known truths, textbook tests and R's lmerTest."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -109,5 +110,7 @@ def test_the_order_of_rows_changes_nothing():
 
 @pytest.mark.parametrize(("givers", "says"), [(1, "not about human clues in general"), (4, "other givers like them")])
 def test_the_result_says_what_it_generalises_to(givers, says):
-    scope = prose.scope(results_of(Design("", givers=givers)))
+    results = results_of(Design("", givers=givers))
+    by_people = {name: replace(condition, clue_origin="human") for name, condition in results.conditions.items()}
+    scope = prose.scope(replace(results, conditions=by_people))
     assert says in scope and "nothing about how people would guess" in scope

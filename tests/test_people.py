@@ -85,6 +85,32 @@ def test_exclusions_by_rule_and_by_hand_are_reversible_and_delete_nothing(lab):
         study.exclude("a", "no")
 
 
+def test_someone_whom_a_rule_excludes_is_taken_back_in_and_stays_in(lab):
+    study = opened(lab, exclusions={"min_median_seconds": 1})
+    play(study, "hasty", seconds=0.5)
+    Bot(study, "halfway").start().send()
+    assert "Their answers: 4 counted" in study.exclude("hasty", "")
+    study.edit({"exclusions": {"min_median_seconds": 2}})
+    assert (study.results().answers, list(study.participants()["taken_back_in"])) == (4, [1, 0])
+    assert "nothing changed. Their answers: 1 left out (unfinished)" in study.exclude("halfway", "")
+
+
+@pytest.mark.parametrize("turned_away", [True, False])
+def test_minutes_run_from_the_visit_in_which_someone_was_let_in(lab, wait, turned_away):
+    study = opened(lab)
+    if turned_away:
+        study.set_status("paused")
+    Bot(study)
+    wait(10 if turned_away else 60)
+    study.set_status("open")
+    Bot(study)
+    wait(1)
+    reloaded = Bot(study)
+    wait(2)
+    reloaded.finish()
+    assert study.participants()["minutes"][0] == pytest.approx(3, abs=0.5)
+
+
 def test_counts_agree_everywhere_people_without_answers_included(lab, wait):
     study = opened(lab, recruiting={"pay": 0.5})
     Bot(study, "looked")

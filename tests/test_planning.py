@@ -28,6 +28,16 @@ def test_a_size_that_leaves_clues_unanswered_has_no_power():
     assert math.isnan(Plan(0.3, boards_per_person=5).power(100, 10))
 
 
+@pytest.mark.parametrize("difference", [0.3, 0.67, 2, 100])
+@pytest.mark.parametrize("conditions", [2, 5])
+def test_power_rises_to_one_without_a_gap(difference, conditions):
+    powers = power_table(Plan(difference, conditions=conditions), Pay(9, 20)).pivot(index="boards", columns="guessers")[
+        "power"
+    ]
+    assert powers.notna().all(axis=None) and (powers.diff().iloc[1:] > -1e-9).all(axis=None)
+    assert powers.iloc[-1, -1] == pytest.approx(1, abs=0.01)
+
+
 def test_the_advice_is_the_cheapest_size_with_enough_power():
     table = power_table(Plan(0.5), Pay(hourly=12, seconds_per_board=30, fee_percent=50), [10, 20, 40], [20, 40])
     assert table["cost"][0] == pytest.approx(20 * (2 + 5) / 60 * 12 * 1.5)

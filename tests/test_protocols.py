@@ -3,7 +3,10 @@ import re
 import pytest
 
 from codenames_core import LabError
+from codenames_core.study import cautions, protocol_upgrades
+from codenames_core.study.protocol_errors import ProtocolError
 from codenames_core.study.protocol_file import presets, read_protocol
+from tests.helpers import draft
 
 MINIMAL = '[[conditions]]\nname = "mine"\nsource = "researcher"\n'
 
@@ -49,9 +52,70 @@ def test_a_protocol_saved_by_notepad_with_loose_keys_is_read():
         (f'[recruiting.redirects]\ncompleted = "javascript:alert(1)"\n{MINIMAL}', "must be a web address"),
         ("name = \u201cx\u201d", "Use straight quotes"),
         (f"format = 2\n{MINIMAL}", "Upgrade Codenames Lab"),
+        (f"seed = {'9' * 5000}", "whole number that is too large"),
+        (f"format = 0x{'f' * 5000}", "whole number that is too large"),
+        (f"{'a.' * 20_000}a = 1", "more than 16 parts"),
+        ("[" + '"a.b" . ' * 20_000 + "a]", "more than 16 parts"),
+        (f"a = {'[' * 5000}", "nested too deeply"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_a_faulty_protocol_says_what_to_change_and_stores_nothing(lab, text, message):
     with pytest.raises(LabError, match=re.escape(message)):
         lab.create(text.encode())
     assert lab.studies() == []
+
+
+def test_dots_in_texts_and_comments_are_not_taken_for_a_long_key():
+    dots = "a." * 40
+    lines = [f"# {dots}", f'description = "\\"{dots}"', MINIMAL, "[texts]", f'consent = """"{dots}\n"{dots}""""']
+    text = "\n".join([*lines, f"debrief = '{dots}'"])
+    assert read_protocol(text.encode()).texts.debrief == dots
+
+
+def test_a_renamed_key_is_followed_by_stored_studies_files_and_programs(lab, monkeypatch):
+    def rename(fields):
+        if "wanted" in fields.get("guessing", {}):
+            fields["guessing"]["quota"] = fields["guessing"].pop("wanted")
+
+    study = draft(lab, guessing={"quota": 7})
+    lab.db.execute("""UPDATE studies SET protocol = replace(protocol, '"quota"', '"wanted"')""")
+    monkeypatch.setattr(protocol_upgrades, "STEPS", [rename])
+    assert (study.load().design.guessing.quota, study.load().design.format) == (7, 2)
+    study.edit({"guessing": {"wanted": 8}})
+    assert "quota = 8" in study.protocol() and "format = 2" in study.protocol()
+    assert read_protocol(f"format = 1\n[guessing]\nwanted = 9\n{MINIMAL}".encode()).guessing.quota == 9
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"guessing": {"idle_minutes": 0}}, "Minutes idle: must be more than 0."),
+        ({"guessing": {"idle_minutes": 1e9}}, "Minutes idle: must be at most 525,600."),
+        ({"texts": {"consent": "x" * 20_001}}, "Consent: must have at most 20,000 characters."),
+        ({"recruiting": {"currency": "£"}}, "Currency: must be three letters, such as GBP."),
+        ({"recruiting": {"redirects": {"full": "http://["}}}, "Full: must be a web address starting with https://."),
+        ({"quality": {"questionnaire": [{"text": "?"}] * 11}}, "Questions: there can be at most 10."),
+        (
+            {"quality": {"questionnaire": [{"text": "?", "options": [""]}]}},
+            "Questions, question 1, option 1: cannot be empty.",
+        ),
+        ({"conditions": [{"name": "a", "source": "file"}] * 2}, "Two conditions are called 'a'."),
+    ],
+)
+def test_a_form_is_told_of_a_fault_in_its_own_words(lab, changes, message):
+    with pytest.raises(ProtocolError) as raised:
+        draft(lab).edit(changes)
+    assert (
+        raised.value.on_form({"guessing.idle_minutes": "Minutes idle", "quality.questionnaire": "Questions"}) == message
+    )
+
+
+@pytest.mark.parametrize(
+    ("checks", "most_failed", "cautioned"),
+    [(0, None, []), (2, 0, []), (1, None, ["nobody can fail the 2"]), (3, 1, ["that rule excludes nobody"])],
+)
+def test_a_check_or_rule_that_can_catch_nobody_gets_a_caution(lab, checks, most_failed, cautioned):
+    study = draft(lab, quality={"attention_checks": checks}, exclusions={"max_attention_failed": most_failed})
+    found = cautions.of_study(lab.db, study.load())
+    assert all(part in line for part, line in zip(cautioned, found, strict=True))

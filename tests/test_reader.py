@@ -1,5 +1,7 @@
 import io
+import json
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -8,9 +10,11 @@ from hypothesis import strategies as st
 
 from codenames_core import LabError, limits
 from codenames_core.errors import BadRowsError
-from codenames_core.tables import formulas
-from codenames_core.tables.pool import read_pool
+from codenames_core.game.words import normalise
+from codenames_core.tables import cells, formulas
+from codenames_core.tables.pool import EVERY_CELL, read_pool, read_pool_file
 from codenames_core.tables.records import read_answers, read_boards
+from codenames_core.tables.source import decode
 
 HEADER = ["participant", "board_id", "words", "targets", "clue", "number", "guesses", "seconds"]
 ROWS = [
@@ -153,8 +157,15 @@ def test_boards_without_an_id_are_identified_by_their_words():
         b"My pool\n\nWord;Count\nnull;3\nice cream;2\nfox;1",
         "word\nnull\nice cream\nfox".encode("utf-16"),
         workbook([["words"], ["null"], ["ice cream"], ["fox"]]),
+        b"Noun,Kind\nnull,idea\nice cream,food\nfox,\n",
+        b"word,count\nnull,1\nice cream,2\nfox,3\nTotal,6\n",
+        b"# from the pilot\nnull\nice cream\nfox\nTOTAL: 3\n",
+        b'[\n  "null",\n  "ice cream",\n  "\\u0066ox"\n]\n',
+        b'{"name": "mine", "words": ["null", "ice cream", "fox"]}',
+        b'[{"word": "null", "n": 1}, {"word": "ice cream"}, {"word": "fox"}]',
+        b"['null', 'ice cream',\n 'fox']",
     ],
-    ids=range(6),
+    ids=range(13),
 )
 def test_a_word_list_reads_the_same_however_it_was_saved(data):
     assert read_pool(data) == ["null", "ice cream", "fox"]
@@ -184,3 +195,76 @@ def test_a_damaged_file_gives_rows_or_a_clear_error(original, data):
         assert len(str(error)) > 15
     else:
         assert all(set(row.guesses.split("|")) <= set(row.words.split("|")) for row in frame.itertuples())
+
+
+def test_a_pool_of_several_columns_asks_which_holds_the_words():
+    data = b"Animal,Home\nfox,den\nowl,tree\n"
+    with pytest.raises(LabError, match=r"several columns \(Animal, Home\)"):
+        read_pool(data)
+    assert read_pool(data, "animal") == ["fox", "owl"]
+    assert read_pool(data, "column 2") == ["home", "den", "tree"] and len(read_pool(data, EVERY_CELL)) == 6
+
+
+def test_a_pool_says_what_it_passed_over_and_what_may_be_a_heading():
+    reading = read_pool_file(b"Animals\nfox\nowl\nfox\nTotal\n").reading
+    assert list(map(str, reading.skipped)) == ["row 5, column word: 'total' at the foot is taken for a total"]
+    assert reading.notes == [
+        "Counted 1 repeated word once.",
+        "ANIMALS is read as a word. If it is a heading, replace it by 'word'.",
+    ]
+
+
+@pytest.mark.parametrize("data", [b'[\n"fox",\n"owl"', b"1. fox\n2. owl", b'{"fox": 1}'])
+def test_brackets_and_numbering_are_never_dealt(data):
+    with pytest.raises(LabError, match="word on each line"):
+        read_pool(data)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        """['käse', "o'er", 'ice cream']""",
+        """('käse', "o'er", 'ice cream')""",
+        """['käse' "o'er"\n 'ice cream']""",
+        """['käse' "o'er" 'ice cream' None nan]""",
+        """[np.str_('käse'), np.str_("o'er"), np.str_('ice cream')]""",
+        """array(['k\\xe4se', 'o\\'er', 'ice cream'], dtype='<U9')""",
+        """["k\\u00e4se", "o'er", "ice cream", null]""",
+        """c("käse", "o'er", "ice cream", NA)""",
+        """{käse,o'er,"ice cream"}""",
+        "[käse, o'er, ice cream]",
+        "käse|o'er|ice cream|NA",
+    ],
+)
+def test_a_list_reads_the_same_however_a_program_printed_it(cell):
+    words = ["käse", "o'er", "ice cream"]
+    assert cells.word_list(cell, board=words) == words
+
+
+@pytest.mark.parametrize("cell", ["[]", "[ ]", "()", "set()", "character(0)", "{}", "[None]", "NA"])
+def test_an_empty_list_holds_no_word(cell):
+    assert cells.word_set(cell, board=["a", "b"]) == ()
+
+
+@given(st.lists(st.text("abé日😀'\"\\/,;[] ", min_size=1, max_size=5).map(normalise).filter(bool), max_size=4))
+def test_any_words_come_back_from_python_json_and_numpy(words):
+    for printed in (str(words), json.dumps(words), str(np.array(words)), str(list(np.array(words)))):
+        assert cells.word_list(printed) == words
+
+
+def test_na_is_a_missing_guess_unless_it_is_on_the_board():
+    data = b"words,team,clue,number,guess1,guess2\nfox|owl|elk,fox,zz,1,fox,NA\nfox|na|elk,fox,zz,2,fox,NA\n"
+    assert list(read_answers(data).frame["guesses"]) == ["fox", "fox|na"]
+
+
+def test_formatted_empty_cells_are_no_part_of_a_workbooks_table(monkeypatch):
+    book = openpyxl.load_workbook(io.BytesIO(workbook([HEADER, *ROWS])))
+    for place in ("XFD1", "XFD2", "A600000"):
+        book.worksheets[-1][place].font = openpyxl.styles.Font(bold=True)
+    book.save(out := io.BytesIO())
+    monkeypatch.setattr(limits, "TABLE_CELLS", 3 * len(HEADER))
+    pd.testing.assert_frame_equal(read_answers(out.getvalue()).frame, read_answers(table().encode()).frame)
+
+
+def test_every_kind_of_line_end_is_one_line_feed():
+    assert decode(b"a\r\r\nb\r\rc\r\nd" + b"\r" * 300_000) == "a\nb\n\nc\nd" + "\n" * 300_000

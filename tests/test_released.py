@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from codenames_core import Lab, results_of_file
+from codenames_core.store.connection import read_other_file
 from codenames_core.tables.write import csv_text
-from tests.helpers import ROOT, Bot, cli, rows_of
+from tests.helpers import ROOT, Bot, cli, files_holding, rows_of
 
 RELEASES = [path for path in (ROOT / "tests/released").iterdir() if (path / "as-read.json").exists()]
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
@@ -78,7 +79,7 @@ def test_its_zip_imports_whole(release, lab):
     study = lab.import_answers(release / "study.zip", name="copy").study
     assert_holds(study.results().to_dict(), then["results"])
     assert_holds(results_of_file(release / "study.zip", measure="streak").to_dict(), then["results"])
-    for table in ("answers", "guesses"):
+    for table in ("answers", "guesses", "clues", "boards", "participants", "model_answers"):
         assert_table(study, table, then["tables"][table], besides=["clue_id"])
 
 
@@ -90,3 +91,17 @@ def test_its_protocol_makes_the_same_study(release, lab):
 
 def test_its_deck_model_gives_the_same_neighbours(release):
     assert cli("decks", "near", release / "decks.zip", "Frost A").stdout == as_read(release)["decks_near"]
+
+
+def test_someone_whom_it_erased_leaves_the_file_at_the_upgrade(release):
+    assert b"erased-by-the-release" in unpacked(release).read_bytes()
+    Lab().close()
+    assert files_holding("erased-by-the-release") == []
+
+
+def test_the_copy_made_before_the_upgrade_is_cleaned_and_keeps_its_schema(release):
+    with Lab(unpacked(release)) as lab:
+        (copy,) = lab.study("étude").erase("ann").backups
+        assert lab.clean_backups() == [copy] and files_holding("from ann") == []
+    assert read_other_file(copy, "SELECT max(version) FROM schema_version") == [(1,)]
+    assert b"from cat" in copy.read_bytes()

@@ -1,9 +1,14 @@
+import os
+import subprocess
+import sys
+
 import duckdb
 import pytest
 
 from codenames_core import Lab, LabError
 from codenames_core.store import database
 from codenames_core.store.migrations import MIGRATIONS
+from codenames_core.store.restoring import set_aside_if_damaged
 from tests.helpers import Bot, opened
 
 
@@ -49,7 +54,38 @@ def test_another_programs_file_is_refused_and_left_alone(tmp_path):
     assert (tmp_path / "notes.txt").read_text() == "hello"
 
 
-def test_the_file_is_in_a_format_that_duckdb_1_0_reads(tmp_path):
-    Lab("a.duckdb").close()
-    header = (tmp_path / "a.duckdb").read_bytes()[8:20]
+def test_a_backup_is_in_the_oldest_storage_format_even_after_a_rewrite(lab):
+    Bot(study := opened(lab)).finish()
+    study.erase("someone")
+    header = lab.backup().read_bytes()[8:20]
     assert (header[:4], int.from_bytes(header[4:], "little")) == (b"DUCK", 64)
+
+
+@pytest.mark.install
+@pytest.mark.skipif(not os.environ.get("CI"), reason="installs an old DuckDB; set CI=true to run it")
+@pytest.mark.skipif(sys.version_info >= (3, 13), reason="DuckDB 1.1.0 has no wheel for this Python")
+def test_a_backup_opens_in_duckdb_1_1(lab, tmp_path):
+    Bot(opened(lab)).finish()
+    subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--target", "old", "duckdb==1.1.0"], check=True)
+    reading = """import duckdb, sys
+backup = duckdb.connect(sys.argv[1], read_only=True)
+rows = {name: len(backup.execute(f"FROM {name}").fetchall()) for (name,) in backup.execute("SHOW TABLES").fetchall()}
+print(duckdb.__version__, rows["answers"])"""
+    printed = subprocess.check_output([sys.executable, "-c", reading, lab.backup()], cwd=tmp_path / "old", text=True)
+    assert printed.split() == ["1.1.0", "4"]
+
+
+GERMAN = 'IO Error: Cannot open file "a.duckdb": Der Prozess kann nicht auf die Datei zugreifen, da sie belegt ist.'
+FRENCH = 'IO Error: Cannot open file "a.duckdb": Le processus ne peut pas accéder au fichier'.encode("cp1252")
+
+
+@pytest.mark.parametrize("error", [duckdb.IOException(GERMAN), UnicodeDecodeError("utf-8", FRENCH, 67, 68, "")])
+def test_a_file_that_windows_says_is_in_use_in_any_language_is_never_moved_aside(monkeypatch, tmp_path, error):
+    def refuse(*_, **__):
+        raise error
+
+    Lab("a.duckdb").close()
+    monkeypatch.setattr(duckdb, "connect", refuse)
+    with pytest.raises(LabError, match="open in another program"):
+        Lab("a.duckdb")
+    assert set_aside_if_damaged(tmp_path / "a.duckdb", tmp_path / "backup.duckdb") is None

@@ -53,10 +53,11 @@ def train(
     from codenames_core.decks import model_files, training
     from codenames_core.decks.corpus import Selection, read_corpus
     from codenames_core.decks.model import Settings
+    from codenames_core.decks.summaries import corpus_reading
 
     model_files.check_destination(out)
     corpus = read_corpus(file, cards, Selection(deck_size, classes or (), formats or (), balance))
-    say(*corpus.warnings)
+    say(str(corpus_reading(corpus)))
     model = training.train(corpus, Settings(dimensions, window, seed), ShowProgress())
     model_files.save(model, out)
     print(f"Trained on {model.summary()}. Saved in {out}.")

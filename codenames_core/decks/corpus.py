@@ -31,6 +31,8 @@ class Corpus:
     catalogue: Catalogue
     deck_size: int
     warnings: Sequence[str] = ()
+    columns: Sequence[str] = ()
+    """The headers of the columns that were used, if the file was a table."""
 
 
 def read_corpus(source: Source, cards: Source | None, selection: Selection) -> Corpus:
@@ -55,7 +57,8 @@ def read_corpus(source: Source, cards: Source | None, selection: Selection) -> C
     decks = _filtered([one.deck for one in usable], selection)
     if len(decks) < len(usable):
         warnings.append(f"Left out {count(len(usable) - len(decks), 'deck')} of other classes or formats.")
-    return Corpus(_balanced(decks) if selection.balance else decks, catalogue, size, warnings)
+    columns = list(dict.fromkeys(column for one in found for column in one.columns))
+    return Corpus(_balanced(decks) if selection.balance else decks, catalogue, size, warnings, columns)
 
 
 def _some(items: Sequence[str]) -> str:

@@ -39,6 +39,8 @@ class Entry:
     problem: str = ""
     facts: dict[str, str] = field(default_factory=dict)
     """Whichever of `class`, `format` and `weight` the file gives."""
+    columns: tuple[str, ...] = ()
+    """In a table, the headers of the columns that were read."""
 
 
 def read_entries(source: Source, is_card: IsCard, size: int) -> list[Entry]:
@@ -107,6 +109,7 @@ def _in_table(grid: Grid, top: int, columns: Sequence[int], is_card: IsCard, siz
     for name in _FACT_COLUMNS:
         if header.count(name) > 1:
             raise LabError(f"The header (row {top + 1}) has two columns called '{name}'.")
+    used = tuple(grid[top][index] for index, name in enumerate(header) if index in columns or name in _FACT_COLUMNS)
     is_headed = bool(set(header) & set(_COLUMNS))
     for number, row in enumerate(grid[top + 1 :], start=top + 2):
         cells = [formulas.restore(row[index]) for index in columns if index < len(row) and row[index]]
@@ -122,7 +125,7 @@ def _in_table(grid: Grid, top: int, columns: Sequence[int], is_card: IsCard, siz
             facts.setdefault("weight", "")
         found = [entry for cell in cells for entry in _in_lines(cell.split("\n"), is_card, size)]
         for entry in found or [Entry(place, problem="it has no deck")]:
-            yield replace(entry, place=place, facts=entry.facts | facts)
+            yield replace(entry, place=place, facts=entry.facts | facts, columns=used)
 
 
 def _in_lines(lines: Iterable[str], is_card: IsCard, size: int, unit: str = "line") -> Iterator[Entry]:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from codenames_core import limits
 from codenames_core.decks import deckstrings
@@ -28,6 +28,7 @@ class Found:
     unknown: Counter[str] = field(default_factory=Counter)
     problem: str = ""
     weight_is_blank: bool = False
+    columns: tuple[str, ...] = ()
 
     @property
     def size(self) -> int:
@@ -37,7 +38,7 @@ class Found:
 def read_decks(source: Source, catalogue: Catalogue, size: int) -> list[Found]:
     """Every deck of the file in order, including those that cannot be read."""
     entries = read_entries(source, lambda name: bool(catalogue.named(name)), size)
-    return [_resolve(entry, catalogue) for entry in entries]
+    return _resolved(entries, catalogue)
 
 
 def read_with_cards(source: Source, cards: Source | None, size: int) -> tuple[list[Found], Catalogue]:
@@ -47,7 +48,7 @@ def read_with_cards(source: Source, cards: Source | None, size: int) -> tuple[li
         entries = read_entries(data, None, size)
         if not any(entry.code for entry in entries):
             catalogue = _own_catalogue(entries, size)
-            return [_resolve(entry, catalogue) for entry in entries], catalogue
+            return _resolved(entries, catalogue), catalogue
     catalogue = read_cards(CARD_PACKAGE if cards is None else cards)
     return read_decks(data, catalogue, size), catalogue
 
@@ -70,6 +71,10 @@ def _own_catalogue(entries: Sequence[Entry], size: int) -> Catalogue:
         for id, key in enumerate(sorted(key for key in +most if len(key) <= limits.ID_CHARS), start=1)
     ]
     return Catalogue({card.id: card for card in cards}, is_hearthstone=False)
+
+
+def _resolved(entries: Sequence[Entry], catalogue: Catalogue) -> list[Found]:
+    return [replace(_resolve(entry, catalogue), columns=entry.columns) for entry in entries]
 
 
 def _resolve(entry: Entry, catalogue: Catalogue) -> Found:

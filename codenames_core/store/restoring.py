@@ -10,7 +10,7 @@ from codenames_core import clock
 from codenames_core.errors import LabError, count, did_you_mean
 from codenames_core.game.words import tidy
 from codenames_core.store import backup_folders, backups, erasures, settings, studies
-from codenames_core.store.connection import DamagedError, InUseError
+from codenames_core.store.connection import DamagedError, InUseError, read_other_file
 from codenames_core.store.database import Database
 from codenames_core.store.scrubbing import scratch_copy
 
@@ -60,6 +60,10 @@ def located(database: Path, backup: Path, folder: Path | None = None) -> Path:
         return backup
     places = [backup, *(place / backup.name for place in (folder, backup_folders.default(database)) if place)]
     return next((path for path in places if os.path.exists(path)), backup)  # noqa: PTH110  # Path raises on long names
+
+
+def study_names(backup: Path) -> list[str]:
+    return [name for (name,) in read_other_file(backup, "SELECT DISTINCT name FROM studies ORDER BY name")]
 
 
 def preview(db: Database, backup: Path, name: str | None = None) -> Restoring:

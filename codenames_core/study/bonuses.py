@@ -78,26 +78,26 @@ def files(study: Loaded, bonuses: Sequence[Bonus]) -> list[str]:
     return [csv_lines(due[start : start + size]) for start in range(0, len(due), size)]
 
 
-def is_owed(bonuses: Sequence[Bonus], file: str) -> bool:
-    """False once any of it has been marked as paid."""
+def is_owed(bonuses: Sequence[Bonus], amounts: Mapping[int, int]) -> bool:
+    """False once any of them has been marked as paid."""
     owed = {bonus.row: bonus.owed for bonus in bonuses}
-    return all(amount <= owed[row] for row, amount in _amounts(bonuses, file).items())
+    return all(amount <= owed.get(row, 0) for row, amount in amounts.items())
 
 
 def hand_out(db: Database, study: Loaded, bonuses: Sequence[Bonus], file: str) -> int:
     """Keep what a file held, so that exactly that can be marked as paid later. Returns its id."""
-    amounts = _amounts(bonuses, file)
+    amounts = amounts_in(bonuses, file)
     with db.transaction():
         same = [known for known in bonus_lines.of_study(db, study.id) if known.amounts == amounts]
         unpaid = [known for known in same if not known.paid]
-        if is_owed(bonuses, file):
+        if is_owed(bonuses, amounts):
             return unpaid[0].id if unpaid else bonus_lines.add(db, amounts)
         if same:
             return same[-1].id
     raise LabError("This file holds more than is still owed: some of it has been marked as paid already.")
 
 
-def _amounts(bonuses: Sequence[Bonus], file: str) -> dict[int, int]:
+def amounts_in(bonuses: Sequence[Bonus], file: str) -> dict[int, int]:
     rows = {bonus.recruiter_id.lower(): bonus.row for bonus in bonuses if bonus.recruiter_id}
     amounts = {}
     for cells in filter(None, csv.reader(file.splitlines())):

@@ -7,7 +7,6 @@ from typing import cast
 
 import pandas as pd
 
-from codenames_core import limits
 from codenames_core.errors import LabError, RowProblem, count
 from codenames_core.game.board import Board, BoardError, Clue
 from codenames_core.game.rules import clue_fault
@@ -142,7 +141,6 @@ class _Parser:
 
     def _clue(self, row: Mapping[str, str], board: Board, condition: Condition) -> Clue:
         rules = self._protocol.clues
-        cells.label("clue", row["clue"], limits.WORD_CHARS)
         clue = records.parse_clue(row, board, len(board.targets) or rules.fixed_number or 0)
         clue = replace(clue, targets=clue.targets or board.targets)
         if clue.targets:

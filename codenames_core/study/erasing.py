@@ -14,13 +14,16 @@ from codenames_core.study import loaded, people
 @dataclass(frozen=True)
 class Erased:
     done: str
-    left: Sequence[str]
-    """A sentence for each place that may still hold them."""
-    backups: Sequence[Path]
-    """Those that hold this person, or anyone erased earlier."""
+    cautions: Sequence[str]
+    holders: scrubbing.Holders
+
+    @property
+    def backups(self) -> Sequence[Path]:
+        """Those that still hold this person, or anyone erased earlier."""
+        return self.holders.backups
 
     def __str__(self) -> str:
-        return "\n".join([self.done, *self.left])
+        return "\n".join([self.done, *self.cautions, *still_held(self.holders)])
 
 
 def erase(db: Database, study: int, name: str) -> Erased:
@@ -36,7 +39,7 @@ def erase(db: Database, study: int, name: str) -> Erased:
         except StoreError as error:
             left.append(str(error))
         holders = scrubbing.holders(db)
-    return Erased(done, [*left, *still_held(holders)], holders.backups)
+    return Erased(done, left, holders)
 
 
 def still_held(holders: scrubbing.Holders) -> list[str]:

@@ -19,7 +19,7 @@ _PLAIN_CAUSES = {
     "string_too_long": "must have at most {max_length:,} characters",
     "string_too_short": "cannot be empty",
     "too_long": "there can be at most {max_length:,}",
-    "too_short": "there must be at least {min_length:,}",
+    "too_short": "cannot be empty",
     "finite_number": "must be a number",
     "float_type": "must be a number",
     "int_type": "must be a whole number",
@@ -94,7 +94,8 @@ def _fault(detail: Mapping[str, Any]) -> Fault:
         cause = "must be a list"
     else:
         cause = detail["msg"].removeprefix("Value error, ").replace("Field required", "is missing")
-    plain = _PLAIN_CAUSES.get(detail["type"])
+    is_long_text = detail["type"] == "too_long" and isinstance(detail["input"], str)
+    plain = _PLAIN_CAUSES.get("string_too_long" if is_long_text else detail["type"])
     return Fault(tuple(path), cause, plain.format(**detail.get("ctx", {})) if plain else cause)
 
 

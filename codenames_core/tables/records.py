@@ -174,6 +174,8 @@ def read_answers(
 ) -> AnswersFile:
     """`within_limits` holds the table to what a study may have."""
     sheet = read_sheet(source, _KNOWN, ["words", "clue", "guesses"], limit_mb)
+    # Whatever a release has exported must open again, and the first held its imports to no lengths or count of boards.
+    is_export = {"clue_flag", "chance_correct"} <= set(sheet.columns)
     boards = BoardParser(sheet)
     others = [column for column in sheet.columns if column not in columns.STANDARD]
     decimal_commas = cells.shows_decimal_commas(row.get("seconds", "") for row in sheet.rows.values())
@@ -211,14 +213,16 @@ def read_answers(
             "guesser": cells.label("guesser", row.get("guesser", "")),
             "excluded": excluded,
         }
-        if within_limits:
+        if within_limits and not is_export:
             _check_lengths(row, is_of_model=values["origin"] == "model")
         return [*(values[column] for column in columns.STANDARD), *(row[column] for column in others)]
 
     rows, skipped = parse_rows(sheet, parse, skip_bad_rows)
     frame = pd.DataFrame([row.value for row in rows], columns=[*columns.STANDARD, *others])
     if within_limits:
-        _check_sizes(frame)
+        _check_count(frame["condition"], "conditions", limits.ANALYSED_CONDITIONS)
+    if within_limits and not is_export:
+        _check_count(frame["board_id"], "boards", limits.BOARDS)
     notes = [*sheet.notes, *_assumptions(sheet)]
     if respelt := [name for name in spelt if name and spelling[name.lower()] != name]:
         notes.append(f"Read the condition '{respelt[0]}' as '{spelling[respelt[0].lower()]}': case is ignored.")
@@ -234,11 +238,9 @@ def _check_lengths(row: Mapping[str, str], is_of_model: bool) -> None:
         cells.label("excluded", row.get("excluded", ""))
 
 
-def _check_sizes(frame: pd.DataFrame) -> None:
-    sizes = (("condition", "conditions", limits.ANALYSED_CONDITIONS), ("board_id", "boards", limits.BOARDS))
-    for column, things, most in sizes:
-        if (found := frame[column].nunique()) > most:
-            raise LabError(f"The file has {found:,} {things}, and the limit for a study is {most:,}. Split the file.")
+def _check_count(names: "pd.Series[str]", things: str, most: int) -> None:
+    if (found := names.nunique()) > most:
+        raise LabError(f"The file has {found:,} {things}, and the limit for a study is {most:,}. Split the file.")
 
 
 def _counts(frame: pd.DataFrame) -> list[str]:

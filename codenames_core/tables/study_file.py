@@ -87,12 +87,9 @@ def read_study_file(source: Source, skip_bad_rows: bool = False) -> StudyFile:
     if packed is None:
         read = read_answers(data, skip_bad_rows, within_limits=True)
         return StudyFile(read.frame, read.reading)
-    # A zip is held to no study's limits, since whatever a release exported must open again.
     tables = packed.tables
     with _within("answers"):
-        read = read_answers(tables["answers"], skip_bad_rows, limit_mb=limits.UNPACKED_MB)
-    if (conditions := read.frame["condition"].nunique()) > limits.ANALYSED_CONDITIONS:
-        raise LabError(f"The zip has {conditions:,} conditions, and the limit is {limits.ANALYSED_CONDITIONS}.")
+        read = read_answers(tables["answers"], skip_bad_rows, within_limits=True, limit_mb=limits.UNPACKED_MB)
     found = StudyFile(read.frame, read.reading, analysis=packed.analysis)
     if "model_answers" in tables:
         with _within("model_answers"):

@@ -6,13 +6,14 @@ import streamlit as st
 
 from codenames_core.decks import extra, model_files, training
 from codenames_core.decks.cards import DEFAULT_HEROES, class_name
-from codenames_core.decks.corpus import LARGEST_DECK, Selection
+from codenames_core.decks.corpus import LARGEST_DECK, Selection, read_corpus
 from codenames_core.decks.deck import SIZE
 from codenames_core.decks.deckstrings import FORMATS
 from codenames_core.decks.model import DIMENSIONS, Settings
+from codenames_core.decks.summaries import corpus_reading, model_reading
 from pages.decks import bench
 from pages.decks.bench import Trained
-from pages.widgets import jobs, session, text
+from pages.widgets import jobs, session, text, uploads
 
 
 def show(trained: Trained | None) -> None:
@@ -24,19 +25,19 @@ def show(trained: Trained | None) -> None:
         if trained and not running:
             _summary(trained)
     new, saved = st.tabs(["Train on decks", "Open a saved model"])
-    with new, st.form("decks-train", border=False), text.errors_shown():
+    with new, text.errors_shown():
         _train_form(running)
-    with saved, st.form("decks-open", border=False), text.errors_shown():
-        file = st.file_uploader("Model (.zip)")
-        if st.form_submit_button("Open", type="primary", disabled=running):
-            data = session.uploaded(file)
-            bench.start(file.name if file else "", partial(model_files.load, data))
+    with saved, text.errors_shown():
+        upload = uploads.Upload("Model (.zip)", "decks-open")
+        model = upload.shown(model_files.load, model_reading)
+        if st.button("Open", type="primary", disabled=running or not upload.file) and upload.file and model:
+            bench.start(upload.file.name, partial(model_files.load, upload.file.getvalue()))
 
 
 def _train_form(running: bool) -> None:
     left, right = st.columns(2)
     with left:
-        decks = st.file_uploader("Decks")
+        decks = uploads.Upload("Decks", "decks-train")
         st.caption(
             "Deckstrings, the game's copied text, or lists such as “2x Frostbolt” with a blank line between decks. "
             "A CSV or Excel table may add a `weight` column."
@@ -62,11 +63,13 @@ def _train_form(running: bool) -> None:
         window = third.number_input("Context window", 1, LARGEST_DECK, None, placeholder="Whole deck")
         seed = fourth.number_input("Seed", 0, training.LARGEST_SEED, 0)
         use_package = extra.has_card_package() and st.checkbox("Use hearthstone-data for lists of names too")
-    if st.form_submit_button("Train a model", type="primary", disabled=running):
-        facts = cards.getvalue() if cards else extra.CARD_PACKAGE if use_package else None
-        selection, settings = Selection(size, classes, formats, balance), Settings(dimensions, window, seed)
-        task = partial(training.train_on_file, session.uploaded(decks), facts, selection, settings)
-        bench.start(decks.name if decks else "", task)
+    facts = cards.getvalue() if cards else extra.CARD_PACKAGE if use_package else None
+    selection = Selection(size, tuple(classes), tuple(formats), balance)
+    inputs = selection, cards.file_id if cards else use_package
+    corpus = decks.shown(lambda data: read_corpus(data, facts, selection), corpus_reading, inputs)
+    if st.button("Train a model", type="primary", disabled=running or not decks.file) and decks.file and corpus:
+        settings = Settings(dimensions, window, seed)
+        bench.start(decks.file.name, partial(training.train_on_file, decks.file.getvalue(), facts, selection, settings))
 
 
 def _summary(trained: Trained) -> None:

@@ -1,6 +1,7 @@
 """The aid's smaller tools: looking words up, the map, and sending a clue to a study."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -13,7 +14,8 @@ from codenames_core.lab import aid, aid_figures, aid_sending
 from codenames_core.store import studies
 from codenames_core.vectors.space import Space
 from codenames_core.web.server import server
-from pages.widgets import charts, text
+from pages.widgets import actions, charts, text
+from pages.widgets.tab import this_tab
 
 
 def look_up(space: Space) -> None:
@@ -65,7 +67,7 @@ def send(board: Board, groups: Mapping[str, Sequence[Clue]]) -> None:
         st.write("There is no clue to send yet.")
         return
     drafts = {row.id: row.name for row in studies.every(lab.db) if (row.kind, row.status) == ("collected", "draft")}
-    names, current = drafts | {0: "A new draft study"}, st.session_state.get("study")
+    names, current = drafts | {0: "A new draft study"}, this_tab().study
     left, middle, right = st.columns([3, 2, 2])
     clue = offered[left.selectbox("Clue", list(offered))]
     chosen = middle.selectbox(
@@ -82,12 +84,8 @@ def send(board: Board, groups: Mapping[str, Sequence[Clue]]) -> None:
         quiet=True,
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        pressed = st.button("Send to the study", type="primary", icon=":material/send:")
+        pressed = actions.button("Send to the study", about=drafts, type="primary", icon=":material/send:")
         overwrite = bool(study) and st.checkbox("Replace the condition's clue for this board")
     if pressed:
-        sent = aid_sending.send(lab, study, condition, board, clue, overwrite=overwrite)
-        server().views.clear()
-        text.flash("success", sent.message(clue))
-        st.session_state["study"] = sent.study.id
-        st.rerun()
-    text.show_flash()
+        store = partial(aid_sending.send, lab, study, condition, board, clue, overwrite=overwrite)
+        actions.carry_out(store, lambda sent: sent.message(clue), then_study=lambda sent: sent.study.id)

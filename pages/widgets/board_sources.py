@@ -12,6 +12,7 @@ from codenames_core.resources import shipped_words
 from codenames_core.store import boards, studies
 from codenames_core.web.server import server
 from pages.widgets import text
+from pages.widgets.tab import this_tab
 
 
 def dealt(seed: int | None = None) -> Board:
@@ -55,7 +56,7 @@ def _picked(choose: Callable[[Board], None]) -> None:
     if not names:
         st.write("There is no study yet.")
         return
-    current = st.session_state.get("study")
+    current = this_tab().study
     start = list(names).index(current) if current in names else 0
     study = st.selectbox("Board from", list(names), start, names.__getitem__, width=300)
     stored = boards.of_study(db, study)

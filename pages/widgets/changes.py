@@ -1,39 +1,48 @@
-"""Applying a change that might delete clues, with a question first."""
+"""Applying a change to a study, with a question first if it would delete clues."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from codenames_core.lab.study import Study
 from codenames_core.study.design import WouldDiscardError
-from codenames_core.web.server import server
-from pages.widgets import text
+from pages.widgets import actions, session, text
+from pages.widgets.tab import Notice, this_tab
+
+Done = str | Callable[[Any], str | Notice]
 
 
-def apply(change: Callable[..., object], done: str = "Saved.") -> None:
-    """`change` takes `discard_clues`. Once it has gone through, the page is drawn again."""
+def apply(study: Study, change: Callable[..., object], done: Done) -> None:
+    """After a click on an `actions.button`. `change` takes `discard_clues`."""
     try:
-        change()
+        actions.carry_out(change, done)
     except WouldDiscardError as error:
-        _confirm(str(error), change, done)
-    else:
-        _finish(done)
+        question = f"In '{study.name}': {str(error)[0].lower()}{str(error)[1:]}"
+        _confirm(question, study, _state(study), this_tab().acting, partial(change, discard_clues=True), done)
+
+
+def _state(study: Study) -> object:
+    return study.load(), study.clues()["clue_id"].tolist()
 
 
 @st.dialog("Delete clues?")
-def _confirm(question: str, change: Callable[..., object], done: str) -> None:
+def _confirm(
+    question: str, study: Study, state: object, action: str | None, change: Callable[[], object], done: Done
+) -> None:
+    session.require_researcher()
     text.plain(question)
     with st.container(horizontal=True):
         go_on = st.button("Delete them and go on", type="primary")
         if st.button("Cancel"):
             st.rerun()
-    if go_on:
-        with text.errors_shown():
-            change(discard_clues=True)
-            _finish(done)
-
-
-def _finish(done: str) -> None:
-    server().views.clear()
-    if done:
-        st.toast(done, icon=":material/check:")
-    st.rerun()
+    if not go_on:
+        return
+    with text.errors_shown():
+        tab = this_tab()
+        if _state(study) != state:
+            tab.notice = tab.notice or Notice(f"'{study.name}' changed meanwhile, so nothing was deleted.", "warning")
+            st.rerun()
+        tab.acting = action
+        actions.carry_out(change, done)

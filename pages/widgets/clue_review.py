@@ -1,6 +1,8 @@
-"""Approving or rejecting the crowd's clues before guessers see them."""
+"""Approving or rejecting clues before guessers see them."""
 
+from collections.abc import Mapping
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -10,9 +12,11 @@ from codenames_core.game.words import listed, split
 from codenames_core.lab.study import Study
 from codenames_core.study.listings import clue_summary
 from codenames_core.study.loaded import Loaded
-from pages.widgets import ratings, session, text
+from pages.widgets import actions, ratings, session, text
 
 _PER_PAGE = 25
+_BEFORE_OPENING = "A rejected clue's place goes to another clue-giver."
+_AFTER_OPENING = "They came in after guessing opened, so an approved one reaches later guessers only. This is final."
 
 
 def review_clues(study: Study, loaded: Loaded, own: pd.DataFrame) -> None:
@@ -21,27 +25,34 @@ def review_clues(study: Study, loaded: Loaded, own: pd.DataFrame) -> None:
         session.link_to("launch", "Get the link for clue-givers")
         return
     rated = ratings.offered(loaded, own)
+    rows = own.assign(rating="" if rated is None else rated)
     if not loaded.editable:
         text.table(clue_summary(own, rated).assign(Giver=own["clue_giver"], Status=own["status"]))
-        return
-    pending = own.loc[own["status"] == "pending", "clue_id"].tolist()
+        rows = rows[rows["status"] == "pending"]
+        if rows.empty or loaded.kind != "collected":
+            return
+    pending = rows.loc[rows["status"] == "pending", "clue_id"].tolist()
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.write(f"{count(len(pending), 'clue')} to review. A rejected clue's place goes to another clue-giver.")
-        st.button(
-            "Approve all waiting",
-            type="primary",
-            disabled=not pending,
-            on_click=partial(study.review_clues, pending, "approved"),
-        )
-    for row in session.one_page(
-        own.assign(rating="" if rated is None else rated).to_dict("records"), _PER_PAGE, "Clues"
-    ):
+        st.write(f"{count(len(pending), 'clue')} to review. {_BEFORE_OPENING if loaded.editable else _AFTER_OPENING}")
+        # Clues that come in after the page was drawn stay unapproved.
+        shown = st.session_state.get(f"pending-{study.id}", pending)
+        if actions.button("Approve all waiting", type="primary", disabled=not pending):
+            seen = [key for key in pending if key in shown]
+            done = f"Approved {count(len(seen), 'clue')} in '{loaded.name}'."
+            actions.carry_out(partial(study.review_clues, seen, "approved"), done)
+        st.session_state[f"pending-{study.id}"] = pending
+    for row in session.one_page(rows.to_dict("records"), _PER_PAGE, "Clues"):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            targets = listed(split(row["targets"]))
-            about = f"for {targets} on board {row['board_id']}, by {row['clue_giver']}: {row['status']}"
-            text.named(row["clue"].upper(), f"{about}. Predicted: {row['rating']}" if row["rating"] else about)
-            buttons = st.container(horizontal=True, width="content")
-            for label, status in (("Approve", "approved"), ("Reject", "rejected")):
-                if buttons.button(label, key=f"{label}-{row['clue_id']}", disabled=row["status"] == status):
-                    study.review_clues([row["clue_id"]], status)
-                    st.rerun()
+            text.named(row["clue"].upper(), _about(row))
+            with st.container(horizontal=True, width="content"):
+                for label, status in (("Approve", "approved"), ("Reject", "rejected")):
+                    disabled = row["status"] in (status, "excluded")
+                    if actions.button(label, f"{label}-{row['clue_id']}", disabled=disabled):
+                        actions.carry_out(partial(study.review_clues, [row["clue_id"]], status), "")
+
+
+def _about(row: Mapping[Any, Any]) -> str:
+    targets = f"for {listed(split(row['targets']))} " if row["targets"] else ""
+    giver = f", by {row['clue_giver']}" if row["clue_giver"] else ""
+    sentences = [f"{targets}on board {row['board_id']}{giver}: {row['status']}", row["clue_flag"].removesuffix(".")]
+    return ". ".join(filter(None, [*sentences, row["rating"] and f"Predicted: {row['rating']}"]))

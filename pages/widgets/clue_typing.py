@@ -8,6 +8,7 @@ from codenames_core.lab.study import Study
 from codenames_core.store import boards, clues
 from codenames_core.study import clueing, screens
 from codenames_core.study.replies import Reply
+from pages.widgets import session
 from pages.widgets.screen import show_screen
 
 
@@ -24,15 +25,15 @@ def type_clues(study: Study, condition: str, choosers: DeltaGenerator) -> None:
 
     def save(message: object) -> None:
         reply = Reply.model_validate(message)
-        if reply.step != step:
+        if reply.step != step or session.researcher() is None:
             return
         try:
             study.add_clue(condition, board.id, reply.clue, reply.picks)
         except LabError as error:
             st.session_state["clue_trouble"] = {"nonce": reply.nonce, "text": str(error)}
             return
-        bare = clueing.boards_without_clue(study.db, study.id, condition)
-        waiting = [other for other in stored if stored[other] in bare]
+        bare = {own.id for own in clueing.boards_without_clue(study.db, study.id, condition)}
+        waiting = [other for other in stored if stored[other].id in bare]
         st.session_state[choice] = next((other for other in waiting if other > key), [*waiting, key][0])
 
     screen = {

@@ -8,7 +8,7 @@ import streamlit as st
 from codenames_core.progress import Progress
 from codenames_core.study.jobs import Job, Work
 from codenames_core.web.server import server
-from pages.widgets import text
+from pages.widgets import session, text
 
 _T = TypeVar("_T")
 
@@ -58,6 +58,7 @@ def result(key: Hashable, inputs: object, compute: Callable[[Progress], _T]) -> 
 
 @st.fragment(run_every=0.5)
 def _bar(job: Job) -> None:
+    session.require_researcher()
     if not job.running:
         st.rerun()
     st.progress(min(job.share, 1.0))

@@ -8,7 +8,7 @@ from codenames_core.lab.study import Study
 from codenames_core.players.base import Context
 from codenames_core.players.registry import GUESSERS
 from codenames_core.store import answers
-from pages.widgets import changes, jobs, methods, text
+from pages.widgets import actions, forms, jobs, methods, text
 
 
 def offer(study: Study, guesser: str, label: str, unasked: bool = False) -> None:
@@ -30,10 +30,10 @@ def choose(study: Study) -> None:
     names = list(GUESSERS)
     start = names.index(settings.model_guesser) if settings.model_guesser in names else 0
     name = st.selectbox("Model guesser", names, start, lambda own: methods.label(GUESSERS[own]), key=key)
-    with st.form(f"{key}-{name}-form", border=False):
-        given = settings.parameters if name == settings.model_guesser else {}
-        parameters = methods.parameters(GUESSERS[name], f"{key}-{name}", given)
-        vectors = methods.vectors("Vectors", f"{key}-vectors", settings.vectors)
-        if st.form_submit_button("Save guesser"):
-            chosen = {"model_guesser": name, "parameters": parameters, "vectors": vectors}
-            changes.apply(partial(study.edit, {"analysis": chosen}))
+    given = settings.parameters if name == settings.model_guesser else {}
+    parameters = methods.parameters(GUESSERS[name], f"{key}-{name}-{hash(repr(settings))}", given)
+    vectors = methods.vectors("Vectors", f"{key}-vectors-{hash(settings.vectors)}", settings.vectors)
+    if actions.button("Save guesser", about=settings):
+        chosen = {"model_guesser": name, "parameters": parameters, "vectors": vectors}
+        edit = partial(forms.with_plain_errors, partial(study.edit, {"analysis": chosen}), {"analysis": "The guesser"})
+        actions.carry_out(edit, f"Saved. The model guesser of '{study.name}' is {name}.")

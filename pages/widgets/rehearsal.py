@@ -7,7 +7,7 @@ from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.study.loaded import Loaded
 from codenames_core.study.rehearsal import MOST_GUESSERS
-from pages.widgets import jobs, methods, session, text
+from pages.widgets import actions, jobs, methods, session, text
 
 
 def rehearse(study: Study, loaded: Loaded) -> None:
@@ -16,9 +16,9 @@ def rehearse(study: Study, loaded: Loaded) -> None:
     text.plain(methods.downloads(Listener().downloads(Context(loaded.design.analysis.vectors))), quiet=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         guessers = st.number_input("Simulated guessers", 1, MOST_GUESSERS, 40, width=200)
-        if st.button("Rehearse"):
+        if actions.button("Rehearse", disabled=jobs.is_running(key)):
             st.session_state.pop(f"result-{key}", None)
-            st.session_state[key] = guessers
+            actions.carry_out(lambda: st.session_state.update({key: guessers}), "")
     if wanted := st.session_state.get(key):
         copy = jobs.result(key, wanted, lambda progress: study.rehearse(wanted, progress=progress))
         if copy:

@@ -8,21 +8,30 @@ from urllib.parse import urlsplit
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from codenames_core.analysis import explore
-from codenames_core.errors import LabError
 from codenames_core.game.measures import MEASURES
 from codenames_core.lab.study import Study
 from codenames_core.store import answers, studies
 from codenames_core.tables.write import csv_file
 from codenames_core.web.server import server
+from pages.widgets.tab import this_tab
 
 _T = TypeVar("_T")
+_ADDRESS_KEY = "id"
+_NO_SUCH_STUDY = 1
+ANY_STUDY = 0
+"""As the next study: whichever a new tab would start on."""
 
 
 def researcher() -> str | None:
     return server().access.researcher(st.context.cookies)
+
+
+def require_researcher() -> None:
+    """For a fragment, which runs without the check that guards the pages."""
+    if researcher() is None:
+        st.rerun()
 
 
 def remember_pages(pages: Mapping[str, Any]) -> None:
@@ -33,34 +42,53 @@ def link_to(page: str, label: str) -> None:
     st.page_link(st.session_state["pages"][page], label=label, icon=":material/arrow_forward:", icon_position="right")
 
 
-def go_to(page: str, study: int | None = None) -> NoReturn:
-    if study is not None:
-        _choose(study)
-    st.switch_page(st.session_state["pages"][page])
+def go_to(page: str, study: int) -> NoReturn:
+    tab = this_tab()
+    tab.next_page, tab.next_study = page, study
+    st.rerun()
 
 
-def _choose(study: int) -> None:
-    st.session_state["study"] = server().last_study[researcher() or ""] = study
+def settle_study() -> None:
+    """The tab is on the study that its address names, even one that has been deleted; never on another unasked."""
+    tab, browser = this_tab(), researcher() or ""
+    in_address = st.session_state.get(_ADDRESS_KEY) or st.query_params.get(_ADDRESS_KEY, "")
+    named = (int(in_address) if re.fullmatch("[0-9]{1,18}", in_address) else _NO_SUCH_STUDY) if in_address else None
+    if tab.next_study is not None:
+        named = tab.next_study or None
+    elif named is None:
+        named = tab.study
+    if named is None:
+        there = [row.id for row in studies.every(server().lab.db)]
+        last = server().last_study.get(browser)
+        named = last if last in there else next(iter(there), None)
+    if str(named or "") != st.session_state.get(_ADDRESS_KEY):
+        st.session_state[_ADDRESS_KEY] = str(named or "")
+    tab.study, tab.next_study = named, None
+    if named:
+        server().last_study[browser] = named
+    with st.container(key="unseen-address"):  # only a widget's parameter stays in the address from page to page
+        st.text_input("id", key=_ADDRESS_KEY, bind="query-params")
 
 
 def study_picker() -> None:
-    names = {row.id: row.name for row in studies.every(server().lab.db)}
-    wanted = st.session_state.get("study") or server().last_study.get(researcher() or "")
-    st.session_state["study"] = wanted if wanted in names else next(iter(names), None)
+    tab, names = this_tab(), {row.id: row.name for row in studies.every(server().lab.db)}
+    key = f"picker-{hash((tab.study, *names.items()))}"
     if names:
-        st.session_state["picker"] = st.session_state["study"]
         st.selectbox(
             "Study",
             list(names),
-            format_func=names.__getitem__,
-            key="picker",
-            on_change=lambda: _choose(st.session_state["picker"]),
+            list(names).index(tab.study) if tab.study in names else None,
+            names.__getitem__,
+            key=key,
+            placeholder="Choose a study",
+            on_change=lambda: setattr(tab, "next_study", st.session_state[key]),
         )
 
 
 def current_study() -> Study | None:
-    study = st.session_state.get("study")
-    return None if study is None else server().lab.by_id(study)
+    """None if the tab is on no study, or on one that has been deleted."""
+    lab, study = server().lab, this_tab().study
+    return lab.by_id(study) if study and any(row.id == study for row in studies.every(lab.db)) else None
 
 
 def address() -> str:
@@ -79,12 +107,6 @@ def view(key: Hashable, compute: Callable[[], _T]) -> _T:
 
 def guessers(study: Study, measure: str) -> list[explore.Guessers]:
     return view(("explore", study.id, measure), lambda: explore.guessers_of(answers.table(study.db, study.id), measure))
-
-
-def uploaded(file: UploadedFile | None) -> bytes:
-    if file is None:
-        raise LabError("Choose a file first.")
-    return file.getvalue()
 
 
 def file_name(study: studies.StudyRow, ending: str) -> str:

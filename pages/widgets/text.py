@@ -1,5 +1,6 @@
 """Showing users' text as text. Streamlit's own alerts, headings and tables would read it as Markdown."""
 
+import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -57,24 +58,18 @@ def notice(tone: Tone, text: str) -> None:
     st.html(f'<div class="notice {tone}" role="{"alert" if tone == "error" else "status"}">{escape(text)}</div>')
 
 
-def flash(tone: Tone, text: str) -> None:
-    """A notice for the next run of the page."""
-    st.session_state["flash"] = (tone, text)
-
-
-def show_flash() -> None:
-    slot = st.empty()  # always there, so that tabs below keep their place and their state
-    if "flash" in st.session_state:
-        with slot:
-            notice(*st.session_state.pop("flash"))
-
-
 @contextmanager
 def errors_shown() -> Iterator[None]:
     try:
         yield
     except LabError as error:
         notice("error", str(error))
+
+
+def tab_script(signed_in: bool) -> None:
+    script = f"{{ const signedIn = {json.dumps(signed_in)}; {asset('tab.js')} }}"
+    with st.container(key="unseen-script"):
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 
 def checklist(items: Sequence[tuple[bool, str]]) -> None:

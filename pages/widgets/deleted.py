@@ -1,0 +1,62 @@
+"""Deleting a study, and the bin that it waits in."""
+
+from functools import partial
+
+import streamlit as st
+
+from codenames_core.errors import count
+from codenames_core.lab.study import Study
+from codenames_core.store import answers, studies
+from codenames_core.study import deleting
+from codenames_core.web.server import server
+from pages.widgets import actions, session, text
+
+
+def offer_deleting(study: Study) -> None:
+    loaded = study.load()
+    with st.popover("Delete", icon=":material/delete:"), text.errors_shown():
+        if reason := deleting.why_not(study.db, loaded):
+            text.plain(reason)
+            return
+        text.plain(f"This puts '{loaded.name}' in the bin. You can take it out on the Studies page.")
+        if loaded.kind == "collected" and loaded.status in ("collecting", "open"):
+            text.notice("warning", "It is taking participants, and its links will stop working.")
+        if actions.button("Delete this study", about=loaded):
+            done = f"'{loaded.name}' is in the bin."
+            actions.carry_out(study.delete, done, then_page="studies", then_study=lambda _: session.ANY_STUDY)
+
+
+def explain(study: int | None) -> None:
+    """In place of the page of a study that is not there."""
+    binned = [row for row in studies.in_bin(server().lab.db) if row.id == study]
+    if binned:
+        text.plain(f"'{binned[0].name}' has been deleted, and is in the bin.")
+        _offer_undoing(binned[0])
+    else:
+        st.write("The study that this tab was on no longer exists." if study else "There is no study yet.")
+    session.link_to("studies", "See all studies" if study else "Create a study")
+
+
+def show_bin() -> None:
+    db = server().lab.db
+    binned, stored = studies.in_bin(db), answers.counts(db)
+    if not binned:
+        return
+    with st.expander(f"Bin: {count(len(binned), 'study', 'studies')}", icon=":material/delete:"), text.errors_shown():
+        for row in binned:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                text.named(
+                    row.name, f"{count(stored.get(row.id, 0), 'answer')}, deleted {row.deleted_at:%Y-%m-%d %H:%M} UTC"
+                )
+                _offer_undoing(row)
+        ids, names = [row.id for row in binned], ", ".join(f"'{row.name}'" for row in binned)
+        with st.popover("Empty the bin"), text.errors_shown():
+            text.plain(f"This deletes {names} for good. Only backups made earlier will still hold them.")
+            if actions.button("Delete for good", about=ids):
+                actions.carry_out(partial(deleting.empty_bin, db, ids), f"Deleted {names} for good.")
+
+
+def _offer_undoing(study: studies.StudyRow) -> None:
+    if actions.button("Take out of the bin", f"undelete-{study.id}"):
+        undelete = partial(studies.take_out_of_bin, server().lab.db, study.id)
+        actions.carry_out(undelete, lambda name: f"'{name}' is back.", then_study=lambda _: study.id)

@@ -1,0 +1,99 @@
+"""Forms whose unsaved fields outlast a change of page or a reload. Streamlit's own forms would drop them.
+
+A form saves only the fields that were changed, so a stale tab never puts old values back.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from codenames_core.errors import LabError
+from codenames_core.lab.study import Study
+from codenames_core.study.protocol_errors import ProtocolError
+from codenames_core.web.server import server
+from pages.widgets import actions, changes, session, text
+from pages.widgets.tab import this_tab
+
+_T = TypeVar("_T")
+Changes = Mapping[str, Any]
+"""By the protocol's keys, such as `guessing.quota`."""
+
+
+class Form:
+    def __init__(self, title: str) -> None:
+        self._title = title
+        self._unsaved = _of_this_study().setdefault(title, {})
+        self._labels: dict[str, str] = {}
+        self._too_late: list[str] = []
+
+    def field(self, widget: Callable[..., Any], key: str, label: str, stored: Any, **options: Any) -> Any:
+        """Draws `widget` with what was typed into it last, or else with what is stored."""
+        self._labels[key] = label
+        if key in self._unsaved and self._unsaved[key] == stored:
+            del self._unsaved[key]
+        is_fixed = options.get("disabled")
+        if is_fixed and key in self._unsaved:
+            self._too_late.append(key)
+        value = stored if is_fixed else self._unsaved.get(key, stored)
+        state = f"field-{this_tab().study}-{self._title}-{key}"
+        if state not in st.session_state or st.session_state[state] != value:
+            st.session_state[state] = value
+        widget(label, key=state, on_change=lambda: self._unsaved.update({key: st.session_state[state]}), **options)
+        return value
+
+    def save(
+        self,
+        study: Study,
+        label: str,
+        done: changes.Done,
+        edit: Callable[[Changes], Changes] | None = None,
+        **options: Any,
+    ) -> None:
+        """The button. `edit` turns the changed fields into changes to the protocol, where they differ."""
+        typed = {key: value for key, value in self._unsaved.items() if key not in self._too_late}
+        with st.container(horizontal=True, vertical_alignment="center"):
+            clicked = actions.button(label, self._title, **{"type": "primary", **options})
+            if self._unsaved:
+                mark_unsaved()
+                st.button("Discard", key=f"discard-{self._title}", type="tertiary", on_click=self._unsaved.clear)
+        for key in self._too_late:
+            text.notice("warning", f"{self._labels[key]} can no longer change. You had put: {self._unsaved[key]}")
+        if not clicked:
+            return
+
+        def change(**confirmed: bool) -> None:
+            with_plain_errors(partial(study.edit, _nested(edit(typed) if edit else typed), **confirmed), self._labels)
+            for key in typed:
+                self._unsaved.pop(key, None)
+
+        changes.apply(study, change, done)
+
+
+def with_plain_errors(change: Callable[[], _T], labels: Mapping[str, str]) -> _T:
+    """A fault in the protocol is named as the form names its field, and not by its key."""
+    try:
+        return change()
+    except ProtocolError as error:
+        raise LabError(error.on_form(labels)) from None
+
+
+def mark_unsaved() -> None:
+    st.html('<span class="state unsaved">Not saved yet</span>', width="content")
+
+
+def unsaved_forms() -> list[str]:
+    return [title for title, fields in _of_this_study().items() if fields]
+
+
+def _of_this_study() -> dict[str, dict[str, Any]]:
+    return server().unsaved.setdefault((session.researcher() or "", this_tab().study), {})
+
+
+def _nested(flat: Changes) -> dict[str, Any]:
+    sections: dict[str, Any] = {}
+    for key, value in flat.items():
+        section, _, name = key.partition(".")
+        sections[section] = {**sections.get(section, {}), name: value} if name else value
+    return sections

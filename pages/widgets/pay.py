@@ -1,0 +1,113 @@
+"""Bonuses, and the check of the recruiter's export."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+import streamlit as st
+
+from codenames_core.errors import LabError, count
+from codenames_core.lab.study import Study, earned_bonuses
+from codenames_core.store import bonus_lines
+from codenames_core.store.participants import Role
+from codenames_core.study import bonuses, submissions
+from codenames_core.study.bonuses import Bonus, money
+from codenames_core.study.loaded import Loaded
+from pages.widgets import actions, session, text, uploads
+
+_AGREES = "The recruiter's record agrees with ours."
+_ROLES: dict[str, Role] = {"Guessers": "guesser", "Clue-givers": "giver"}
+
+
+def show(study: Study, loaded: Loaded) -> None:
+    st.subheader("Bonuses", anchor=False)
+    above = st.container()
+    st.subheader("Check the recruiter's export", anchor=False)
+    export = None
+    with text.errors_shown():
+        export = _check(study, loaded)
+    with above:
+        _bonuses(study, loaded, export)
+
+
+def _bonuses(study: Study, loaded: Loaded, export: bytes | None) -> None:
+    settings, handed_out = loaded.design.recruiting, bonus_lines.of_study(study.db, study.id)
+    if not (settings.bonus_per_correct or handed_out):
+        st.write("No bonus is set. You can set one under Launch, Recruiter and pay.")
+        return
+    earned = earned_bonuses(study, export)
+    if due := [bonus.owed for bonus in earned if bonus.owed and not bonus.left_out]:
+        st.write(f"{_total(due, loaded)} still owed, before fees.")
+        text.notice("warning", "Uploading a file twice pays twice. Once it has gone through, mark it as paid here.")
+        _downloads(study, loaded, earned)
+    else:
+        st.write("No bonus file is due.")
+    if left_out := [bonus for bonus in earned if bonus.owed and bonus.left_out]:
+        table = bonuses.table(left_out)[["participant", "recruiter_id", "owed", "left_out"]]
+        text.table(
+            table.set_axis(["Pseudonym", "Id", "Owed", "Why"], axis=1), "Left out, since one stray id fails a file"
+        )
+    if due or left_out:
+        advice = "Upload the recruiter's export below, and the files hold exactly the people in it."
+        st.caption("The files hold only people in the export below." if export else advice)
+    for file in handed_out:
+        _handed_out(study, loaded, file, bonuses.is_owed(earned, file.amounts))
+
+
+def _downloads(study: Study, loaded: Loaded, earned: Sequence[Bonus]) -> None:
+    def contents(file: str) -> str:
+        now = earned_bonuses(study)
+        if not bonuses.is_owed(now, bonuses.amounts_in(now, file)):  # it was paid in another tab
+            raise LabError("This file has been marked as paid.")
+        return file
+
+    def note_download(file: str) -> None:
+        with suppress(LabError):
+            if session.researcher():
+                bonuses.hand_out(study.db, loaded, earned_bonuses(study), file)
+
+    files = bonuses.files(loaded, earned)
+    for number, file in enumerate(files, start=1):
+        st.download_button(
+            f"Bonus file {number} of {len(files)}",
+            partial(contents, file),
+            session.file_name(loaded, f"-bonuses-{number}.csv"),
+            "text/csv",
+            key=f"bonus-{hash(file)}",
+            on_click=partial(note_download, file),
+            icon=":material/download:",
+        )
+
+
+def _handed_out(study: Study, loaded: Loaded, file: bonus_lines.BonusFile, is_owed: bool) -> None:
+    if not (file.paid or is_owed):  # another file has paid these people
+        return
+    total = _total(list(file.amounts.values()), loaded)
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        text.named(
+            total, f"downloaded {file.made_at:%Y-%m-%d %H:%M} UTC, {'paid' if file.paid else 'not marked as paid'}"
+        )
+        if actions.button("Not paid after all" if file.paid else "Mark as paid", f"paid-{file.id}", about=file.paid):
+            done = f"{total} in '{loaded.name}' {'is owed again' if file.paid else 'is marked as paid'}."
+            actions.carry_out(partial(bonus_lines.set_paid, study.db, file.id, not file.paid), done)
+
+
+def _total(amounts: Sequence[int], loaded: Loaded) -> str:
+    return f"{money(sum(amounts)):,} {loaded.design.recruiting.currency} for {count(len(amounts), 'person', 'people')}"
+
+
+def _check(study: Study, loaded: Loaded) -> bytes | None:
+    """Returns the export, if it is the guessers'."""
+    role = _ROLES[st.radio("It lists", list(_ROLES), horizontal=True)] if loaded.design.crowd_conditions else "guesser"
+    export = st.file_uploader("The recruiter's list of submissions (it is not stored)", key=f"export-{study.id}")
+    if not export:
+        return None
+    found, reading = submissions.mismatches(study.db, loaded, role, export.getvalue())
+    uploads.show(reading, fold_sample=True)
+    if found.empty:
+        text.notice("warning" if reading.notes else "success", " ".join([_AGREES, *reading.notes]))
+    else:
+        shown = found.rename(columns=lambda name: name.replace("_", " ").capitalize())
+        text.table(shown, count(len(found), "mismatch", "mismatches"))
+        session.csv_button("Download mismatches", lambda: found, loaded, "private-mismatches")
+    return export.getvalue() if role == "guesser" else None

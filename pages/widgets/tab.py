@@ -1,0 +1,39 @@
+"""What one browser tab remembers between runs.
+
+Streamlit may abandon a run at any of its own calls, even at reading `st.session_state`. So this is a plain object:
+fetched before a change, it can be updated after the change with nothing in between.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from pages.widgets.text import Tone
+
+
+@dataclass
+class Notice:
+    text: str
+    tone: Tone = "success"
+    place: tuple[str, int | None] | None = None
+    """The page and study on which it was first shown. It stays for as long as they do."""
+
+
+@dataclass
+class Tab:
+    study: int | None = None
+    next_study: int | None = None
+    """Chosen since the last run, and not yet in the address."""
+    next_page: str | None = None
+    notice: Notice | None = None
+    clicked: str | None = None
+    """The key of a button whose click has arrived and has not yet been taken."""
+    acting: str | None = None
+    """The name of the action that is being carried out."""
+    times_done: Counter[str] = field(default_factory=Counter)
+
+
+def this_tab() -> Tab:
+    tab: Tab = st.session_state.setdefault("tab", Tab())
+    return tab

@@ -1,0 +1,67 @@
+"""A file is read as soon as it is chosen, and shown, before a button stores it."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from codenames_core.errors import LabError
+from codenames_core.tables.reading import Reading
+from pages.widgets import actions, text
+
+_T = TypeVar("_T")
+
+
+class Upload:
+    """`name` is that of the action which stores the file, and then empties the uploader."""
+
+    def __init__(self, label: str, name: str, **options: Any) -> None:
+        self._name = name
+        self.file = st.file_uploader(label, key=f"file-{actions.fresh_key(name)}", **options)
+        self.id = self.file.file_id if self.file else None
+        kept = st.session_state.get(f"read-{name}")
+        if kept is None or kept[0] != self.id:
+            kept = st.session_state[f"read-{name}"] = self.id, {}
+        self._outcomes: dict[Hashable, Any] = kept[1]
+
+    def read(self, reader: Callable[[bytes], _T], inputs: Hashable = None) -> _T | None:
+        """None until there is a file. It is read once for each value of `inputs`."""
+        if not self.file:
+            return None
+        if inputs not in self._outcomes:
+            with st.spinner("Reading the file"):
+                try:
+                    self._outcomes[inputs] = reader(self.file.getvalue())
+                except LabError as error:
+                    self._outcomes[inputs] = error
+        outcome: _T | LabError = self._outcomes[inputs]
+        if isinstance(outcome, LabError):
+            raise outcome
+        return outcome
+
+    def shown(
+        self, reader: Callable[[bytes], _T], reading: Callable[[_T], Reading], inputs: Hashable = None
+    ) -> _T | None:
+        """Reads the file, and shows what was read or why it cannot be."""
+        value = None
+        with st.container(), text.errors_shown():
+            value = self.read(reader, inputs)
+            if value is not None:
+                show(reading(value))
+        return value
+
+    def button(self, label: str, about: object = None) -> bool:
+        return actions.button(label, self._name, about=(self.id, about), type="primary", disabled=not self.file)
+
+
+def show(reading: Reading, *, fold_sample: bool = False) -> None:
+    with st.container(border=True):
+        first, *others = reading.summary()
+        text.named(first)
+        text.plain("\n".join(others), quiet=True)
+        with st.expander("Show a sample") if fold_sample else st.container():
+            text.table(reading.sample, "A sample")
+        if reading.skipped:
+            skipped = pd.DataFrame(map(vars, reading.skipped)).rename(columns=str.capitalize)
+            text.table(skipped, reading.skipped_lines(1)[0].removesuffix(":"))

@@ -1,0 +1,175 @@
+"""Erased means gone: from the tables, from the bytes, and from the backups when that is asked for."""
+
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+
+from codenames_core import Lab
+from codenames_core.store import backups
+from tests.helpers import Bot, approve_and_open, cli, collecting, files_holding, opened
+
+ASKED = {"quality": {"questionnaire": [{"text": "Comments?"}]}}
+ID, SESSION, COMMENT = "q7kx2vw9zr4mj8", "h3nd6sy1fb5tc0", "Wq8Zk1 lives in Xv7Jp2"
+
+
+def take_part(study, name=ID):
+    bot = Bot(study, name, query={"PROLIFIC_PID": name, "SESSION_ID": SESSION if name == ID else "other"})
+    bot.until(lambda bot: bot.screen["kind"] == "questionnaire")
+    bot.send(choices=[COMMENT if name == ID else f"from {name}"])
+    return bot
+
+
+def traces(study):
+    person = study.recruiter_ids().set_index("recruiter_id").loc[ID]
+    return ID, SESSION, COMMENT, person["participant"], person["code"]
+
+
+def test_only_the_backups_that_are_named_hold_an_erased_person_until_they_are_cleaned(lab, tmp_path):
+    study = opened(lab, **ASKED)
+    take_part(study, "stays")
+    before = lab.backup()
+    take_part(study)
+    held = traces(study)
+    lab.configure(backup_folder="first")
+    lab.configure(backup_folder="second")
+    manual = lab.backup("usb")
+    shutil.copy(manual, backups.listed(lab.db)[0].with_suffix(".duckdb.0a1b2c3d.partial"))
+    shutil.copy(manual, "codenames.duckdb.0a1b2c3d.partial.wal")
+    assert tmp_path / "codenames.duckdb" in files_holding(*held)
+
+    erased = study.erase(ID)
+    assert files_holding(*held) == list(erased.backups) and len(erased.backups) == 3
+    assert before not in erased.backups and str(manual) in str(erased)
+    assert lab.clean_backups() == list(erased.backups) and files_holding(*held) == []
+    with Lab(manual) as cleaned:
+        assert list(cleaned.study("study").participants()["question_1"]) == ["from stays"]
+    assert lab.clean_backups() == []
+
+
+def test_a_backup_disk_that_is_away_is_named_and_not_recreated(lab):
+    study = opened(lab, **ASKED)
+    take_part(study)
+    lab.configure(backup_folder="disk/backups")
+    Path("disk").rename("unplugged")
+    assert "could not be looked into" in str(erased := study.erase(ID)) and "disk/backups" in str(erased)
+    assert not Path("disk").exists()
+
+
+def test_a_restore_brings_no_byte_of_them_back(lab):
+    study = opened(lab, **ASKED)
+    take_part(study)
+    held, backup = traces(study), lab.backup()
+    study.erase(ID)
+    lab.restore(backup)
+    assert files_holding(*held) == [backup]
+    assert Bot(study, ID).screen["title"] == "Your data have been erased"
+
+
+def test_the_file_is_rewritten_while_people_answer_and_loses_nothing(lab):
+    study, finished, erasing_is_over = opened(lab, 3), [], threading.Event()
+    for number in range(6):
+        Bot(study, f"gone{number}").finish()
+
+    def crowd(name):
+        while not erasing_is_over.is_set():
+            person = f"{name}{len(finished)}-"
+            finished.append((person, Bot(study, person).finish()["step"]))
+            study.table("answers")
+
+    threads = [threading.Thread(target=crowd, args=(name,)) for name in "ab"]
+    for thread in threads:
+        thread.start()
+    try:
+        for number in range(6):
+            assert not study.erase(f"gone{number}").cautions
+    finally:
+        erasing_is_over.set()
+        for thread in threads:
+            thread.join()
+    assert "open in another program" in cli("results", "study", check=False).stderr
+    lab.close()
+    with Lab() as again:
+        stored = again.study("study")
+        assert {step for _, step in finished} == {"exit:completed"} and len(stored.answers()) == 3 * len(finished)
+        assert set(stored.recruiter_ids()["recruiter_id"]) == {person for person, _ in finished}
+
+
+def test_a_rewrite_that_fails_is_reported_and_made_at_the_next_start(lab, monkeypatch):
+    study = opened(lab, **ASKED)
+    take_part(study)
+    held = traces(study)
+
+    def full_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", full_disk)
+        assert "still in the database's file" in str(study.erase(ID))
+    take_part(study, "later")
+    lab.close()
+    unrewritten = Path("codenames.duckdb").stat().st_ino
+    with Lab() as again:
+        assert len(again.study("study").answers()) == 4
+    assert Path("codenames.duckdb").stat().st_ino != unrewritten and files_holding(*held) == []
+
+
+def test_another_lab_on_the_same_file_follows_the_rewrite(lab):
+    study = opened(lab, **ASKED)
+    take_part(study)
+    with Lab() as other:
+        study.erase(ID)
+        take_part(other.study("study"), "later")
+    lab.close()
+    with Lab() as again:
+        assert list(again.study("study").recruiter_ids()["recruiter_id"]) == ["later"]
+
+
+def test_an_open_tab_does_not_store_an_erased_id_again(lab):
+    study = opened(lab, **ASKED)
+    tab = take_part(study)
+    study.erase(ID)
+    assert tab.screen["title"] == Bot(study, ID.upper()).screen["title"] == "Your data have been erased"
+    assert study.participants().empty and files_holding(ID) == []
+    assert Bot(opened(lab), ID).screen["kind"] == "consent"
+
+
+def test_erasing_by_a_givers_pseudonym_takes_their_guesser_row_and_still_keeps_them_from_their_boards(lab):
+    study = collecting(lab, 4, boards_per_giver=2)
+    for name in (ID, "other"):
+        Bot(study, name, "giver").finish()
+    approve_and_open(study)
+    copy = study.clone()
+    copy.set_status("open")
+    Bot(study, ID).finish()
+    study.erase(study.participants()["participant"][0])
+    assert list(study.recruiter_ids()["recruiter_id"]) == ["other"] and study.answers().empty
+    Bot(copy, ID).finish()
+    assert list(copy.answers()["clue"]) == ["zzother"] * 2
+
+
+def test_an_imported_copy_goes_too_and_another_study_with_their_id_is_named(lab):
+    study, other = opened(lab, name="one", **ASKED), opened(lab, name="two", **ASKED)
+    take_part(study)
+    take_part(study, "stays")
+    study.export("one.zip")
+    copy = lab.import_answers("one.zip", name="copy").study
+    Bot(other, ID).start()
+    said = str(study.erase(ID))
+    assert "gone from 'one', 'copy'" in said and "also came to 'two'" in said
+    assert list(copy.participants()["question_1"]) == ["from stays"] and len(other.participants()) == 1
+
+
+def test_the_recruiters_check_knows_an_erased_finisher(lab):
+    study = opened(lab, **ASKED)
+    take_part(study)
+    Bot(study, "halfway").start()
+    code = study.recruiter_ids()["code"][0]
+    study.erase(ID)
+    study.erase("halfway")
+    export = f"Participant id,Status,Completion code\n{ID},AWAITING REVIEW,{code}\nhalfway,APPROVED,X\nghost,APPROVED,X"
+    with pytest.warns(UserWarning, match="1 person in the file finished here and had their data erased"):
+        found = study.check_recruiter_export(export.encode())
+    records = dict(zip(found["recruiter_id"], found["our_record"], strict=True))
+    assert records == {"halfway": "unfinished, then erased", "ghost": "never arrived"}
