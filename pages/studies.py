@@ -26,6 +26,7 @@ _LABELS = {"name": "Study name"}
 def show() -> None:
     lab = server().lab
     st.title("Studies", anchor=False)
+    st.space("xxsmall")
     if rows := studies.every(lab.db):
         _existing(lab, rows)
     else:

@@ -14,7 +14,7 @@ from codenames_core.lab.study import Study
 from codenames_core.study.protocol_errors import ProtocolError
 from codenames_core.web.server import server
 from pages.widgets import actions, changes, session, text
-from pages.widgets.tab import this_tab
+from pages.widgets.tab import Notice, this_tab
 
 _T = TypeVar("_T")
 Changes = Mapping[str, Any]
@@ -62,6 +62,8 @@ class Form:
             text.notice("warning", f"{self._labels[key]} can no longer change. You had put: {self._unsaved[key]}")
         if not clicked:
             return
+        if not typed:
+            actions.carry_out(lambda: None, lambda _: Notice("No field was changed, so nothing was saved.", "warning"))
 
         def change(**confirmed: bool) -> None:
             with_plain_errors(partial(study.edit, _nested(edit(typed) if edit else typed), **confirmed), self._labels)

@@ -14,8 +14,10 @@ from codenames_core.study import bonuses, submissions
 from codenames_core.study.bonuses import Bonus, money
 from codenames_core.study.loaded import Loaded
 from pages.widgets import actions, session, text, uploads
+from pages.widgets.tab import Notice, this_tab
 
 _AGREES = "The recruiter's record agrees with ours."
+_STALE_FILE = "Do not upload the file that was just downloaded: this page was out of date, and it is no longer owed."
 _ROLES: dict[str, Role] = {"Guessers": "guesser", "Clue-givers": "giver"}
 
 
@@ -55,22 +57,21 @@ def _bonuses(study: Study, loaded: Loaded, export: bytes | None) -> None:
 
 
 def _downloads(study: Study, loaded: Loaded, earned: Sequence[Bonus]) -> None:
-    def contents(file: str) -> str:
-        now = earned_bonuses(study)
-        if not bonuses.is_owed(now, bonuses.amounts_in(now, file)):  # it was paid in another tab
-            raise LabError("This file has been marked as paid.")
-        return file
-
     def note_download(file: str) -> None:
+        if session.researcher() is None:
+            return
         with suppress(LabError):
-            if session.researcher():
-                bonuses.hand_out(study.db, loaded, earned_bonuses(study), file)
+            now = earned_bonuses(study)
+            if bonuses.is_owed(now, bonuses.amounts_in(now, file)):
+                bonuses.hand_out(study.db, loaded, now, file)
+                return
+        this_tab().notice = Notice(_STALE_FILE, "error")
 
     files = bonuses.files(loaded, earned)
     for number, file in enumerate(files, start=1):
         st.download_button(
             f"Bonus file {number} of {len(files)}",
-            partial(contents, file),
+            file,
             session.file_name(loaded, f"-bonuses-{number}.csv"),
             "text/csv",
             key=f"bonus-{hash(file)}",

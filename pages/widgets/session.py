@@ -50,24 +50,22 @@ def go_to(page: str, study: int) -> NoReturn:
 
 def settle_study() -> None:
     """The tab is on the study that its address names, even one that has been deleted; never on another unasked."""
-    tab, browser = this_tab(), researcher() or ""
-    in_address = st.session_state.get(_ADDRESS_KEY) or st.query_params.get(_ADDRESS_KEY, "")
-    named = (int(in_address) if re.fullmatch("[0-9]{1,18}", in_address) else _NO_SUCH_STUDY) if in_address else None
+    tab, in_address = this_tab(), st.query_params.get(_ADDRESS_KEY)
     if tab.next_study is not None:
-        named = tab.next_study or None
-    elif named is None:
-        named = tab.study
-    if named is None:
-        there = [row.id for row in studies.every(server().lab.db)]
-        last = server().last_study.get(browser)
-        named = last if last in there else next(iter(there), None)
-    if str(named or "") != st.session_state.get(_ADDRESS_KEY):
-        st.session_state[_ADDRESS_KEY] = str(named or "")
-    tab.study, tab.next_study = named, None
-    if named:
-        server().last_study[browser] = named
-    with st.container(key="unseen-address"):  # only a widget's parameter stays in the address from page to page
-        st.text_input("id", key=_ADDRESS_KEY, bind="query-params")
+        tab.study, tab.next_study = tab.next_study, None
+    elif in_address:  # moving to another page clears it, and the tab stays on its study
+        tab.study = int(in_address) if re.fullmatch("[1-9][0-9]{0,17}", in_address) else _NO_SUCH_STUDY
+    tab.study = tab.study or _study_to_start_on()
+    if tab.study:
+        server().last_study[researcher() or ""] = tab.study
+    if not tab.next_page and str(tab.study or "") != (in_address or ""):
+        st.query_params.from_dict({_ADDRESS_KEY: str(tab.study)} if tab.study else {})
+
+
+def _study_to_start_on() -> int | None:
+    there = [row.id for row in studies.every(server().lab.db)]
+    last = server().last_study.get(researcher() or "")
+    return last if last in there else next(iter(there), None)
 
 
 def study_picker() -> None:

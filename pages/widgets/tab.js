@@ -11,6 +11,21 @@ if (!window.codenamesTabs) {
     event.stopImmediatePropagation();
   };
   window.addEventListener("click", dropRepeat, { capture: true });
+
+  // A field is sent when it loses the focus, and Safari gives the focus to no button.
+  const leaveField = (event) => {
+    if (event.target.closest?.(".stButton button, a") && document.activeElement.matches("input, textarea")) {
+      document.activeElement.blur();
+    }
+  };
+  window.addEventListener("pointerdown", leaveField, { capture: true });
+
+  // The study is put back into the address after each change of page. That must not cost another press of Back.
+  const push = history.pushState.bind(history);
+  history.pushState = (state, title, url) => {
+    const onlyAddsQuery = !location.search && new URL(url, location.href).pathname === location.pathname;
+    (onlyAddsQuery ? history.replaceState.bind(history) : push)(state, title, url);
+  };
 }
 window.codenamesSignedIn = signedIn;
 if (!signedIn) window.codenamesTabs.postMessage("signed out");

@@ -68,7 +68,7 @@ def errors_shown() -> Iterator[None]:
 
 def tab_script(signed_in: bool) -> None:
     script = f"{{ const signedIn = {json.dumps(signed_in)}; {asset('tab.js')} }}"
-    with st.container(key="unseen-script"):
+    with st.container(key="tab-script"):
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
 
 

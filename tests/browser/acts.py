@@ -27,6 +27,13 @@ def choose(page, label, option):
     settled(page)
 
 
+def unfold(page, title):
+    """A list or a pop-over closes if the page moves under it, so wait for the expander to come to rest."""
+    page.get_by_text(title).click()
+    page.wait_for_function("document.getAnimations().every(animation => animation.playState !== 'running')")
+    page.wait_for_timeout(300)
+
+
 def upload(page, name, data):
     area = page.get_by_test_id("stFileUploader").filter(visible=True)
     with page.expect_response(lambda response: "upload_file" in response.url and response.request.method == "PUT"):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from codenames_core import Lab
 from codenames_core.resources import shipped_words
-from tests.browser.acts import button, choose, download, go, guess_all, screen, settled, start_guessing, upload
+from tests.browser.acts import button, choose, download, go, guess_all, screen, settled, start_guessing, unfold, upload
 from tests.helpers import Bot, draft, files_holding, opened
 
 pytestmark = pytest.mark.browser
@@ -26,6 +26,7 @@ def by_hand(control):
 def past_the_browsers_guard(control):
     """Both clicks reach the server, as two slow ones do when it is busy."""
     expect(control).to_be_enabled()
+    control.focus()
     control.evaluate("async control => { control.click(); await new Promise(r => setTimeout(r, 5)); control.click() }")
 
 
@@ -99,13 +100,13 @@ def test_the_whole_job_with_every_button_double_clicked_and_a_stale_tab(serve, n
     expect(of_copy.get_by_text("'hutson copy' has been deleted, and is in the bin.")).to_be_visible()
 
     go(page, "Clues")
-    page.get_by_text("Upload a table of clues").click()
+    unfold(page, "Upload a table of clues")
     rows = [f"{board},{name},zz{name}{board}" for board in "12" for name in ("human", "theirs")]
     upload(page, "clues.csv", "\n".join(["board_id,condition,clue", *rows]).encode())
     expect(page.get_by_text("Read 2 clues for 'human', 2 clues for 'theirs'")).to_be_visible()
     press("Store these clues", "Stored 4 clues in 'hutson'")
     go(page, "Launch")
-    page.get_by_text("Recruiter and pay").click()
+    unfold(page, "Recruiter and pay")
     page.get_by_label("Bonus for each correct guess").fill("0.1")
     press("Save recruiter", "Saved.")
     press("Open study", "'hutson' is now open.")
@@ -151,7 +152,7 @@ def test_the_whole_job_with_every_button_double_clicked_and_a_stale_tab(serve, n
     upload(page, "old.csv", b"words,team,clue,guesses\na|b|c,a,zz,a\n")
     press("Import", "Imported 1 answer as 'old'.")
     go(page, "Studies")
-    page.get_by_text("Bin: 1 study").click()
+    unfold(page, "Bin: 1 study")
     pop_up("Empty the bin")
     press("Delete for good", "Deleted 'hutson copy' for good.")
 
@@ -174,6 +175,7 @@ def test_each_tab_keeps_its_study_through_a_reload_a_restart_and_back(serve, new
     app = serve()
     page = new_page(app.link)
     go(page, "Boards")
+    expect(page).to_have_url(f"{app.url}boards?id={second}")
     other = second_tab(page)
     choose(page, "Study", "first")
     go(page, "Design")
@@ -273,16 +275,18 @@ def test_an_import_is_shown_first_keeps_its_skipped_rows_and_comes_back_from_the
         go(page, "Design")
         button(page, "Delete").click()
         button(page, "Delete this study").click()
-        page.get_by_text("Bin: 1 study").click()
+        unfold(page, "Bin: 1 study")
         button(page, last).click()
         if last == "Take out of the bin":
             expect(notice(page)).to_have_text("'old' is back.")
     button(page, "Delete for good").click()
     expect(notice(page)).to_contain_text("for good")
     go(page, "Settings")
-    page.get_by_text("Restore one study from a backup").click()
-    page.wait_for_timeout(600)  # a list closes if the expander moves under it
-    choose(page, "Backup", backup.name)
-    choose(page, "Study in it", "old")
+    unfold(page, "Restore one study from a backup")
+    for label, option in (("Backup", backup.name), ("Study in it", "old")):
+        field = page.get_by_role("combobox", name=label)
+        field.evaluate("field => field.scrollIntoView({ block: 'center' })")
+        page.wait_for_timeout(600)  # a list closes if the page moves under it
+        choose(page, label, option)
     button(page, "Restore this study").click()
     expect(notice(page)).to_contain_text("Restored 1 study: 'old'.")
