@@ -159,7 +159,7 @@ def test_boards_without_an_id_are_identified_by_their_words():
         workbook([["words"], ["null"], ["ice cream"], ["fox"]]),
         b"Noun,Kind\nnull,idea\nice cream,food\nfox,\n",
         b"word,count\nnull,1\nice cream,2\nfox,3\nTotal,6\n",
-        b"# from the pilot\nnull\nice cream\nfox\nTOTAL: 3\n",
+        b"# from the pilot\n```text\nnull\nice cream\nfox\n-----\nTOTAL: 3\n```\n",
         b'[\n  "null",\n  "ice cream",\n  "\\u0066ox"\n]\n',
         b'{"name": "mine", "words": ["null", "ice cream", "fox"]}',
         b'[{"word": "null", "n": 1}, {"word": "ice cream"}, {"word": "fox"}]',

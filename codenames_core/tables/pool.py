@@ -19,6 +19,7 @@ from codenames_core.tables.source import Source, decode, read_bytes
 EVERY_CELL = "every cell"
 _HEADERS = ("word", "words", "noun", "nouns", "terms", "word_list", "wordlist", "lemma", "stimuli", "codenames")
 _TOTAL = re.compile(r"((grand |sub)?totals?|sum)(:? ?[0-9][0-9,.]*( words)?|:)?|[0-9][0-9,.]* words")
+_REMARK = re.compile(r"#|```|[-=_*]{3,}$")
 _NUMBER = re.compile(r"[0-9][0-9,.]*")
 _Rows = list[tuple[int, list[str]]]
 """Rows that hold anything, each after its number in the file."""
@@ -102,8 +103,8 @@ def _as_list(text: str) -> Grid | None:
 
 
 def _without_remarks(rows: _Rows) -> tuple[_Rows, list[RowProblem]]:
-    """Comments, and a total at the foot."""
-    causes = {number: "it is a comment" for number, row in rows if row[0].startswith("#")}
+    """Comments, ruled lines, and a total at the foot."""
+    causes = {number: "it is a comment or a ruled line" for number, row in rows if _REMARK.match(row[0])}
     rows = [(number, row) for number, row in rows if number not in causes]
     if len(rows) > 1:
         number, row = rows[-1]

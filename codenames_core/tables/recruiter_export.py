@@ -48,6 +48,8 @@ def read_submissions(source: Source) -> tuple[list[Submission], Reading]:
         raise BadRowsError(sheet.problems)
     rows = sheet.rows.items()
     found = [Submission(row[person], tidy(row.get(status, "")), row.get(code)) for _, row in rows if row[person]]
+    if not found:
+        raise LabError(f"The column '{sheet.headings[person]}' holds no ids.")
     skipped = [RowProblem(number, person, "there is no id") for number, row in rows if not row[person]]
     notes = list(sheet.notes)
     if not code:
