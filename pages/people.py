@@ -67,6 +67,8 @@ def _exclusions(study: Study, loaded: Loaded) -> None:
             raise LabError("Give a reason. It goes into the exports.")
         if exclude or take_back:
             actions.carry_out(partial(study.exclude, name, reason if exclude else ""), str)
+    for caution in cautions.of_givers(study.db, loaded):
+        text.notice("warning", caution)
     everyone = study.participants()
     text.table(everyone.loc[everyone["excluded"] != "", ["participant", "excluded"]].rename(columns=_SHOWN))
     taken_back = everyone.loc[everyone["taken_back_in"] == 1, ["participant"]].rename(columns=_SHOWN)

@@ -42,7 +42,7 @@ def show() -> None:
     erased_backups.offer_cleaning()
     if made := backups.listed(lab.db):
         text.table(pd.DataFrame({"Latest backups": [path.name for path in made[:_LISTED]]}))
-        st.write("To put every study back as a backup has it, run this with the backup's name:")
+        st.write("To put every study back as a backup has it, run this. Add `--dry-run` to see first what is lost.")
         command = ["codenames-lab", "restore", "--db", str(lab.db.path), made[0].name]
         st.code(shlex.join(command), language=None, wrap_lines=True)
         with st.expander("Restore one study from a backup"), text.errors_shown():

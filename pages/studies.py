@@ -8,7 +8,7 @@ import streamlit as st
 
 from codenames_core import limits
 from codenames_core.errors import BadRowsError, LabError, count
-from codenames_core.lab.lab import Lab, store_import
+from codenames_core.lab.lab import Lab, read_import, store_import
 from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.players.registry import SPYMASTERS
@@ -16,7 +16,6 @@ from codenames_core.progress import Progress
 from codenames_core.store import answers, studies
 from codenames_core.study.protocol_file import presets, read_protocol, reading_of
 from codenames_core.tables.source import Source
-from codenames_core.tables.study_file import read_study_file
 from codenames_core.web.server import server
 from pages.widgets import actions, deleted, forms, jobs, methods, session, text, uploads
 
@@ -112,7 +111,7 @@ def _from_file(lab: Lab) -> None:
 def _from_answers(lab: Lab) -> None:
     st.write("One row for each answer, with the columns `words`, `clue`, `guesses`, and `team` or `targets`.")
     upload = uploads.Upload("Answers (CSV, Excel or Parquet), or a study's zip", "import")
-    read = upload.shown(partial(read_study_file, skip_bad_rows=True), lambda file: file.reading)
+    read = upload.shown(partial(read_import, lab, skip_bad_rows=True), lambda file: file.reading)
     stem = upload.file.name.rpartition(".")[0][: limits.NAME_CHARS] if upload.file else ""
     name = _name_input("import", stem or "The file's name") or stem or "imported"
     skip = st.checkbox("Skip rows that cannot be used")

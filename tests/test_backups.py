@@ -61,6 +61,8 @@ def test_a_bad_backup_changes_nothing(lab):
         ("junk", "junk cannot be opened"),
         ("empty", "holds no studies"),
         ("absent", "cannot be read"),
+        ("x" * 300, "cannot be read"),
+        ("a\0b", "not a file's name"),
         ("codenames.duckdb", "the database itself"),
     ]:
         with pytest.raises(LabError, match=cause):

@@ -72,3 +72,12 @@ def test_a_reserved_place_is_no_submission_and_unchecked_codes_are_said_to_be(st
     with pytest.warns(UserWarning, match="codes were not checked"):
         found = study.check_recruiter_export(f"Participant id,Status\n{ANN},APPROVED\n{BOB},RESERVED\n".encode())
     assert found.empty and "codes were not checked" in found.attrs["reading"]
+
+
+def test_a_file_is_marked_as_paid_although_someone_in_it_has_been_erased(study):
+    for name in (ANN, BOB):
+        earn(study, name)
+    (file,) = study.bonus_files()
+    study.erase(ANN)
+    study.mark_paid(file)
+    assert study.bonus_files() == []

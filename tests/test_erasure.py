@@ -157,7 +157,7 @@ def test_an_imported_copy_goes_too_and_another_study_with_their_id_is_named(lab)
     copy = lab.import_answers("one.zip", name="copy").study
     Bot(other, ID).start()
     said = str(study.erase(ID))
-    assert "gone from 'one', 'copy'" in said and "also came to 'two'" in said
+    assert "gone from 'one', 'copy'" in said and "same id is in 'two'." in said
     assert list(copy.participants()["question_1"]) == ["from stays"] and len(other.participants()) == 1
 
 
@@ -173,3 +173,37 @@ def test_the_recruiters_check_knows_an_erased_finisher(lab):
         found = study.check_recruiter_export(export.encode())
     records = dict(zip(found["recruiter_id"], found["our_record"], strict=True))
     assert records == {"halfway": "unfinished, then erased", "ghost": "never arrived"}
+
+
+def test_someone_who_came_again_after_a_restore_is_erased_from_the_backups_of_both_visits(lab):
+    study = opened(lab, **ASKED)
+    empty = lab.backup()
+    Bot(study, ID).start()
+    with pytest.warns(UserWarning, match="loses 1 participant"):
+        first_visit = lab.restore(empty)
+    take_part(study)
+    assert study.erase(ID).backups == [first_visit]
+    lab.restore(first_visit)
+    assert study.participants().empty and files_holding(ID) == [first_visit]
+    lab.clean_backups()
+    assert files_holding(ID) == []
+
+
+def test_an_older_export_does_not_bring_them_back(lab):
+    study = opened(lab, **ASKED)
+    for name in (ID, "stays"):
+        take_part(study, name)
+    study.export("study.zip")
+    study.erase(ID)
+    imported = lab.import_answers("study.zip", name="copy")
+    assert "Left out 1 person erased here, with 4 answers." in imported.reading.notes
+    assert (imported.answers, list(imported.study.participants()["question_1"])) == (4, ["from stays"])
+
+
+def test_erasing_from_an_import_clears_their_skipped_rows_and_names_a_second_copy(lab):
+    table = f"participant,words,team,clue,guesses\n{ID},a|b|c,a,zz,a\n{ID},a|b|c,a,zz,{SESSION}\n".encode()
+    first, second = (lab.import_answers(table, name=name, skip_bad_rows=True).study for name in ("one", "two"))
+    second.delete()
+    assert "same id is in 'two (in the bin)'" in str(first.erase(ID))
+    lab.empty_bin()
+    assert list(first.skipped_rows()["cause"]) == ["erased"] and files_holding(ID, SESSION.upper()) == []

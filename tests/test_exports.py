@@ -182,3 +182,9 @@ def test_the_methods_paragraph_credits_no_one_method_with_the_clues_of_several(l
     table = "\n".join(["words,team,clue,number,guesses,clue_origin,clue_details", *rows])
     lab.import_answers(table.encode(), name="mixed").study.export("report.html")
     assert "from several models or settings (hutson, somers)" in Path("report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("suffix", [".zip", ".html", ".xlsx", ".csv", ".parquet"])
+def test_a_study_without_answers_is_exported(lab, suffix):
+    opened(lab).export(file := Path(f"study{suffix}"))
+    assert file.stat().st_size > 100

@@ -161,3 +161,9 @@ def test_an_interrupted_import_leaves_nothing(monkeypatch, tidies_up):
         assert lab.studies() == []
     with Lab() as lab:
         assert [lab.db.rows(f"FROM {name}") for name in ("studies", "boards", "clues", "participants")] == [[]] * 4
+
+
+def test_excluding_a_guesser_leaves_the_clues_of_a_giver_with_the_same_number(lab):
+    study = lab.import_answers(table(3, participant="{}", clue_giver="1"), name="x").study
+    study.exclude("1", "asleep")
+    assert study.results().excluded == {"asleep": 1}

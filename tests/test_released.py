@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from codenames_core import Lab, results_of_file
+from codenames_core.store import settings
 from codenames_core.store.connection import read_other_file
 from codenames_core.tables.write import csv_text
 from tests.helpers import ROOT, Bot, cli, files_holding, rows_of
@@ -105,3 +106,14 @@ def test_the_copy_made_before_the_upgrade_is_cleaned_and_keeps_its_schema(releas
         assert lab.clean_backups() == [copy] and files_holding("from ann") == []
     assert read_other_file(copy, "SELECT max(version) FROM schema_version") == [(1,)]
     assert b"from cat" in copy.read_bytes()
+
+
+def test_a_backup_folder_that_it_chose_and_a_backup_that_was_opened_are_searched(release):
+    Path("usb").mkdir()
+    backup = unpacked(release, "usb/codenames-abcdef-20261225T120000Z-manual.duckdb")
+    Lab(backup).close()
+    with Lab(unpacked(release)) as lab:
+        settings.put(lab.db, "backup_folder", str(Path("usb").resolve()))
+        lab.configure(backup_folder="new")
+        assert len(lab.study("étude").erase("ann").backups) == len(lab.clean_backups()) == 4
+    assert files_holding("from ann") == []

@@ -125,3 +125,9 @@ def test_a_real_design_of_repeated_words_loses_no_clue(lab):
     study.upload_boards(design.drop(columns="targets", errors="ignore").to_csv(index=False).encode())
     upload = study.upload_clues(None, design[design["condition"].isin(names)].to_csv(index=False).encode())
     assert upload.stored == len(study.clues()) == 1000
+
+
+def test_a_status_or_origin_of_the_files_own_is_understood(study):
+    upload = study.upload_clues("gpt", b"board_id,clue,number,status,origin\n1,wet,2,done,model\n")
+    assert stored(study, "status", "status_of_clue", "clue_origin") == [["approved", "done", "model"]]
+    assert "every clue is taken as approved" in str(upload.reading)

@@ -1,6 +1,5 @@
 """Commands that keep the data safe: backup, restore."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -22,7 +21,6 @@ def restore(
     file: Annotated[Path, typer.Argument(help="A backup: its path, or its name in the backup folder.")],
     study: Annotated[str | None, typer.Option(metavar="NAME", help="Only this study; the others stay.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be lost.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="At a terminal, do not ask before losing anything.")] = False,
     db: DatabaseOption = None,
 ) -> None:
     """Replace every study, or one, by a backup's. What is replaced is backed up first."""
@@ -32,11 +30,7 @@ def restore(
     file = located(database.resolve(), file).resolve()
     if not dry_run and (aside := set_aside_if_damaged(database, file)):
         say(f"The database could not be opened, and has been moved to {aside}.")
-    losses = in_database(db, "restore_losses", may_create=not dry_run, file=str(file), study=study)
-    if losses or dry_run:
-        say(*losses or ["Nothing would be lost."])
     if dry_run:
-        return
-    if losses and not yes and sys.stdin.isatty() and sys.stderr.isatty():
-        typer.confirm("Restore all the same?", abort=True, err=True)
-    say(*in_database(db, "restore", file=str(file), study=study, announced=losses))
+        say(*in_database(db, "restore_losses", file=str(file), study=study) or ["Nothing would be lost."])
+    else:
+        say(*in_database(db, "restore", may_create=True, file=str(file), study=study))

@@ -55,10 +55,8 @@ def restore_losses(lab: Lab, progress: Progress, file: str, study: str | None) -
     return lab.restore_losses(file, study=study)
 
 
-def restore(lab: Lab, progress: Progress, file: str, study: str | None, announced: list[str]) -> list[str]:
-    """Answers may have come in since the losses were `announced`."""
-    done = restoring.restore(lab.db, backup_called(lab, file), study)
-    return [*(loss for loss in done.losses if loss not in announced), *done.messages()]
+def restore(lab: Lab, progress: Progress, file: str, study: str | None) -> list[str]:
+    return restoring.restore(lab.db, backup_called(lab, file), study).messages()
 
 
 COMMANDS: dict[str, Callable[..., Any]] = {

@@ -146,5 +146,5 @@ class Export:
 
 def _without_bulky_details(answers: pd.DataFrame) -> pd.DataFrame:
     """A language model's prompt, repeated with every answer, could outgrow any reader. The clues table has it once."""
-    is_bulky = "clue_details" in answers and answers["clue_details"].map(len).sum() > limits.REPEATED_DETAILS_MB * 2**20
+    is_bulky = sum(map(len, answers.get("clue_details", ()))) > limits.REPEATED_DETAILS_MB * 2**20
     return answers.drop(columns="clue_details") if is_bulky else answers

@@ -40,6 +40,10 @@ class Imported:
         return lines
 
 
+def read_import(lab: "Lab", file: Source, skip_bad_rows: bool) -> StudyFile:
+    return importing.without_erased(lab.db, read_study_file(file, skip_bad_rows))
+
+
 def store_import(lab: "Lab", file: StudyFile, name: str) -> Imported:
     study, flagged = importing.import_study(lab.db, file, name)
     return Imported(lab.by_id(study), len(file.answers), file.reading, flagged)
@@ -104,7 +108,7 @@ class Lab:
 
     def import_answers(self, file: Source, *, name: str, skip_bad_rows: bool = False) -> Imported:
         """From a table of answers, or from the zip of a whole study."""
-        return store_import(self, read_study_file(file, skip_bad_rows), name)
+        return store_import(self, read_import(self, file, skip_bad_rows), name)
 
     def bin(self) -> list[str]:
         """The names of the deleted studies, the latest first."""

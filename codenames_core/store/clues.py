@@ -86,9 +86,19 @@ def set_status(db: Database, study: int, ids: Collection[int], status: ClueStatu
     )
 
 
+def excluded_givers_in_use(db: Database, study: int) -> list[str]:
+    """Only a study from schema 1 has any."""
+    sql = """SELECT DISTINCT p.pseudonym FROM clues c JOIN participants p ON p.id = c.participant
+             WHERE c.study = $1 AND p.study = $1 AND c.status = 'approved' AND p.excluded != '' ORDER BY 1"""
+    return [pseudonym for (pseudonym,) in db.rows(sql, study)]
+
+
 def follow_exclusion(db: Database, participant: int) -> None:
     """Take a giver's clues out of use if they are excluded, and put them back as they were if they are not."""
-    study, giver, reason = db.rows("SELECT study, pseudonym, excluded FROM participants WHERE id = ?", participant)[0]
+    rows = db.rows("SELECT study, pseudonym, excluded FROM participants WHERE id = ? AND role = 'giver'", participant)
+    if not rows:
+        return
+    study, giver, reason = rows[0]
     if reason:
         change, statuses = "status_before = status, status = 'excluded'", "('pending', 'approved')"
     else:

@@ -18,28 +18,55 @@ class ErasedPerson:
     """The words of each board that they were given to clue."""
 
 
+@dataclass(frozen=True)
+class Marks:
+    """What picks erased people out of a backup. After a restore, one person may have had two rows."""
+
+    rows: frozenset[int]
+    hashes: frozenset[str]
+
+    def query(self) -> tuple[str, list[int], list[str]]:
+        """For their rows' ids, in any schema."""
+        sql = """SELECT id FROM participants WHERE id IN (SELECT unnest($1::BIGINT[]))
+                 OR sha256(study::VARCHAR || ':' || identity) IN (SELECT unnest($2::VARCHAR[]))
+                 OR sha256(pseudonym) IN (SELECT unnest($2::VARCHAR[]))"""
+        return sql, list(self.rows), list(self.hashes)
+
+
 def add(db: Database, participants: Collection[int]) -> None:
-    """Before their rows are deleted."""
+    """Before their rows are deleted. Only someone who came through a link has names that mean one person."""
     rows = db.rows(
-        """SELECT id, study, role, outcome, identity,
+        """SELECT id, study, role, outcome, identity, pseudonym,
                   (SELECT list(shown) FROM steps WHERE participant = p.id AND kind = 'clue')
            FROM participants p WHERE id IN (SELECT unnest(?::BIGINT[]))""",
         list(participants),
     )
-    for key, study, role, outcome, identity, shown in rows:
+    for key, study, role, outcome, identity, pseudonym, shown in rows:
         boards = json.dumps([sorted(split(words)) for words in shown or ()])
-        values = (key, study, role, outcome, _fingerprint(key, identity) if identity else "", boards)
-        db.execute("INSERT OR IGNORE INTO erased_people VALUES (?, ?, ?, ?, ?, ?)", *values)
+        hashes = (_hash(f"{study}:{identity}"), _hash(pseudonym)) if identity else ("", "")
+        values = (key, study, role, outcome, *hashes, boards)
+        db.execute("INSERT OR IGNORE INTO erased_people VALUES (?, ?, ?, ?, ?, ?, ?)", *values)
+
+
+def hashes(db: Database) -> frozenset[str]:
+    rows = db.rows("SELECT identity_hash, pseudonym_hash FROM erased_people WHERE identity_hash != ''")
+    return frozenset(cell for row in rows for cell in row)
 
 
 def known_as(db: Database, identities: Collection[str]) -> list[ErasedPerson]:
     """The erased people, of any study, who had one of these identities."""
-    rows = db.remembered("erased_people", "FROM erased_people")
+    rows = db.remembered("erased_people", "SELECT study, role, outcome, identity_hash, keys_shown FROM erased_people")
+    wanted = {_hash(f"{study}:{identity}") for study in {row[0] for row in rows} for identity in identities}
     return [
         ErasedPerson(study, role, outcome, frozenset(map(frozenset, json.loads(boards))))
-        for key, study, role, outcome, fingerprint, boards in rows
-        if any(fingerprint == _fingerprint(key, identity) for identity in identities)
+        for study, role, outcome, identity_hash, boards in rows
+        if identity_hash in wanted
     ]
+
+
+def among(db: Database, pseudonyms: Collection[str]) -> set[str]:
+    known = hashes(db)
+    return {pseudonym for pseudonym in pseudonyms if _hash(pseudonym) in known} if known else set()
 
 
 def count_unrecognisable(db: Database) -> int:
@@ -48,5 +75,5 @@ def count_unrecognisable(db: Database) -> int:
     return int(db.rows(sql)[0][0])
 
 
-def _fingerprint(participant: int, identity: str) -> str:
-    return hashlib.sha256(f"{participant}:{identity}".encode(errors="replace")).hexdigest()
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

@@ -47,6 +47,7 @@ def delete(db: Database, participants: Collection[int]) -> None:
         if "erased_people" in db.tables():
             erased_people.add(db, ids)
             db.execute(f"UPDATE clues SET extra = '' WHERE {given}", ids)
+            db.execute(f"UPDATE skipped_rows SET cause = 'erased', participant = NULL WHERE participant {_AMONG}", ids)
             db.execute(f"DELETE FROM bonus_lines WHERE participant {_AMONG}", ids)
         db.execute(f"UPDATE clues SET giver = '', participant = NULL WHERE {given}", ids)
         for table in ("answers", "responses", "steps"):
@@ -66,6 +67,14 @@ def known(db: Database, folders: Iterable[Path] = ()) -> set[int]:
     return recorded(db).union(*map(_read_ledger, ledgers))
 
 
+def marks(db: Database, folders: Iterable[Path] = ()) -> erased_people.Marks:
+    return erased_people.Marks(frozenset(known(db, folders)), erased_people.hashes(db))
+
+
+def delete_marked(backup: Database, erased: erased_people.Marks) -> None:
+    delete(backup, erased.rows.union(key for (key,) in backup.rows(*erased.query())))
+
+
 def reapply(db: Database) -> None:
     if forgotten := known(db) - recorded(db):
         delete(db, forgotten)
@@ -83,7 +92,7 @@ def write_ledger(db: Database, path: Path) -> None:
 def _read_ledger(path: Path) -> set[int]:
     try:
         return {int(line) for line in path.read_bytes().split() if line.isdigit() and len(line) < 19}
-    except (FileNotFoundError, NotADirectoryError):
+    except (OSError, ValueError):  # no such folder, or its disk is away
         return set()
 
 

@@ -25,7 +25,8 @@ _SCHEMA_2 = """
         study BIGINT NOT NULL,
         role VARCHAR NOT NULL,
         outcome VARCHAR NOT NULL,
-        fingerprint VARCHAR NOT NULL, -- a salted hash of their identity
+        identity_hash VARCHAR NOT NULL,             -- salted with the study
+        pseudonym_hash VARCHAR NOT NULL,
         keys_shown VARCHAR NOT NULL   -- JSON: the words of each board that they were given to clue
     );
 
@@ -33,7 +34,8 @@ _SCHEMA_2 = """
         study BIGINT NOT NULL,
         row_number INTEGER NOT NULL,
         column_name VARCHAR NOT NULL,
-        cause VARCHAR NOT NULL
+        cause VARCHAR NOT NULL,
+        participant BIGINT            -- whose row it was, since the cause may quote it
     );
 
     CREATE TABLE bonus_lines (        -- the bonus files that were downloaded or marked as paid

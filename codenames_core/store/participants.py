@@ -253,10 +253,10 @@ def studies_of(db: Database, participants: Collection[int]) -> dict[int, str]:
 
 
 def namesakes(db: Database, participants: Collection[int]) -> list[int]:
-    """Rows in other studies with the same identity, or the same pseudonym of our drawing."""
+    """Rows in other studies with the same identity or pseudonym."""
     rows = db.rows(
         """SELECT other.id FROM participants p JOIN participants other ON other.study != p.study
-           AND other.identity != '' AND (other.identity = p.identity OR other.pseudonym = p.pseudonym)
+           AND (other.pseudonym = p.pseudonym OR (other.identity = p.identity AND p.identity != ''))
            WHERE p.id IN (SELECT unnest(?::BIGINT[]))""",
         list(participants),
     )

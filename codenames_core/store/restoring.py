@@ -1,7 +1,7 @@
 """Bringing back every study of a backup, or one of them, and saying first what that would lose."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,6 +12,7 @@ from codenames_core.game.words import tidy
 from codenames_core.store import backup_folders, backups, erasures, settings, studies
 from codenames_core.store.connection import DamagedError, InUseError, read_other_file
 from codenames_core.store.database import Database
+from codenames_core.store.erased_people import Marks
 from codenames_core.store.scrubbing import scratch_copy
 
 # What has been erased or paid stays so, whatever is restored.
@@ -51,7 +52,7 @@ class Restoring:
     def messages(self) -> list[str]:
         names = ", ".join(f"'{name}'" for name in self.studies)
         kept = [f"What the database held before is in {self.replaced}."] if self.replaced else []
-        return [f"Restored {count(len(self.studies), 'study', 'studies')}: {names}.", *kept, *self.notes]
+        return [*self.losses, f"Restored {count(len(self.studies), 'study', 'studies')}: {names}.", *kept, *self.notes]
 
 
 def located(database: Path, backup: Path, folder: Path | None = None) -> Path:
@@ -100,7 +101,7 @@ def set_aside_if_damaged(database: Path, backup: Path) -> Path | None:
     except DamagedError:
         if not database.is_file():
             raise
-        with _checked_copy(backup, database, ()):
+        with _checked_copy(backup, database, Marks(frozenset(), frozenset())):
             pass
         aside = database.with_name(f"{database.name}.damaged-{clock.now():%Y%m%dT%H%M%S}Z")
         for ending in ("", ".wal"):
@@ -113,16 +114,16 @@ def set_aside_if_damaged(database: Path, backup: Path) -> Path | None:
 @contextmanager
 def _attached(db: Database, backup: Path) -> Iterator[str]:
     assert db.path
-    if backup.is_file() and backup.samefile(db.path):
+    if os.path.isfile(backup) and backup.samefile(db.path):  # noqa: PTH113  # Path raises on long names
         raise LabError(f"{backup} is the database itself. Name a backup of it.")
     with db.file_work:
-        erased = erasures.known(db, [backup.parent, *backup_folders.every(db)])
+        erased = erasures.marks(db, [backup.parent, *backup_folders.every(db)])
         with _checked_copy(backup, db.path, erased) as copy, db.attached(copy) as source:
             yield source
 
 
 @contextmanager
-def _checked_copy(backup: Path, database: Path, erased: Iterable[int]) -> Iterator[Path]:
+def _checked_copy(backup: Path, database: Path, erased: Marks) -> Iterator[Path]:
     """In today's schema, and without erased people, so that their bytes never enter the database again."""
     with scratch_copy(backup, beside=database) as copy:
         try:
@@ -130,7 +131,7 @@ def _checked_copy(backup: Path, database: Path, erased: Iterable[int]) -> Iterat
                 if not opened.rows("FROM studies WHERE is_whole"):
                     raise LabError(f"{backup} holds no studies, so nothing was restored.")
                 studies.remove_unfinished(opened)
-                erasures.delete(opened, list(erased))
+                erasures.delete_marked(opened, erased)
         except LabError as error:
             raise LabError(str(error).replace(str(copy.resolve()), str(backup))) from None
         yield copy

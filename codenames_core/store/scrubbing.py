@@ -12,6 +12,9 @@ from codenames_core.errors import LabError
 from codenames_core.store import backup_folders, backups, drafts, erasures, settings
 from codenames_core.store.connection import StoreError, read_other_file
 from codenames_core.store.database import Database
+from codenames_core.store.erased_people import Marks
+
+_BEFORE_UPGRADE = "before-schema-*[0-9]"
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,8 @@ def rewrite_if_due(db: Database) -> None:
 
 
 def holders(db: Database) -> Holders:
-    erased = frozenset(erasures.recorded(db))
-    if not erased:
+    erased = erasures.marks(db)
+    if not erased.rows:
         return Holders([], [])
     with db.file_work:
         found = Holders([], [f for f in backup_folders.every(db) if not backup_folders.is_reachable(db, f)])
@@ -66,7 +69,7 @@ def clean_backups(db: Database) -> list[Path]:
         holding = holders(db).backups
         for path in holding:
             with scratch_copy(path, beside=path) as copy, Database(copy, migrate=False) as backup:
-                erasures.delete(backup, erasures.recorded(db))
+                erasures.delete_marked(backup, erasures.marks(db))
                 backup.execute("DELETE FROM settings WHERE key = 'rewrite_due'")
                 backup.copy_to(path)
             Path(f"{path}.wal").unlink(missing_ok=True)
@@ -80,6 +83,8 @@ def scratch_copy(backup: Path, beside: Path) -> Iterator[Path]:
         backup.open("rb").close()
     except OSError as error:
         raise LabError(f"{backup} cannot be read: {error.strerror}.") from None
+    except ValueError:
+        raise LabError(f"{str(backup)[:80]!r} is not a file's name.") from None
     with drafts.beside(beside) as copy:
         shutil.copyfile(backup, copy)
         if (log := Path(f"{backup}.wal")).exists():
@@ -90,13 +95,13 @@ def scratch_copy(backup: Path, beside: Path) -> Iterator[Path]:
 def _copies(db: Database) -> list[Path]:
     """Every copy that the app has made of this database, or of one before it, in the places that it knows."""
     assert db.path
-    found = [path for folder in backup_folders.every(db) for path in folder.glob(backup_folders.BACKUPS)]
-    for ending in ("before-schema-*[0-9]", "damaged-*Z"):
+    patterns = (backup_folders.BACKUPS, f"{backup_folders.BACKUPS}.{_BEFORE_UPGRADE}")
+    found = [path for folder in backup_folders.every(db) for pattern in patterns for path in folder.glob(pattern)]
+    for ending in (_BEFORE_UPGRADE, "damaged-*Z", "damaged-*Z.wal"):
         found += db.path.parent.glob(f"{glob.escape(db.path.name)}.{ending}")
     return sorted({path.resolve() for path in found} - {db.path})
 
 
 @lru_cache(maxsize=512)
-def _holds(backup: Path, changed_at: int, erased: frozenset[int]) -> bool:
-    sql = "SELECT 1 FROM participants WHERE id IN (SELECT unnest(?::BIGINT[])) LIMIT 1"
-    return bool(read_other_file(backup, sql, list(erased)))
+def _holds(backup: Path, changed_at: int, erased: Marks) -> bool:
+    return bool(read_other_file(backup, *erased.query()))

@@ -8,8 +8,12 @@ from codenames_core.errors import RowProblem
 from codenames_core.store.database import Database
 
 
-def add(db: Database, study: int, problems: Sequence[RowProblem]) -> None:
-    rows = [{"study": study, "row_number": p.row, "column_name": p.column, "cause": p.cause} for p in problems]
+def add(db: Database, study: int, problems: Sequence[tuple[RowProblem, int | None]]) -> None:
+    """Each with the participant whose row it was, if they are in the study."""
+    rows = [
+        {"study": study, "row_number": p.row, "column_name": p.column, "cause": p.cause, "participant": person}
+        for p, person in problems
+    ]
     db.insert("skipped_rows", rows)
 
 

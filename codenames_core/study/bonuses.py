@@ -11,10 +11,11 @@ from typing import Any
 import pandas as pd
 
 from codenames_core.errors import LabError
-from codenames_core.store import bonus_lines
+from codenames_core.store import bonus_lines, erased_people
 from codenames_core.store.database import Database
 from codenames_core.study import monitoring, people
 from codenames_core.study.loaded import Loaded
+from codenames_core.study.recruiters import identity_of
 from codenames_core.tables.recruiter_export import Submission
 from codenames_core.tables.write import csv_lines
 
@@ -86,7 +87,7 @@ def is_owed(bonuses: Sequence[Bonus], amounts: Mapping[int, int]) -> bool:
 
 def hand_out(db: Database, study: Loaded, bonuses: Sequence[Bonus], file: str) -> int:
     """Keep what a file held, so that exactly that can be marked as paid later. Returns its id."""
-    amounts = amounts_in(bonuses, file)
+    amounts = amounts_in(db, bonuses, file)
     with db.transaction():
         same = [known for known in bonus_lines.of_study(db, study.id) if known.amounts == amounts]
         unpaid = [known for known in same if not known.paid]
@@ -97,15 +98,18 @@ def hand_out(db: Database, study: Loaded, bonuses: Sequence[Bonus], file: str) -
     raise LabError("This file holds more than is still owed: some of it has been marked as paid already.")
 
 
-def amounts_in(bonuses: Sequence[Bonus], file: str) -> dict[int, int]:
+def amounts_in(db: Database, bonuses: Sequence[Bonus], file: str) -> dict[int, int]:
+    """By people's rows. Anyone who has been erased since has none, and is passed over."""
     rows = {bonus.recruiter_id.lower(): bonus.row for bonus in bonuses if bonus.recruiter_id}
     amounts = {}
     for cells in filter(None, csv.reader(file.splitlines())):
+        if cells[0].lower() not in rows and erased_people.known_as(db, [identity_of(cells[0])]):
+            continue
         if len(cells) != 2 or cells[0].lower() not in rows or not re.fullmatch(r"[0-9]{1,9}\.[0-9]{2}", cells[1]):
             raise LabError(f"'{','.join(cells)[:60]}' is not a line of this study's bonus files.")
         amounts[rows[cells[0].lower()]] = int(cells[1].replace(".", ""))
     if not amounts:
-        raise LabError("The bonus file is empty.")
+        raise LabError("The bonus file holds nobody who is in this study.")
     return amounts
 
 

@@ -43,10 +43,18 @@ def of_clues(db: Database, study: Loaded) -> list[str]:
         )
     if not study.editable and (late := sum(row.status == "pending" for row in rows)):
         found.append(f"{count(late, 'clue')} came in after guessing opened. Review them under Clues.")
+    found += of_givers(db, study)
     places_held = participants.giver_places(db, study.id, places.active_since(study.design)).values()
     if study.editable and (coming := sum(held for _, held in places_held)):
         found.append(f"Clue-givers are still at work on {count(coming, 'clue')}.")
     return found
+
+
+def of_givers(db: Database, study: Loaded) -> list[str]:
+    return [
+        f"{giver} is excluded, but their clues are in use. Exclude them again to take the clues out."
+        for giver in clues.excluded_givers_in_use(db, study.id)
+    ]
 
 
 def of_study(db: Database, study: Loaded) -> list[str]:

@@ -51,6 +51,7 @@ def read(db: Database, study: int, condition: str | None, source: Source) -> Upl
     sheet = records.read_table(source, ["clue"], also_known=["status", "clue_id"])
     if not {"board_id", "words"} & set(sheet.columns):
         raise LabError("The table needs a column 'board_id' or 'words', to say which board each clue is for.")
+    _sort_out_namesakes(sheet)
     stored = boards.of_study(db, study)
     parser = _Parser(protocol, stored, chosen, _kept_columns(sheet))
     parsed, _ = records.parse_rows(sheet, parser)
@@ -83,12 +84,25 @@ def _takes_uploads(condition: Condition) -> bool:
     return condition.source in ("researcher", "file")
 
 
+def _sort_out_namesakes(sheet: Sheet) -> None:
+    """A file's `status` may mean something else than ours, and its `origin` what we call `clue_origin`."""
+
+    def values(column: str) -> set[str]:
+        return {normalise(row.get(column, "")) for row in sheet.rows.values()} - cells.MISSING
+
+    if values("status") and values("status").isdisjoint(columns.CLUE_STATUSES):
+        sheet.rename("status", sheet.unused("status_of_clue"))
+        sheet.notes.append("No status is approved, rejected or pending, so every clue is taken as approved.")
+    if {"guesses", "clue_origin"}.isdisjoint(sheet.columns) and values("origin") <= {"human", "model"}:
+        sheet.rename("origin", "clue_origin")
+
+
 def _kept_columns(sheet: Sheet) -> dict[str, str]:
     """The file's other columns, each with its name in the exports, where it also stands beside answers."""
     others = [column for column in sheet.columns if column not in columns.LISTED_CLUE]
     if "guesses" in others:  # a table of answers, in which these are not about the clue
         return {column: column for column in others if column not in _OF_ANSWERS}
-    return {column: f"{column}_of_clue" if column in _OF_ANSWERS else column for column in others}
+    return {column: sheet.unused(f"{column}_of_clue") if column in _OF_ANSWERS else column for column in others}
 
 
 class _Parser:

@@ -161,7 +161,7 @@ def redeal(db: Database, study: int, board_id: str, *, discard_clues: bool = Fal
         _check_no_givers(db, study)
         stored = boards.of_study(db, study)
         key, old = board_called(stored, board_id)
-        if not set(old.words).issubset(_pool(protocol)):
+        if not (protocol.boards.pool or set(old.words).issubset(_pool(protocol))):
             raise LabError(
                 f"Board {old.id} was not dealt from {pool_name(protocol)}, so a redeal would bring in words of "
                 "another kind. Upload the boards again with this one changed, or upload a pool to deal from."

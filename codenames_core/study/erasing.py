@@ -31,9 +31,10 @@ def erase(db: Database, study: int, name: str) -> Erased:
         with db.alone():
             rows = participants.in_every_role(db, people.find(db, study, name))
             done = _described(db, study, rows)
-            elsewhere = sorted(set(participants.studies_of(db, participants.namesakes(db, rows)).values()))
+            namesakes = set(participants.namesakes(db, rows)).difference(erasures.with_copies(db, rows))
+            elsewhere = sorted(set(participants.studies_of(db, namesakes).values()))
             erasures.erase(db, rows)
-        left = [f"They also came to {_quoted(elsewhere)}. Erase them there too, if they asked."] if elsewhere else []
+        left = [f"The same id is in {_quoted(elsewhere)}. If that is them, erase them there too."] if elsewhere else []
         try:
             scrubbing.rewrite_if_due(db)
         except StoreError as error:

@@ -37,7 +37,7 @@ def _decide(db: Database, study: loaded.Loaded, participant: int, reason: str) -
         participants.update(db, participant, excluded_by_rule="", taken_back=True)
     clues.follow_exclusion(db, participant)
     done = f"Excluded {who} from '{study.name}'." if reason else f"Took {who} back into '{study.name}'."
-    return f"{done}{_answers(db, participant)}{_clues(db, study, who, reason)}"
+    return done + (_clues(db, study, who, reason) if before["role"] == "giver" else _answers(db, participant))
 
 
 def _left_out_by_file(db: Database, participant: int) -> bool:

@@ -8,18 +8,19 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 import pandas as pd
 
-from codenames_core.errors import LabError
+from codenames_core.errors import LabError, count
 from codenames_core.game.board import Board, Clue
 from codenames_core.game.rules import clue_fault
 from codenames_core.game.words import join, split
 from codenames_core.players.registry import GUESSERS
-from codenames_core.store import answers, boards, clues, participants, skipped_rows, studies
+from codenames_core.store import answers, boards, clues, erased_people, participants, skipped_rows, studies
 from codenames_core.store.clues import ClueRow, ClueStatus
 from codenames_core.store.database import Database
 from codenames_core.study import loaded
@@ -33,6 +34,34 @@ _T = TypeVar("_T")
 Record = Mapping[Any, Any]
 ROWS_AT_A_TIME = 1_000
 _UNFINISHED = ("arrived", "working", "dropped")
+
+
+def without_erased(db: Database, file: StudyFile) -> StudyFile:
+    """An export that was made before someone was erased here must not bring them back."""
+    names = {*file.answers["participant"], *file.answers["clue_giver"], *(person.pseudonym for person in file.people)}
+    erased = erased_people.among(db, names)
+    if not erased:
+        return file
+
+    def unattributed(table: pd.DataFrame) -> pd.DataFrame:
+        return (
+            table.assign(clue_giver=table["clue_giver"].mask(table["clue_giver"].isin(erased), ""))
+            if len(table)
+            else table
+        )
+
+    theirs = file.answers["participant"].isin(erased)
+    note = f"Left out {count(len(erased), 'person', 'people')} erased here, with {count(int(theirs.sum()), 'answer')}."
+    return replace(
+        file,
+        answers=unattributed(file.answers[~theirs]),
+        model_answers=unattributed(file.model_answers),
+        people=[person for person in file.people if person.pseudonym not in erased],
+        clues=[
+            replace(c, clue=replace(c.clue, giver=""), extra={}) if c.clue.giver in erased else c for c in file.clues
+        ],
+        reading=replace(file.reading, notes=[*file.reading.notes, note]),
+    )
 
 
 def import_study(db: Database, file: StudyFile, name: str) -> tuple[int, int]:
@@ -103,7 +132,8 @@ def _store(db: Database, study: int, file: StudyFile) -> int:
         guessed[row["guesser"]].append({"clue": clue_of[_key_of_row(row)][1], "guesses": row["guesses"], **notes})
     for guesser, rows in guessed.items():
         _in_parts(rows, partial(answers.add_model_guesses, db, study, guesser))
-    _in_parts([*file.skipped_earlier, *file.reading.skipped], partial(skipped_rows.add, db, study))
+    skipped = [(problem, person_ids.get(file.skipped_people[problem.row])) for problem in file.reading.skipped]
+    _in_parts([*((problem, None) for problem in file.skipped_earlier), *skipped], partial(skipped_rows.add, db, study))
     return sum(bool(clue.flag) for clue in listed if clue.clue.word)
 
 

@@ -31,6 +31,7 @@ def set_backup_folder(db: Database, typed: str, kind: str = "auto") -> Path | No
         if not folder.is_dir():  # creating it could put it on the database's disk, in the place of one that has gone
             raise LabError(f"The backup folder {folder} is missing. Connect its disk, create it, or choose another.")
         first = backups.make(db, folder, kind)
+    backup_folders.remember(db, backup_folders.current(db))
     settings.put(db, "backup_folder", str(chosen or ""))
     return first
 

@@ -38,6 +38,8 @@ class AnswersFile:
 
     frame: pd.DataFrame
     reading: Reading
+    skipped_people: Mapping[int, str]
+    """Whom each skipped row names."""
 
     @property
     def skipped(self) -> Sequence[RowProblem]:
@@ -228,7 +230,8 @@ def read_answers(
         notes.append(f"Read the condition '{respelt[0]}' as '{spelling[respelt[0].lower()]}': case is ignored.")
     sample = frame[list(_SAMPLED)].head(SAMPLE_ROWS)
     used, kept = sheet.headed(columns.STANDARD), sheet.besides(columns.STANDARD)
-    return AnswersFile(frame, Reading(_counts(frame), sample, used, kept, (), skipped, notes))
+    named = {problem.row: tidy(sheet.rows.get(problem.row, {}).get("participant", "")) for problem in skipped}
+    return AnswersFile(frame, Reading(_counts(frame), sample, used, kept, (), skipped, notes), named)
 
 
 def _check_lengths(row: Mapping[str, str], is_of_model: bool) -> None:

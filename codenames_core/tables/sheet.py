@@ -32,6 +32,14 @@ class Sheet:
     def columns(self) -> list[str]:
         return list(self.headings)
 
+    def unused(self, name: str) -> str:
+        return self.unused(f"{name}_") if name in self.headings else name
+
+    def rename(self, column: str, name: str) -> None:
+        if column in self.headings:
+            for cells in (self.headings, *self.rows.values()):
+                cells[name] = cells.pop(column)
+
     def headed(self, columns: Collection[str]) -> list[str]:
         return [heading for column, heading in self.headings.items() if column in columns]
 

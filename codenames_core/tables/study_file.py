@@ -60,10 +60,11 @@ class ListedPerson:
 
 @dataclass(frozen=True)
 class StudyFile:
-    """Only a zip has more than `answers` and `reading`."""
+    """Only a zip has more than the first three."""
 
     answers: pd.DataFrame
     reading: Reading
+    skipped_people: Mapping[int, str]
     model_answers: pd.DataFrame = field(default_factory=pd.DataFrame)
     analysis: Mapping[str, Any] = field(default_factory=dict)
     boards: Sequence[Board] = ()
@@ -86,11 +87,11 @@ def read_study_file(source: Source, skip_bad_rows: bool = False) -> StudyFile:
     packed = bundle.unpack(data, _TABLES)
     if packed is None:
         read = read_answers(data, skip_bad_rows, within_limits=True)
-        return StudyFile(read.frame, read.reading)
+        return StudyFile(read.frame, read.reading, read.skipped_people)
     tables = packed.tables
     with _within("answers"):
         read = read_answers(tables["answers"], skip_bad_rows, within_limits=True, limit_mb=limits.UNPACKED_MB)
-    found = StudyFile(read.frame, read.reading, analysis=packed.analysis)
+    found = StudyFile(read.frame, read.reading, read.skipped_people, analysis=packed.analysis)
     if "model_answers" in tables:
         with _within("model_answers"):
             by_models = read_answers(tables["model_answers"], limit_mb=limits.UNPACKED_MB)

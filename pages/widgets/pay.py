@@ -62,7 +62,7 @@ def _downloads(study: Study, loaded: Loaded, earned: Sequence[Bonus]) -> None:
             return
         with suppress(LabError):
             now = earned_bonuses(study)
-            if bonuses.is_owed(now, bonuses.amounts_in(now, file)):
+            if bonuses.is_owed(now, bonuses.amounts_in(study.db, now, file)):
                 bonuses.hand_out(study.db, loaded, now, file)
                 return
         this_tab().notice = Notice(_STALE_FILE, "error")
