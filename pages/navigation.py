@@ -66,11 +66,7 @@ def show() -> None:
         signin.show()
         return
     session.remember_pages(pages)
-    session.settle_study()
-    tab = this_tab()
-    if next_page := tab.next_page:
-        tab.next_page = None
-        st.switch_page(pages[next_page])
+    session.settle_place(next(name for name, page in pages.items() if page.url_path == chosen.url_path))
     st.logo(text.LOGO, size="large")
     with st.sidebar:
         session.study_picker()

@@ -1,14 +1,18 @@
 """Erased means gone: from the tables, from the bytes, and from the backups when that is asked for."""
 
+import random
 import shutil
+import subprocess
+import sys
 import threading
+import time
 from pathlib import Path
 
 import pytest
 
 from codenames_core import Lab
 from codenames_core.store import backups
-from tests.helpers import Bot, approve_and_open, cli, collecting, files_holding, opened
+from tests.helpers import ROOT, Bot, approve_and_open, cli, collecting, files_holding, opened
 
 ASKED = {"quality": {"questionnaire": [{"text": "Comments?"}]}}
 ID, SESSION, COMMENT = "q7kx2vw9zr4mj8", "h3nd6sy1fb5tc0", "Wq8Zk1 lives in Xv7Jp2"
@@ -207,3 +211,41 @@ def test_erasing_from_an_import_clears_their_skipped_rows_and_names_a_second_cop
     assert "same id is in 'two (in the bin)'" in str(first.erase(ID))
     lab.empty_bin()
     assert list(first.skipped_rows()["cause"]) == ["erased"] and files_holding(ID, SESSION.upper()) == []
+
+
+ANSWERING_AND_ERASING = """
+import sys, threading
+from codenames_core import Lab
+from tests.helpers import Bot
+
+study, round = Lab().study("study"), sys.argv[1]
+
+def erase():
+    for number in range(1000):
+        Bot(study, name := f"gone-{round}-{number}").finish()
+        study.erase(name)
+
+threading.Thread(target=erase, daemon=True).start()
+for number in range(1000):
+    if Bot(study, name := f"stays-{round}-{number}").finish()["step"] == "exit:completed":
+        print(name, flush=True)
+"""
+
+
+@pytest.mark.faults
+def test_kills_among_rewrites_lose_no_acknowledged_answer_and_leave_no_draft(monkeypatch):
+    with Lab() as lab:
+        opened(lab, 2)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    rng, finished = random.Random(0), []
+    for turn in range(5):
+        command = [sys.executable, "-c", ANSWERING_AND_ERASING, str(turn)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            finished += [process.stdout.readline().strip() for _ in range(3)]
+            time.sleep(rng.random() / 2)
+            process.kill()
+            finished += process.stdout.read().split()
+    with Lab() as lab:
+        study = lab.study("study")
+        answers = dict(zip(study.recruiter_ids()["recruiter_id"], study.participants()["answers"], strict=True))
+    assert {answers[name] for name in finished} == {2} and not list(Path().glob("*.partial*"))

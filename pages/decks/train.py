@@ -30,8 +30,8 @@ def show(trained: Trained | None) -> None:
     with saved, text.errors_shown():
         upload = uploads.Upload("Model (.zip)", "decks-open")
         model = upload.shown(model_files.load, model_reading)
-        if st.button("Open", type="primary", disabled=running or not upload.file) and upload.file and model:
-            bench.start(upload.file.name, partial(model_files.load, upload.file.getvalue()))
+        if st.button("Open", type="primary", disabled=running) and (file := upload.required()) and model:
+            bench.start(file.name, partial(model_files.load, file.getvalue()))
 
 
 def _train_form(running: bool) -> None:
@@ -67,9 +67,9 @@ def _train_form(running: bool) -> None:
     selection = Selection(size, tuple(classes), tuple(formats), balance)
     inputs = selection, cards.file_id if cards else use_package
     corpus = decks.shown(lambda data: read_corpus(data, facts, selection), corpus_reading, inputs)
-    if st.button("Train a model", type="primary", disabled=running or not decks.file) and decks.file and corpus:
+    if st.button("Train a model", type="primary", disabled=running) and (file := decks.required()) and corpus:
         settings = Settings(dimensions, window, seed)
-        bench.start(decks.file.name, partial(training.train_on_file, decks.file.getvalue(), facts, selection, settings))
+        bench.start(file.name, partial(training.train_on_file, file.getvalue(), facts, selection, settings))
 
 
 def _summary(trained: Trained) -> None:

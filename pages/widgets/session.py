@@ -2,6 +2,7 @@
 
 import mimetypes
 import re
+import time
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NoReturn, TypeVar
 from urllib.parse import urlsplit
@@ -15,11 +16,12 @@ from codenames_core.lab.study import Study
 from codenames_core.store import answers, studies
 from codenames_core.tables.write import csv_file
 from codenames_core.web.server import server
-from pages.widgets.tab import this_tab
+from pages.widgets.tab import Move, this_tab
 
 _T = TypeVar("_T")
 _ADDRESS_KEY = "id"
 _NO_SUCH_STUDY = 1
+_CROSSING_SECONDS = 2
 ANY_STUDY = 0
 """As the next study: whichever a new tab would start on."""
 
@@ -48,7 +50,26 @@ def go_to(page: str, study: int) -> NoReturn:
     st.rerun()
 
 
-def settle_study() -> None:
+def settle_place(page: str) -> None:
+    """Puts the tab on its study, and moves to the page that an action asked for."""
+    tab, move = this_tab(), this_tab().last_move
+    if move and move.left == page:
+        tab.last_move = None
+        # A second click that crossed the move on its way names the page that was left. The menu sends no query.
+        if _ADDRESS_KEY in st.query_params and time.monotonic() < move.made_at + _CROSSING_SECONDS:
+            tab.next_page, tab.next_study = move.page, move.study
+    _settle_study()
+    address = {_ADDRESS_KEY: str(tab.study)} if tab.study else {}
+    if next_page := tab.next_page:
+        destination = st.session_state["pages"][next_page]
+        tab.next_page = None
+        tab.last_move = Move(page, next_page, tab.study, time.monotonic()) if next_page != page else None
+        st.switch_page(destination, query_params=address)
+    if st.query_params.to_dict() != address:
+        st.query_params.from_dict(address)
+
+
+def _settle_study() -> None:
     """The tab is on the study that its address names, even one that has been deleted; never on another unasked."""
     tab, in_address = this_tab(), st.query_params.get(_ADDRESS_KEY)
     if tab.next_study is not None:
@@ -58,8 +79,6 @@ def settle_study() -> None:
     tab.study = tab.study or _study_to_start_on()
     if tab.study:
         server().last_study[researcher() or ""] = tab.study
-    if not tab.next_page and str(tab.study or "") != (in_address or ""):
-        st.query_params.from_dict({_ADDRESS_KEY: str(tab.study)} if tab.study else {})
 
 
 def _study_to_start_on() -> int | None:

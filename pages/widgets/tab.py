@@ -20,12 +20,23 @@ class Notice:
     """The page and study on which it was first shown. It stays for as long as they do."""
 
 
+@dataclass(frozen=True)
+class Move:
+    """A change of page that an action asked for."""
+
+    left: str
+    page: str
+    study: int | None
+    made_at: float
+
+
 @dataclass
 class Tab:
     study: int | None = None
     next_study: int | None = None
     """Chosen since the last run, and not yet in the address."""
     next_page: str | None = None
+    last_move: Move | None = None
     notice: Notice | None = None
     clicked: str | None = None
     """The key of a button whose click has arrived and has not yet been taken."""

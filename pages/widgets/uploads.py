@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from codenames_core.errors import LabError
 from codenames_core.tables.reading import Reading
@@ -50,6 +51,11 @@ class Upload:
             if value is not None:
                 show(reading(value))
         return value
+
+    def required(self) -> UploadedFile:
+        if self.file is None:
+            raise LabError("Choose a file first.")
+        return self.file
 
     def button(self, label: str, about: object = None) -> bool:
         return actions.button(label, self._name, about=(self.id, about), type="primary", disabled=not self.file)
