@@ -75,17 +75,20 @@ def _upload(study: Study, loaded: Loaded) -> None:
         upload = uploads.Upload("File (text, CSV or Excel)", "boards")
         is_pool, store = kind == "A pool of words", partial(study.upload_boards)
         column = _pool_column(upload) if is_pool else None
+        replace = upload.button("Replace the boards")  # above what was read, which may not fit in the pop-over
+        outcome = st.container()
         if is_pool:
             store = partial(study.upload_pool, column=column)
             read: object = upload.shown(partial(read_pool_file, column=column), lambda p: p.reading, (kind, column))
         else:
             read = upload.shown(read_boards_file, lambda file: file.reading, kind)
-        if upload.button("Replace the boards") and upload.file and read:
-            changes.apply(
-                study,
-                partial(store, upload.file.getvalue()),
-                lambda reading: f"Replaced the boards of '{loaded.name}', from a file of {reading.counts[0]}.",
-            )
+        if replace and read:
+            with outcome, text.errors_shown():
+                changes.apply(
+                    study,
+                    partial(store, upload.required().getvalue()),
+                    lambda reading: f"Replaced the boards of '{loaded.name}', from a file of {reading.counts[0]}.",
+                )
 
 
 def _pool_column(upload: uploads.Upload) -> str | None:

@@ -23,7 +23,7 @@ from codenames_core.tables.source import Source
 
 _USED = ("board_id", "words", *columns.CLUE, "status", "clue_details")
 _OF_ANSWERS = {*columns.ANSWER, *columns.RECORDED, *columns.COMPUTED} - {*columns.LISTED_CLUE}
-_ORIGINS = {"human": "as people's", "model": "as a model's", "": "as of unknown origin"}
+_ORIGINS = {"human": "recorded as human", "model": "recorded as a model's", "": "of unknown origin"}
 
 
 @dataclass(frozen=True)
@@ -190,7 +190,7 @@ def _reading(
     counts = [f"{count(n, 'clue')} for '{name}'" for name, n in by_condition.items()] or ["no clues"]
     counts.append(f"on {len({row.board for row in rows}):,} of {count(len(stored), 'board')}")
     origins = Counter(row.clue.origin for row in rows)
-    notes = [*sheet.notes, *(f"{count(n, 'clue is', 'clues are')} recorded {_ORIGINS[o]}." for o, n in origins.items())]
+    notes = [*sheet.notes, *(f"{count(n, 'clue is', 'clues are')} {_ORIGINS[o]}." for o, n in origins.items())]
     if origins[""]:
         notes.append("A column 'clue_origin' of 'human' or 'model' would say where they came from.")
     for status, n in Counter(row.status for row in rows if row.status != "approved").items():

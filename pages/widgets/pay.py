@@ -50,7 +50,7 @@ def _bonuses(study: Study, loaded: Loaded, export: bytes | None) -> None:
             table.set_axis(["Pseudonym", "Id", "Owed", "Why"], axis=1), "Left out, since one stray id fails a file"
         )
     if due or left_out:
-        advice = "Upload the recruiter's export below, and the files hold exactly the people in it."
+        advice = "Upload the recruiter's export below, and the files hold only the people in it."
         st.caption("The files hold only people in the export below." if export else advice)
     for file in handed_out:
         _handed_out(study, loaded, file, bonuses.is_owed(earned, file.amounts))

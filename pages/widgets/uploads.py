@@ -19,7 +19,7 @@ class Upload:
 
     def __init__(self, label: str, name: str, **options: Any) -> None:
         self._name = name
-        self.file = st.file_uploader(label, key=f"file-{actions.fresh_key(name)}", **options)
+        self.file: UploadedFile | None = st.file_uploader(label, key=f"file-{actions.fresh_key(name)}", **options)
         self.id = self.file.file_id if self.file else None
         kept = st.session_state.get(f"read-{name}")
         if kept is None or kept[0] != self.id:
