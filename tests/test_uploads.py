@@ -131,3 +131,10 @@ def test_a_status_or_origin_of_the_files_own_is_understood(study):
     upload = study.upload_clues("gpt", b"board_id,clue,number,status,origin\n1,wet,2,done,model\n")
     assert stored(study, "status", "status_of_clue", "clue_origin") == [["approved", "done", "model"]]
     assert "every clue is taken as approved" in str(upload.reading)
+
+
+def test_clues_are_flagged_again_when_the_rule_on_names_changes(study):
+    study.add_clue("human", "1", "London", ["river"])
+    for allowed in (False, True):
+        study.edit({"clues": {"proper_nouns": allowed}})
+        assert ("proper noun" in study.clues()["clue_flag"][0]) != allowed

@@ -86,6 +86,10 @@ def set_status(db: Database, study: int, ids: Collection[int], status: ClueStatu
     )
 
 
+def set_flag(db: Database, clue: int, flag: str) -> None:
+    db.execute("UPDATE clues SET flag = ? WHERE id = ?", flag, clue)
+
+
 def excluded_givers_in_use(db: Database, study: int) -> list[str]:
     """Only a study from schema 1 has any."""
     sql = """SELECT DISTINCT p.pseudonym FROM clues c JOIN participants p ON p.id = c.participant

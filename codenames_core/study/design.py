@@ -10,6 +10,7 @@ import numpy as np
 from codenames_core.errors import LabError, count
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout, deal_board, deal_boards
+from codenames_core.game.rules import clue_fault
 from codenames_core.players.registry import GUESSERS
 from codenames_core.resources import shipped_words
 from codenames_core.store import answers, boards, clues, participants, studies
@@ -144,9 +145,19 @@ def _refit(db: Database, study: int, old: Protocol, new: Protocol, deal: bool, d
     if not same_boards:
         boards.delete_all(db, study)
         boards.add(db, study, wanted)
+    if old.clues.proper_nouns != new.clues.proper_nouns:
+        _flag_again(db, study, new)
     if not new.crowd_conditions:
         studies.set_status(db, study, "draft")
     return new
+
+
+def _flag_again(db: Database, study: int, protocol: Protocol) -> None:
+    words = boards.words_of(db, study)
+    for row in clues.of_study(db, study):
+        flag = clue_fault(row.clue.word, words[row.board], proper_nouns=protocol.clues.proper_nouns) or ""
+        if row.clue.word and flag != row.flag:
+            clues.set_flag(db, row.id, flag)
 
 
 def set_boards(db: Database, study: int, listed: Sequence[Board], *, discard_clues: bool = False) -> None:
