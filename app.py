@@ -11,7 +11,8 @@ from starlette.middleware import Middleware
 
 from codenames_core.errors import LabError
 from codenames_core.resources import default_database
-from codenames_core.web import gate, hang_up, server
+from codenames_core.runtime import hang_up
+from codenames_core.web import gate, server
 from codenames_core.web.compression import CompressedAssets
 from pages import navigation, participant, tuning
 

@@ -16,7 +16,7 @@ import pandas as pd
 
 from codenames_core.analysis.scoring import scores
 from codenames_core.game.board import Board, Clue
-from codenames_core.game.words import normalise, split
+from codenames_core.language.words import normalise, split
 from codenames_core.players.base import Context
 from codenames_core.players.listener.choices import Choices
 from codenames_core.players.listener.fitting import WEIGHTS, Answer, Likelihood

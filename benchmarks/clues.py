@@ -21,7 +21,7 @@ import numpy as np
 from scipy.spatial.distance import cosine
 
 from codenames_core.game.deal import Layout, deal_boards
-from codenames_core.game.lexicon import commonest
+from codenames_core.language.lexicon import commonest
 from codenames_core.players.base import Context
 from codenames_core.players.moves import give_clues, proposals
 from codenames_core.players.registry import SPYMASTERS

@@ -17,8 +17,8 @@ from app_process import COMMAND
 from simulation import Design, simulate
 
 from codenames_core import Lab
-from codenames_core.analysis import figures, prose
-from codenames_core.lab.overview import current_overview
+from codenames_core.reporting import figures, prose
+from codenames_core.reporting.overview import current_overview
 
 
 def page_seconds(lab: Lab, answers: int, rng: np.random.Generator) -> float:

@@ -10,16 +10,13 @@ from typing import TYPE_CHECKING
 from codenames_core.errors import LabError
 
 if TYPE_CHECKING:
-    from codenames_core.lab.lab import Lab, results_of_file
-    from codenames_core.lab.study import Study
+    from codenames_core.api import Lab, Study, results_of_file
 
 __all__ = ["Lab", "LabError", "Study", "results_of_file"]
-
-_HOMES = {"Lab": "lab", "results_of_file": "lab", "Study": "study"}
 
 
 def __getattr__(name: str) -> object:
     """Import on first use, so that `--help` and model workers start quickly."""
-    if name not in _HOMES:
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"codenames_core.lab.{_HOMES[name]}"), name)
+    return getattr(import_module("codenames_core.api"), name)

@@ -12,10 +12,8 @@ import streamlit as st
 from codenames_core import limits
 from codenames_core.game.board import Board, Clue
 from codenames_core.game.match import SIDES
-from codenames_core.game.rules import clue_fault
-from codenames_core.game.words import listed, normalise, tidy
-from codenames_core.lab import aid, aid_figures
-from codenames_core.lab.aid import Position
+from codenames_core.language.clue_rules import clue_fault
+from codenames_core.language.words import listed, normalise, tidy
 from codenames_core.players.base import Context, NoMoveError, Player, Spymaster
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.players.moves import make_guesses
@@ -23,6 +21,8 @@ from codenames_core.players.nearest import Nearest
 from codenames_core.players.registry import GUESSERS, SPYMASTERS
 from codenames_core.players.somers import Somers
 from codenames_core.players.utility import Utility
+from codenames_core.tools import aid, aid_figures
+from codenames_core.tools.aid import Position
 from pages.widgets import aid_html, aid_tools, board_sources, cards, methods, text
 
 _T = TypeVar("_T")
@@ -130,7 +130,7 @@ def _board() -> Position:
     drawn = [
         cards.Card(
             word,
-            board.role(word),
+            board.owner(word),
             played=word in position.played,
             clickable=word in own,
             tickable=True,

@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from codenames_core import limits
+from codenames_core.api import Study
 from codenames_core.errors import LabError, count
-from codenames_core.lab.study import Study
+from codenames_core.protocol.loaded import Loaded
 from codenames_core.store import boards
 from codenames_core.study.design import pool_name
-from codenames_core.study.loaded import Loaded
 from codenames_core.tables.pool import EVERY_CELL, WhichColumnError, read_pool_file
 from codenames_core.tables.records import read_boards_file
 from pages.widgets import actions, changes, grid, session, text, uploads
@@ -39,18 +39,18 @@ def show(study: Study) -> None:
                     )
                 if redeal:
                     with text.errors_shown():
-                        done = f"Redealt board {board.id} of '{loaded.name}' from {pool_name(loaded.design)}."
+                        done = f"Redealt board {board.id} of '{loaded.name}' from {pool_name(loaded.protocol)}."
                         changes.apply(study, partial(study.redeal, board.id), done)
                 grid.key_grid(board)
 
 
 def _deal(study: Study, loaded: Loaded) -> None:
-    protocol, before = loaded.design, study.boards()
+    protocol, before = loaded.protocol, study.boards()
 
     def done(_: None) -> Notice:
         if study.boards().equals(before):
             return Notice(f"That seed deals the boards that '{loaded.name}' has, so nothing changed.", "warning")
-        dealt = study.load().design
+        dealt = study.load().protocol
         return Notice(f"Dealt {count(dealt.boards.count, 'board')} for '{loaded.name}', with the seed {dealt.seed}.")
 
     with st.popover("Deal new boards", icon=":material/casino:"), st.form(actions.fresh_key("deal"), border=False):

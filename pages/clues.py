@@ -5,14 +5,14 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from codenames_core.api import Study
 from codenames_core.errors import count
-from codenames_core.lab.study import Study
 from codenames_core.players.base import Context
 from codenames_core.players.registry import SPYMASTERS
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.protocol.model import Condition
 from codenames_core.study import clue_uploads
 from codenames_core.study.listings import clue_summary, clue_template
-from codenames_core.study.loaded import Loaded
-from codenames_core.study.protocol import Condition
 from pages.widgets import actions, jobs, methods, ratings, session, text, uploads
 from pages.widgets.clue_review import review_clues
 from pages.widgets.clue_typing import type_clues
@@ -24,7 +24,7 @@ _FLAGS_SHOWN = 50
 
 def show(study: Study) -> None:
     loaded, clues, total = study.load(), study.clues(), len(study.boards())
-    conditions = loaded.design.conditions
+    conditions = loaded.protocol.conditions
     approved = clues[clues["status"] == "approved"]
     done = {c.name: approved.loc[approved["condition"] == c.name, "board_id"].nunique() for c in conditions}
     for condition in conditions:
@@ -34,7 +34,7 @@ def show(study: Study) -> None:
 
     names = [condition.name for condition in conditions]
     choosers = st.container(horizontal=True)
-    condition = loaded.design.condition(choosers.selectbox("Condition", names, key=f"condition-{study.id}"))
+    condition = loaded.protocol.condition(choosers.selectbox("Condition", names, key=f"condition-{study.id}"))
     own = clues[clues["condition"] == condition.name]
     unwritten = [c for c in conditions if c.source == "researcher" and done[c.name] < total and c != condition]
     if condition.source == "researcher" and loaded.editable:
@@ -77,7 +77,7 @@ def _upload(study: Study, loaded: Loaded, condition: Condition, hides_clues: boo
         session.csv_button("Download a table to fill in", template, loaded, "clues-to-fill")
         upload = uploads.Upload("Clues (CSV or Excel)", f"clues-{condition.name}")
         # What the file means depends on these, so it is read again when another tab changes them.
-        state = hash((loaded.protocol, study.boards().to_csv(), tuple(study.clues()["clue_id"])))
+        state = hash((loaded.protocol_json, study.boards().to_csv(), tuple(study.clues()["clue_id"])))
         found = None
         with st.container(), text.errors_shown():
             found = _read(study, upload, condition.name, state)

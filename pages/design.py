@@ -6,10 +6,11 @@ from typing import Any
 import streamlit as st
 
 from codenames_core import limits
-from codenames_core.lab.study import Study
-from codenames_core.study import cautions, wording
-from codenames_core.study.loaded import Loaded
-from codenames_core.study.questions import questions_from_text, questions_to_text
+from codenames_core.api import Study
+from codenames_core.flow import wording
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.protocol.questions import questions_from_text, questions_to_text
+from codenames_core.study import cautions
 from pages.widgets import actions, conditions, deleted, forms, session, text
 from pages.widgets.forms import Changes, Form
 
@@ -22,7 +23,7 @@ _DESIGNS = {
 def show(study: Study) -> None:
     loaded = study.load()
     text.styles("models.css")
-    text.plain(loaded.design.description)
+    text.plain(loaded.protocol.description)
     with st.container(horizontal=True):
         session.file_button("Download protocol", lambda: study.protocol().encode(), session.file_name(loaded, ".toml"))
         _clone(study, loaded)
@@ -50,14 +51,14 @@ def _clone(study: Study, loaded: Loaded) -> None:
 
 
 def _rules(study: Study, loaded: Loaded) -> None:
-    clues, guessing = loaded.design.clues, loaded.design.guessing
+    clues, guessing = loaded.protocol.clues, loaded.protocol.guessing
     form, (left, right) = Form("Design, Rules"), st.columns(2)
     until_opened = partial(form.field, disabled=not loaded.editable)
     optional = partial(st.number_input, min_value=1, value=None, placeholder="All")
     with left:
         targets = partial(optional, max_value=limits.BOARD_WORDS, placeholder="The giver's choice")
         until_opened(targets, "clues.number", "Targets for each clue", clues.fixed_number)
-        if loaded.design.crowd_conditions:
+        if loaded.protocol.crowd_conditions:
             per_board = partial(st.number_input, min_value=1, max_value=100)
             until_opened(per_board, "clues.per_board", "Crowd clues for each board", clues.per_board)
             until_opened(optional, "clues.boards_per_giver", "Boards for each clue-giver", clues.boards_per_giver)
@@ -86,7 +87,7 @@ def _rule_changes(typed: Changes) -> Changes:
 
 
 def _texts(study: Study, loaded: Loaded) -> None:
-    protocol, fixed, form = loaded.design, not loaded.editable, Form("Design, Texts")
+    protocol, fixed, form = loaded.protocol, not loaded.editable, Form("Design, Texts")
     blank = protocol.model_copy(update={"texts": type(protocol.texts)()})
     fields = {
         "consent": ("Consent", wording.CONSENT, False),
@@ -110,7 +111,7 @@ def _texts(study: Study, loaded: Loaded) -> None:
 
 
 def _checks(study: Study, loaded: Loaded) -> None:
-    quality, form = loaded.design.quality, Form("Design, Checks")
+    quality, form = loaded.protocol.quality, Form("Design, Checks")
     field = partial(form.field, disabled=not loaded.editable)
     st.caption("Write a question on one line and its options on the next lines. Leave an empty line between questions.")
     field(
@@ -136,7 +137,7 @@ def _checks(study: Study, loaded: Loaded) -> None:
     field(right, "quality.fast_seconds", "Flag answers under (seconds)", fast, min_value=0.0, step=0.5)
     done = f"Saved. '{loaded.name}' has these checks."
     form.save(study, "Save checks", done, _check_changes, disabled=not loaded.editable)
-    for caution in cautions.of_checks(loaded.design):
+    for caution in cautions.of_checks(loaded.protocol):
         text.notice("warning", caution)
 
 

@@ -6,15 +6,16 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from codenames_core.analysis import explore, explore_figures
+from codenames_core.analysis import explore
 from codenames_core.analysis.explore import Guessers
+from codenames_core.api import Study
 from codenames_core.game.measures import MEASURES
-from codenames_core.lab.calibration import calibrate
-from codenames_core.lab.study import Study
 from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.players.registry import GUESSERS
+from codenames_core.reporting import explore_figures
 from codenames_core.store import answers
+from codenames_core.tools.calibration import calibrate
 from codenames_core.web.server import server
 from pages.widgets import charts, jobs, methods, model_guessers, session, text
 
@@ -88,7 +89,7 @@ def _models(study: Study, stored: Sequence[Guessers], measure: str) -> None:
     models = [model for model in models if model.origin == "model"]
     table = explore.agreement_table(stored[0], models) if models else pd.DataFrame()
     text.table(table, f"Agreement: the share of the guesses of {stored[0].who.lower()} among a model's top words")
-    for name in dict.fromkeys([study.load().design.analysis.model_guesser, *GUESSERS.free()]):
+    for name in dict.fromkeys([study.load().protocol.analysis.model_guesser, *GUESSERS.free()]):
         model_guessers.offer(study, name, f"Run the {name} guesser")
     with st.expander("The model guesser on the Results page", icon=":material/tune:"), text.errors_shown():
         model_guessers.choose(study)
@@ -96,7 +97,7 @@ def _models(study: Study, stored: Sequence[Guessers], measure: str) -> None:
 
 def _listener(study: Study) -> None:
     st.write("Refit the model of human guessers on this study's answers, and see how well it predicts them.")
-    vectors, key = study.load().design.analysis.vectors, f"calibrate-{study.id}"
+    vectors, key = study.load().protocol.analysis.vectors, f"calibrate-{study.id}"
     if not methods.ready([(Listener(), Context(vectors))], "calibrate"):
         return
     if st.button("Calibrate the listener", type="primary"):

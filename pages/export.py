@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from codenames_core.lab.exports import TABLES, Export
-from codenames_core.lab.study import Study
+from codenames_core.api import Study
+from codenames_core.reporting.exports import TABLES, Export
 from pages.widgets import session, text
 
 _WHOLE = {

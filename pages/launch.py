@@ -4,15 +4,16 @@ from functools import partial
 
 import streamlit as st
 
+from codenames_core.api import Study
 from codenames_core.errors import count
-from codenames_core.lab.study import Study
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.protocol.model import Outcome
+from codenames_core.recruiting import checklist
+from codenames_core.recruiting.recruiters import RECRUITERS
 from codenames_core.store import answers
 from codenames_core.store.participants import Role
 from codenames_core.store.studies import Status
-from codenames_core.study import checklist, lifecycle, monitoring
-from codenames_core.study.loaded import Loaded
-from codenames_core.study.protocol import Outcome
-from codenames_core.study.recruiters import RECRUITERS
+from codenames_core.study import lifecycle, monitoring
 from pages.widgets import actions, forms, session, text
 from pages.widgets.forms import Changes, Form
 from pages.widgets.rehearsal import rehearse
@@ -32,7 +33,7 @@ def show(study: Study) -> None:
     if loaded.kind == "demo":
         st.write("A simulated study takes no participants. Clone it on the Design page to run it with people.")
         return
-    if loaded.design.crowd_conditions and loaded.editable:
+    if loaded.protocol.crowd_conditions and loaded.editable:
         st.header("First, clue-givers", anchor=False)
         _section(study, loaded, "giver")
         st.header("Then, guessers", anchor=False)
@@ -59,7 +60,7 @@ def _section(study: Study, loaded: Loaded, role: Role) -> None:
             f"./?preview={study.id}&as={role}",
             icon=":material/visibility:",
         )
-    recruiter = RECRUITERS[loaded.design.recruiting_for(role).recruiter]
+    recruiter = RECRUITERS[loaded.protocol.recruiting_for(role).recruiter]
     with st.container(border=True):
         st.write(
             "**Link for clue-givers.** It shows the key: never send it to guessers."
@@ -107,7 +108,7 @@ def _move_button(study: Study, label: str, status: Status, primary: bool = True,
 
 
 def _recruiting(study: Study, loaded: Loaded, role: Role) -> None:
-    current, section = loaded.design.recruiting_for(role), "giver_recruiting" if role == "giver" else "recruiting"
+    current, section = loaded.protocol.recruiting_for(role), "giver_recruiting" if role == "giver" else "recruiting"
     form = Form(f"Launch, Recruiter and pay{' of clue-givers' if role == 'giver' else ''}")
     recruiters = partial(st.selectbox, options=list(RECRUITERS), format_func=lambda name: RECRUITERS[name].label)
     name = form.field(recruiters, f"{section}.recruiter", "Recruiter", current.recruiter)

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from codenames_core.lab.study import Study
+from codenames_core.api import Study
+from codenames_core.protocol.loaded import Loaded
 from codenames_core.store.participants import Role
 from codenames_core.study import monitoring
-from codenames_core.study.loaded import Loaded
 from codenames_core.web.server import server
 from pages.widgets import session, text
 
@@ -24,16 +24,16 @@ def show(study: Study) -> None:
     if error := server().backups.error:
         text.notice("error", error)
     everyone = monitoring.people(study.db, loaded)
-    if loaded.design.crowd_conditions:
+    if loaded.protocol.crowd_conditions:
         st.header("Clue-givers", anchor=False)
         _progress(loaded, monitoring.counts(everyone, "giver"), monitoring.pace(everyone, "giver", loaded), "giver")
         st.header("Guessers", anchor=False)
     _progress(loaded, monitoring.counts(everyone, "guesser"), monitoring.pace(everyone, "guesser", loaded), "guesser")
     st.caption(
-        f"Updated every {_EVERY_SECONDS} seconds. Someone idle for {loaded.design.guessing.idle_minutes:g} minutes "
+        f"Updated every {_EVERY_SECONDS} seconds. Someone idle for {loaded.protocol.guessing.idle_minutes:g} minutes "
         "counts as dropped and their place is released. They can still finish."
     )
-    fill, quota = monitoring.fill(study.db, loaded), loaded.design.guessing.quota
+    fill, quota = monitoring.fill(study.db, loaded), loaded.protocol.guessing.quota
     if len(fill):
         st.header("Answers for each clue", anchor=False)
         if quota:
@@ -43,7 +43,7 @@ def show(study: Study) -> None:
 
 
 def _progress(loaded: Loaded, counts: dict[str, int], pace: monitoring.Pace, role: Role) -> None:
-    currency = loaded.design.recruiting_for(role).currency
+    currency = loaded.protocol.recruiting_for(role).currency
     figures = {name.capitalize(): f"{number:,}" for name, number in counts.items()}
     figures["Median time"] = "n/a" if pace.median_minutes is None else f"{pace.median_minutes:.1f} min"
     figures["Pay for an hour"] = "n/a" if pace.hourly_pay is None else f"{pace.hourly_pay:,.2f} {currency}"

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from codenames_core.lab.study import Study
+from codenames_core.api import Study
 from pages import (
     aid,
     boards,

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from codenames_core.errors import LabError
+from codenames_core.flow import screens, wording
+from codenames_core.flow.preview import preview
+from codenames_core.flow.visit import Visit
+from codenames_core.recruiting.recruiters import LINK_PARAMETERS
 from codenames_core.store import studies
 from codenames_core.store.participants import Role
-from codenames_core.study import screens, wording
-from codenames_core.study.preview import preview
-from codenames_core.study.recruiters import LINK_PARAMETERS
-from codenames_core.study.visit import Visit
 from codenames_core.web.gate import giver_identities
 from codenames_core.web.server import server
 from pages.widgets import session, text

@@ -5,11 +5,11 @@ from functools import partial
 import streamlit as st
 
 from codenames_core import limits
+from codenames_core.api import Study
 from codenames_core.errors import LabError, count
-from codenames_core.lab.study import Study
+from codenames_core.protocol.loaded import Loaded
 from codenames_core.study import cautions
 from codenames_core.study.erasing import Erased
-from codenames_core.study.loaded import Loaded
 from pages.widgets import actions, erased_backups, pay, session, text
 from pages.widgets.forms import Form
 from pages.widgets.tab import Notice
@@ -77,7 +77,7 @@ def _exclusions(study: Study, loaded: Loaded) -> None:
 
 def _rules(study: Study, loaded: Loaded) -> None:
     st.write("**By rule.** Empty a field to drop its rule.")
-    rules, form = loaded.design.exclusions, Form("People, Exclusions")
+    rules, form = loaded.protocol.exclusions, Form("People, Exclusions")
     left, right = (partial(column.number_input, min_value=0, value=None) for column in st.columns(2))
     seconds = partial(left, min_value=0.1, step=0.5)
     form.field(seconds, "exclusions.min_median_seconds", "Median seconds under", rules.min_median_seconds)
@@ -90,7 +90,7 @@ def _rules(study: Study, loaded: Loaded) -> None:
         return f"Saved. Rules now exclude {count(excluded, 'person', 'people')} from '{loaded.name}'."
 
     form.save(study, "Save rules", done, type="secondary")
-    for caution in cautions.of_exclusions(loaded.design) if loaded.kind == "collected" else ():
+    for caution in cautions.of_exclusions(loaded.protocol) if loaded.kind == "collected" else ():
         text.notice("warning", caution)
 
 

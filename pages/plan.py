@@ -8,8 +8,8 @@ from codenames_core.analysis.power import Pay, Plan
 from codenames_core.analysis.variances import Variances
 from codenames_core.errors import LabError
 from codenames_core.game.measures import MEASURES
+from codenames_core.protocol.model import Guessing
 from codenames_core.store import answers, studies
-from codenames_core.study.protocol import Guessing
 from codenames_core.web.server import server
 from pages.widgets import charts, session, text
 
@@ -20,7 +20,7 @@ def show() -> None:
     st.title("Plan", anchor=False)
     st.write("The chance that a study finds a real difference between two conditions, and what the guessers cost.")
     study = session.current_study()
-    protocol = study.load().design if study and study.load().kind == "collected" else None
+    protocol = study.load().protocol if study and study.load().kind == "collected" else None
     guessing = protocol.guessing if protocol else Guessing()
     left, middle, right = st.columns(3)
     difference = left.number_input("Difference to detect", 0.001, 100.0, 0.3, 0.05, "%g")
@@ -66,7 +66,7 @@ def _pilot() -> tuple[Variances, str, float]:
     if not chosen:
         return variances.HUMAN, "In correct guesses out of two, from the Connector data of Kumar and colleagues.", 20.0
     pilot = server().lab.by_id(chosen)
-    measure = pilot.load().design.analysis.measure
+    measure = pilot.load().protocol.analysis.measure
     stored = session.guessers(pilot, measure)
     if not stored:
         raise LabError("No answer in that study counts yet.")

@@ -11,11 +11,11 @@ import streamlit as st
 from codenames_core import limits
 from codenames_core.errors import LabError, count
 from codenames_core.game.match import SIDES, Game, Side, Turn
-from codenames_core.game.words import listed
-from codenames_core.lab.sitting import SEATS, Job, Seat, Sitting
+from codenames_core.language.words import listed
 from codenames_core.players.base import Context, Player
 from codenames_core.players.registry import GUESSERS, SPYMASTERS
 from codenames_core.players.seats import STUCK
+from codenames_core.tools.sitting import SEATS, Part, Seat, Sitting
 from pages.widgets import aid_html, board_sources, cards, methods, session, text
 
 _PERSON = "A person"
@@ -40,7 +40,7 @@ def show() -> None:
         _leave(sitting)
         _log(sitting)
     with left:
-        if methods.ready([(method, sitting.contexts[job]) for (_, job), method in sitting.models.items()], "play"):
+        if methods.ready([(method, sitting.contexts[part]) for (_, part), method in sitting.models.items()], "play"):
             _table(sitting)
 
 
@@ -61,7 +61,7 @@ def _set_up() -> None:
     )
     if st.button("Start the game", type="primary", icon=":material/play_arrow:"):
         seed = secrets.randbelow(10**9) if seed is None else seed
-        contexts: dict[Job, Context] = {"spymaster": Context(for_clues, seed), "guesser": Context(for_guesses, seed)}
+        contexts: dict[Part, Context] = {"spymaster": Context(for_clues, seed), "guesser": Context(for_guesses, seed)}
         _sittings[session.researcher() or ""] = Sitting(Game(board_sources.dealt(seed)), models, contexts)
         st.rerun()
     text.plain("Blue has nine words and starts; red has eight. Games are not stored.", quiet=True)
@@ -99,14 +99,14 @@ def _leave(sitting: Sitting) -> None:
 
 
 def _table(sitting: Sitting) -> None:
-    game, (side, job) = sitting.game, sitting.seat
+    game, (side, part) = sitting.game, sitting.seat
     by_person = not (game.winner or sitting.waits_for_model)
-    step = f"{id(sitting)}-{len(game.turns)}-{job}"
+    step = f"{id(sitting)}-{len(game.turns)}-{part}"
     _banner(sitting)
     board, controls = st.container(), st.container()
     with controls:
         key_shown = bool(game.winner) or not sitting.people_guess
-        if by_person and job == "spymaster":
+        if by_person and part == "spymaster":
             key_shown = key_shown or st.toggle("Show the key (guessers, look away)", key=f"key-{step}")
             _clue_form(sitting, side, step)
         elif by_person:
@@ -125,9 +125,9 @@ def _table(sitting: Sitting) -> None:
     drawn = [
         cards.Card(
             word,
-            game.board.role(word) if key_shown or word in game.played else "",
+            game.board.owner(word) if key_shown or word in game.played else "",
             played=word in game.played,
-            clickable=by_person and job == "guesser" and word not in game.played,
+            clickable=by_person and part == "guesser" and word not in game.played,
         )
         for word in game.board.words
     ]
@@ -167,8 +167,8 @@ def _side(side: Side, words: str) -> str:
 
 
 def _banner(sitting: Sitting) -> None:
-    game, (side, job) = sitting.game, sitting.seat
-    detail = f"{side.title()} {job}: {sitting.who(sitting.seat)}"
+    game, (side, part) = sitting.game, sitting.seat
+    detail = f"{side.title()} {part}: {sitting.who(sitting.seat)}"
     if game.winner:
         headline = f"{game.winner.title()} wins"
         loser = game.turns[-1].side.title()
@@ -194,7 +194,7 @@ def _log(sitting: Sitting) -> None:
 
     def entry(turn: Turn) -> str:
         assert turn.clue
-        given, guessed = (sitting.who((turn.side, job)) for job in ("spymaster", "guesser"))
+        given, guessed = (sitting.who((turn.side, part)) for part in ("spymaster", "guesser"))
         lines = [f"From {given}, to {guessed}."]
         if no_secrets and turn.clue.targets:
             lines.append(f"Meant for {', '.join(turn.clue.targets)}.")

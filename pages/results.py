@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from codenames_core.analysis import figures, prose
 from codenames_core.analysis.results import Results
+from codenames_core.api import Study
 from codenames_core.errors import count
-from codenames_core.lab.overview import current_overview, model_results
-from codenames_core.lab.study import Study
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.reporting import figures, prose
+from codenames_core.reporting.overview import current_overview, model_results
 from codenames_core.store import answers
-from codenames_core.study.loaded import Loaded
 from pages.widgets import charts, model_guessers, session, text
 
 _model_results = st.cache_resource(max_entries=8, show_spinner=False)(model_results)
@@ -68,13 +68,13 @@ def _headline(results: Results, models: Sequence[Results]) -> None:
 
 
 def _models(study: Study, loaded: Loaded, models: Sequence[Results]) -> None:
-    settings = loaded.design.analysis
+    settings = loaded.protocol.analysis
     st.header("A model on the same clues", anchor=False)
     model_guessers.offer(study, settings.model_guesser, "Run the model guesser", unasked=True)
     for model in models:
         text.plain(f"{prose.totals(model)} It answers each clue once.")
         text.table(prose.headline_table(model), model.who)
     if models:
-        if any(c.spymaster and set(c.vectors) & set(settings.vectors) for c in loaded.design.conditions):
+        if any(c.spymaster and set(c.vectors) & set(settings.vectors) for c in loaded.protocol.conditions):
             st.caption("A guesser that uses the same vectors as the model that gave the clues flatters those clues.")
         session.csv_button("Download the model's answers", study.model_answers, loaded, "model-answers")

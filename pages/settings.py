@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from codenames_core.lab.lab import Lab
+from codenames_core.api import Lab
 from codenames_core.store import backup_folders, backups, restoring, settings
 from codenames_core.study import site
 from codenames_core.web.server import server

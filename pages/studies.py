@@ -7,14 +7,14 @@ from typing import Any
 import streamlit as st
 
 from codenames_core import limits
+from codenames_core.api import Lab, read_import, store_import
 from codenames_core.errors import BadRowsError, LabError, count
-from codenames_core.lab.lab import Lab, read_import, store_import
 from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.players.registry import SPYMASTERS
 from codenames_core.progress import Progress
+from codenames_core.protocol.file import presets, read_protocol, reading_of
 from codenames_core.store import answers, studies
-from codenames_core.study.protocol_file import presets, read_protocol, reading_of
 from codenames_core.tables.source import Source
 from codenames_core.web.server import server
 from pages.widgets import actions, deleted, forms, jobs, methods, session, text, uploads

@@ -7,7 +7,7 @@ from functools import cache
 from streamlit import config
 from streamlit.runtime import runtime
 
-from codenames_core.analysis.figures import new_figure
+from codenames_core.analysis.plotting import new_figure
 
 
 def apply() -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.app_process import COMMAND
-from codenames_core.study.visit import Visit
+from codenames_core.flow.visit import Visit
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
@@ -55,7 +55,7 @@ def draft(lab, boards=4, **sections):
 
 def clue_everything(study):
     """Clues are nonsense words such as zz0x3, which name their condition and board."""
-    for place, condition in enumerate(study.load().design.conditions):
+    for place, condition in enumerate(study.load().protocol.conditions):
         if condition.source == "researcher":
             rows = [
                 f"{b.board_id},zz{place}x{b.board_id},{b.targets or '|'.join(b.team.split('|')[:2])}"

@@ -55,7 +55,7 @@ def utility(vectors, words, board, number, a=12, b=16, opponent_penalty=1, neutr
         p = {other: 1 / (1 + math.exp(-(a - b * dist(vectors, word, other)))) for other in board.words}
         likeliest = sorted(board.team, key=p.get, reverse=True)
         counted = board.targets or likeliest[:number]
-        total = sum(p[own] for own in counted) + sum(p[w] * worth[board.role(w)] for w in p if w not in board.team)
+        total = sum(p[own] for own in counted) + sum(p[w] * worth[board.owner(w)] for w in p if w not in board.team)
         targets = counted if board.targets or number else [own for own in likeliest if p[own] > 0.5] or likeliest[:1]
         found.append((total, word, targets, total))
     return best_first(found)

@@ -7,10 +7,10 @@ import pytest
 
 from codenames_core import LabError
 from codenames_core.game.board import Board, Clue
-from codenames_core.lab import aid, aid_sending
 from codenames_core.players import registry
 from codenames_core.players.base import Context
 from codenames_core.store import boards
+from codenames_core.tools import aid, aid_sending
 from tests.helpers import clue_everything, draft
 from tests.vectors import write_vectors
 
@@ -76,7 +76,7 @@ def test_a_clue_brings_its_board_and_condition_to_a_draft_and_loses_it_nothing(l
     before = study.clues()
     sent = aid_sending.send(lab, study, "aid", BOARD, BY_MODEL)
     clues = study.clues()
-    assert (sent.board_id, sent.added_board, study.load().design.boards.count) == ("3", True, 3)
+    assert (sent.board_id, sent.added_board, study.load().protocol.boards.count) == ("3", True, 3)
     assert set(before["clue_id"]) < set(clues["clue_id"])
     (row,) = clues[clues["condition"] == "aid"].itertuples()
     assert (row.clue, row.clue_origin, json.loads(row.clue_details)["method"]) == ("tree", "model", "somers")

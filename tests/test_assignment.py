@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from codenames_core.study.assignment import Slot, assign
-from codenames_core.study.preview import preview
+from codenames_core.flow.assignment import Slot, assign
+from codenames_core.flow.preview import preview
 from tests.helpers import Bot, opened
 
 

@@ -7,9 +7,9 @@ import pytest
 
 from benchmarks.app_process import App
 from codenames_core import Lab, LabError
+from codenames_core.runtime.automatic_backups import AutomaticBackups
 from codenames_core.store import backups, settings
 from codenames_core.study import site
-from codenames_core.web.automatic_backups import AutomaticBackups
 from tests.helpers import Bot, cli, draft, opened, rows_of
 
 

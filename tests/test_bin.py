@@ -25,7 +25,7 @@ def test_a_deleted_study_comes_back_whole_and_is_numbered_if_its_name_was_taken(
             use()
     draft(lab, name="old")
     back = lab.undelete("OLD")
-    assert (back.name, back.load().design.name, lab.bin()) == ("old-2", "old-2", [])
+    assert (back.name, back.load().protocol.name, lab.bin()) == ("old-2", "old-2", [])
     assert back.answers().equals(answers)
 
 

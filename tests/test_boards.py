@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from codenames_core import LabError
-from codenames_core.game import lexicon
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout, deal_boards
+from codenames_core.language import lexicon
 from codenames_core.resources import shipped_words
 
 POOL = shipped_words("everyday")
@@ -20,7 +20,7 @@ def test_the_pool_has_over_400_distinct_inoffensive_words():
 
 
 def test_a_standard_board_is_9_8_7_1():
-    roles = [(board := deal(1)[0]).role(word) for word in deal(1)[0].words]
+    roles = [(board := deal(1)[0]).owner(word) for word in deal(1)[0].words]
     assert [roles.count(role) for role in ("team", "opponent", "neutral", "assassin")] == [9, 8, 7, 1]
     assert len(set(board.words)) == 25
 

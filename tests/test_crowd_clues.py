@@ -1,7 +1,7 @@
 import pytest
 
 from codenames_core import LabError
-from codenames_core.study import checklist
+from codenames_core.recruiting import checklist
 from tests.helpers import Bot, approve_and_open, collecting
 from tests.vectors import write_vectors
 
@@ -147,7 +147,7 @@ def test_boards_that_givers_were_paid_for_cannot_be_replaced(lab):
 def test_each_preset_runs_with_its_own_guessing_rule(lab, preset, words, picks, measure):
     study = lab.create(preset, seed=1)
     study.make_model_clues()
-    if study.load().design.crowd_conditions:
+    if study.load().protocol.crowd_conditions:
         study.set_status("collecting")
         Bot(study, "g", "giver").finish()
     approve_and_open(study)

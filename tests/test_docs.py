@@ -38,7 +38,7 @@ def test_the_python_and_table_examples_run():
 @pytest.mark.parametrize("name", ["protocol.md", "llm.md"])
 def test_the_example_protocols_make_studies(lab, name):
     fields = tomllib.loads(example(name, "toml"))
-    assert len(lab.create(fields).load().design.conditions) == len(fields["conditions"])
+    assert len(lab.create(fields).load().protocol.conditions) == len(fields["conditions"])
 
 
 def test_every_command_flag_and_method_is_documented():

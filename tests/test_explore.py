@@ -1,7 +1,8 @@
 import pytest
 
-from codenames_core.analysis import explore, explore_figures, figures
+from codenames_core.analysis import explore
 from codenames_core.analysis.results import analyse
+from codenames_core.reporting import explore_figures, figures
 from codenames_core.tables.records import read_answers
 
 ANSWERS = b"""participant,condition,board_id,words,team,opponent,assassin,targets,clue,number,guesses,seconds,trial,shown,origin,guesser,excluded

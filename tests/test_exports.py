@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from codenames_core import Lab, LabError, results_of_file
-from codenames_core.lab.exports import TABLES
-from codenames_core.lab.overview import current_overview
+from codenames_core.reporting.exports import TABLES
+from codenames_core.reporting.overview import current_overview
 from codenames_core.tables.codebook import PASSED_THROUGH
 from codenames_core.tables.write import csv_lines, csv_text
 from tests.helpers import Bot, cli, opened

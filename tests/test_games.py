@@ -10,11 +10,11 @@ from hypothesis import strategies as some
 from codenames_core import LabError
 from codenames_core.game.board import Board, Clue
 from codenames_core.game.match import Game, seen_by
-from codenames_core.lab import tournament
-from codenames_core.lab.sitting import Sitting
 from codenames_core.players import registry
 from codenames_core.players.base import Context
 from codenames_core.players.seats import Team, model_guesses
+from codenames_core.tools import tournament
+from codenames_core.tools.sitting import Sitting
 from tests.helpers import cli
 from tests.vectors import write_vectors
 

@@ -11,8 +11,8 @@ from scipy import stats
 from simulation import Design, Simulated, simulate
 
 from codenames_core import results_of_file
-from codenames_core.analysis import prose
 from codenames_core.analysis.inference import holm
+from codenames_core.reporting import prose
 from tests.helpers import ROOT, SHARED
 
 LMER = ROOT / "tests" / "lmer"

@@ -11,8 +11,8 @@ from codenames_core.game.board import Board
 from codenames_core.players import registry
 from codenames_core.players.base import Context
 from codenames_core.players.moves import give_clues, make_guesses
-from codenames_core.study import loaded
-from codenames_core.study.worker import in_child_process
+from codenames_core.protocol import loaded
+from codenames_core.runtime.worker import in_child_process
 from tests.helpers import ROOT, Bot, cli, rows_of
 from tests.vectors import write_vectors
 
@@ -154,4 +154,4 @@ def test_a_parameter_that_is_none_is_left_to_its_default_so_that_the_protocol_ca
     install(f"{HEAD}class Picks(Guesser):\n name = 'picks'\n most: int | None = None\n def rank(self, w, c, x): pass\n")
     analysis = {"model_guesser": "picks", "parameters": {"most": None}}
     study = lab.create({"conditions": [{"name": "a", "source": "file"}], "analysis": analysis})
-    assert "picks" in study.protocol() and "most" not in study.load().design.analysis.parameters
+    assert "picks" in study.protocol() and "most" not in study.load().protocol.analysis.parameters

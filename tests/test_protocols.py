@@ -3,9 +3,10 @@ import re
 import pytest
 
 from codenames_core import LabError
-from codenames_core.study import cautions, protocol_upgrades
-from codenames_core.study.protocol_errors import ProtocolError
-from codenames_core.study.protocol_file import presets, read_protocol
+from codenames_core.protocol import upgrades as protocol_upgrades
+from codenames_core.protocol.errors import ProtocolError
+from codenames_core.protocol.file import presets, read_protocol
+from codenames_core.study import cautions
 from tests.helpers import draft
 
 MINIMAL = '[[conditions]]\nname = "mine"\nsource = "researcher"\n'
@@ -81,7 +82,7 @@ def test_a_renamed_key_is_followed_by_stored_studies_files_and_programs(lab, mon
     study = draft(lab, guessing={"quota": 7})
     lab.db.execute("""UPDATE studies SET protocol = replace(protocol, '"quota"', '"wanted"')""")
     monkeypatch.setattr(protocol_upgrades, "STEPS", [rename])
-    assert (study.load().design.guessing.quota, study.load().design.format) == (7, 2)
+    assert (study.load().protocol.guessing.quota, study.load().protocol.format) == (7, 2)
     study.edit({"guessing": {"wanted": 8}})
     assert "quota = 8" in study.protocol() and "format = 2" in study.protocol()
     assert read_protocol(f"format = 1\n[guessing]\nwanted = 9\n{MINIMAL}".encode()).guessing.quota == 9

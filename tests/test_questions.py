@@ -3,7 +3,7 @@
 import pytest
 
 from codenames_core import LabError
-from codenames_core.study.questions import questions_from_text
+from codenames_core.protocol.questions import questions_from_text
 from tests.helpers import Bot, collecting, draft, opened
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from codenames_core import LabError, limits
 from codenames_core.errors import BadRowsError
-from codenames_core.game.words import normalise
+from codenames_core.language.words import normalise
 from codenames_core.tables import cells, formulas
 from codenames_core.tables.pool import EVERY_CELL, read_pool, read_pool_file
 from codenames_core.tables.records import read_answers, read_boards

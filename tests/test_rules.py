@@ -1,7 +1,7 @@
 import pytest
 
-from codenames_core.game import lexicon
-from codenames_core.game.rules import clue_fault
+from codenames_core.language import lexicon
+from codenames_core.language.clue_rules import clue_fault
 
 
 @pytest.mark.parametrize(

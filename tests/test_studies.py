@@ -3,9 +3,9 @@ import json
 import pytest
 
 from codenames_core import LabError
+from codenames_core.flow.preview import preview
 from codenames_core.resources import shipped_words
-from codenames_core.study import worker
-from codenames_core.study.preview import preview
+from codenames_core.runtime import worker
 from tests.helpers import TYPED, Bot, clue_everything, draft, opened
 from tests.vectors import write_vectors
 
@@ -143,7 +143,7 @@ def test_a_clone_has_the_boards_and_clues_but_not_the_answers_link_or_codes(lab)
     study = opened(lab, recruiting={"recruiter": "prolific", "codes": {"completed": "C1"}})
     Bot(study).finish()
     copy = study.clone()
-    assert (copy.status, len(copy.answers()), copy.load().design.recruiting.codes) == ("draft", 0, {})
+    assert (copy.status, len(copy.answers()), copy.load().protocol.recruiting.codes) == ("draft", 0, {})
     assert copy.clues().drop(columns="clue_id").equals(study.clues().drop(columns="clue_id"))
     assert copy.link() != study.link()
 

@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from codenames_core.analysis import prose
+from codenames_core.analysis import numbers
 from codenames_core.analysis.picks import single_guesses
 from codenames_core.analysis.results import Results, by_origin, condition_order
 from codenames_core.analysis.scoring import CLUE_KEY, scored
 from codenames_core.game.measures import MEASURES
-from codenames_core.game.words import listed, split
+from codenames_core.language.words import listed, split
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def ranked_clues(guessers: Guessers, fewest_answers: int = 1, *, worst_first: bo
             "Condition": found["condition"].to_numpy(),
             "Board": found["board_id"].to_numpy(),
             "Answers": found["count"].to_numpy(),
-            "Mean": list(map(prose.figure, found["mean"])),
+            "Mean": list(map(numbers.figure, found["mean"])),
         }
     )
 
@@ -158,7 +158,7 @@ def agreement_table(guessers: Guessers, models: Sequence[Guessers]) -> pd.DataFr
     for model in models:
         shares = agreement(guessers, model)
         means = shares.groupby(guessers.answers["condition"]).mean()[guessers.conditions]
-        table[model.who] = [prose.figure(mean) for mean in (*means, shares.mean())]
+        table[model.who] = [numbers.figure(mean) for mean in (*means, shares.mean())]
     return pd.DataFrame(table)
 
 
@@ -168,5 +168,5 @@ def source_by_guesser(everyone: Sequence[Guessers]) -> pd.DataFrame:
     table = {"Clues": names}
     for guessers in everyone:
         means = guessers.answers.groupby("condition")["score"].mean().reindex(names)
-        table[guessers.who] = list(map(prose.figure, means))
+        table[guessers.who] = list(map(numbers.figure, means))
     return pd.DataFrame(table)

@@ -4,7 +4,7 @@ from functools import cache
 
 import pandas as pd
 
-from codenames_core.game.words import split
+from codenames_core.language.words import split
 
 _CARRIED = ("participant", "condition", "board_id", "clue", "number", "clue_giver", "origin", "guesser", "excluded")
 _OWN = ("answer", "rank", "guess", "role", "is_target", "position", "seconds_to_pick")

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from scipy.special import ncfdtr, stdtrit
 
-from codenames_core.analysis.figures import add_labelled_shares, new_figure
+from codenames_core.analysis.plotting import add_labelled_shares, new_figure
 from codenames_core.analysis.variances import HUMAN, Variances
 
 BOARDS = (10, 15, 20, 30, 50, 80, 120)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from codenames_core.game.measures import MEASURES, chance, score
-from codenames_core.game.words import normalise, split
+from codenames_core.language.words import normalise, split
 from codenames_core.tables import columns
 
 CLUE_KEY = ["condition", "board_id", "clue", "number", "targets", "team"]

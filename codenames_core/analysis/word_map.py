@@ -9,7 +9,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import ArrayLike, NDArray
 
-from codenames_core.analysis.figures import AMBER, GREY, label, new_figure
+from codenames_core.analysis.plotting import AMBER, GREY, label, new_figure
 from codenames_core.errors import LabError
 from codenames_core.progress import Progress, silent
 

@@ -18,12 +18,12 @@ def rate(
     settings: SetOption = None,
 ) -> None:
     """Predict how people would do with each clue."""
-    from codenames_core.lab.model_tables import rate_table
     from codenames_core.players.base import Context
     from codenames_core.players.listener.guesser import Listener
     from codenames_core.players.registry import guesser
     from codenames_core.players.settings import parse_settings
     from codenames_core.tables.write import csv_text
+    from codenames_core.tools.model_tables import rate_table
 
     listener = guesser(Listener.name, parse_settings(settings or ()))
     assert isinstance(listener, Listener)
@@ -37,8 +37,8 @@ def calibrate(
     db: DatabaseOption = None,
 ) -> None:
     """Refit the listener on people's answers, and show predicted against observed."""
-    from codenames_core.lab import calibration
     from codenames_core.tables.study_file import read_answers_of
+    from codenames_core.tools import calibration
 
     if is_file(source, db):
         answers = read_answers_of(source)

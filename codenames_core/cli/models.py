@@ -36,11 +36,11 @@ def clue(
     ] = False,
 ) -> None:
     """Give a model's clues for each board."""
-    from codenames_core.lab.model_tables import clue_table
     from codenames_core.players import registry
     from codenames_core.players.base import Context
     from codenames_core.players.settings import parse_settings
     from codenames_core.tables.write import csv_text
+    from codenames_core.tools.model_tables import clue_table
 
     method = registry.spymaster(spymaster.lower(), parse_settings(settings or ()))
     context = Context(vectors, seed, ShowProgress(), vocabulary="all" if no_filter else "lemmas")
@@ -55,11 +55,11 @@ def guess(
     settings: SetOption = None,
 ) -> None:
     """Give a model's guesses for each clue."""
-    from codenames_core.lab.model_tables import guess_table
     from codenames_core.players import registry
     from codenames_core.players.base import Context
     from codenames_core.players.settings import parse_settings
     from codenames_core.tables.write import csv_text
+    from codenames_core.tools.model_tables import guess_table
 
     method = registry.guesser(guesser.lower(), parse_settings(settings or ()))
     context = Context(vectors, seed, ShowProgress())

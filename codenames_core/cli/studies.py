@@ -24,7 +24,7 @@ def create(
     db: DatabaseOption = None,
 ) -> None:
     """Create a study with its boards and model clues, and print its name."""
-    from codenames_core.study.protocol_file import changed, read_protocol, reading_of
+    from codenames_core.protocol.file import changed, read_protocol, reading_of
 
     read = read_protocol(protocol)
     if seed is not None:
@@ -74,8 +74,8 @@ def results(
 
 
 def _results(source: str, measure: str, db: Path | None) -> Any:
-    from codenames_core.lab.commands import described
-    from codenames_core.lab.lab import results_of_file
+    from codenames_core.api import results_of_file
+    from codenames_core.runtime.commands import described
 
     if is_file(source, db):
         return described(results_of_file(source, measure=measure))

@@ -45,7 +45,7 @@ def is_file(source: str, database: Path | None) -> bool:
 
 
 def in_database(database: Path | None, command: str, *, may_create: bool = False, **arguments: object) -> Any:
-    from codenames_core.web import relay
+    from codenames_core.runtime import relay
 
     path = database or default_database()
     if not may_create and not path.exists():

@@ -31,11 +31,11 @@ def tournament(
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each pair.")] = False,
 ) -> None:
     """Play every spymaster with every guesser over seeded games."""
-    from codenames_core.lab.tournament import as_text, run
     from codenames_core.players.base import Context
     from codenames_core.players.registry import GUESSERS, SPYMASTERS
     from codenames_core.players.seats import Team
     from codenames_core.players.settings import parse_settings
+    from codenames_core.tools.tournament import as_text, run
 
     givers = list(dict.fromkeys(map(str.lower, spymaster or SPYMASTERS.free())))
     pickers = list(dict.fromkeys(map(str.lower, guesser or GUESSERS.free())))

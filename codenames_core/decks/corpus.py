@@ -8,7 +8,7 @@ from codenames_core.decks.cards import Catalogue, known_class
 from codenames_core.decks.deck import SIZE, Deck
 from codenames_core.decks.reading import Found, read_with_cards
 from codenames_core.errors import LabError, count
-from codenames_core.game.words import normalise
+from codenames_core.language.words import normalise
 from codenames_core.tables.source import Source
 
 LARGEST_DECK = 250

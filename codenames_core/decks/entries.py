@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from codenames_core import limits
 from codenames_core.decks.deckstrings import PATTERN
 from codenames_core.errors import LabError
-from codenames_core.game.words import tidy
+from codenames_core.language.words import tidy
 from codenames_core.tables import formulas
 from codenames_core.tables.grids import Grid, read_grids
 from codenames_core.tables.sheet import column_name, header_counter

@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from codenames_core import limits
 from codenames_core.errors import LabError
-from codenames_core.game.words import check_word, listed
+from codenames_core.language.words import check_word, listed
 
-Role = Literal["team", "opponent", "neutral", "assassin"]
+Owner = Literal["team", "opponent", "neutral", "assassin"]
 
 
 class BoardError(LabError):
@@ -62,7 +62,7 @@ class Board:
         if others := [word for word in targets if word not in self.team]:
             raise BoardError("targets", f"not among the team's words: {listed(others)}")
 
-    def role(self, word: str) -> Role:
+    def owner(self, word: str) -> Owner:
         if word in self.team:
             return "team"
         if word in self.opponent:

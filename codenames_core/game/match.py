@@ -6,8 +6,8 @@ from typing import Literal
 
 from codenames_core.errors import LabError
 from codenames_core.game.board import Board, Clue
-from codenames_core.game.rules import clue_fault
-from codenames_core.game.words import normalise
+from codenames_core.language.clue_rules import clue_fault
+from codenames_core.language.words import normalise
 
 Side = Literal["blue", "red"]
 """Blue has the board's team words and starts; red has its opponent words."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from codenames_core.game.board import Board
-from codenames_core.game.lexicon import model_vocabulary
+from codenames_core.language.lexicon import model_vocabulary
 from codenames_core.players.base import Context, Guesser, Proposal, Spymaster
 
 

@@ -7,9 +7,9 @@ from itertools import islice
 
 from codenames_core.errors import LabError, count
 from codenames_core.game.board import Board, Clue
-from codenames_core.game.lexicon import is_offensive
-from codenames_core.game.rules import clue_fault, looks_alike
-from codenames_core.game.words import join, listed, normalise
+from codenames_core.language.clue_rules import clue_fault, looks_alike
+from codenames_core.language.lexicon import is_offensive
+from codenames_core.language.words import join, listed, normalise
 from codenames_core.players.base import Context, Guesser, NoMoveError, Player, Proposal, Ranking, Spymaster
 from codenames_core.players.plugins import blaming
 

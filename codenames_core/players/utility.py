@@ -33,7 +33,7 @@ class Utility(Spymaster):
         table = Table.of(board, self.contexts(context)[0])
         chance = self.chance(1 - table.similarity)
         costs = {"opponent": self.opponent_penalty, "neutral": self.neutral_penalty, "assassin": self.assassin_penalty}
-        each = np.array([costs.get(board.role(word), 0) for word in board.words], np.float32)
+        each = np.array([costs.get(board.owner(word), 0) for word in board.words], np.float32)
         risk = np.einsum("w,wc->c", each, chance)  # not @, which would wake every core
         own = chance[[board.words.index(word) for word in table.team]]
         if fixed := len(board.targets) or number:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from codenames_core.game.board import Board
-from codenames_core.game.words import join, split
+from codenames_core.language.words import join, split
 from codenames_core.store.database import Database
 
 _LISTS = ("words", "team", "opponent", "assassin", "targets")

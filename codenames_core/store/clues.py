@@ -7,7 +7,7 @@ from typing import Literal
 
 from codenames_core import clock
 from codenames_core.game.board import Clue
-from codenames_core.game.words import join, split
+from codenames_core.language.words import join, split
 from codenames_core.store.database import Database
 
 ClueStatus = Literal["pending", "approved", "rejected", "excluded"]

@@ -5,7 +5,7 @@ import json
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from codenames_core.game.words import split
+from codenames_core.language.words import split
 from codenames_core.store.database import Database
 
 

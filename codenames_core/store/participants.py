@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any, Literal
 
 from codenames_core import clock
-from codenames_core.game.words import join, split
+from codenames_core.language.words import join, split
 from codenames_core.store import erased_people, studies
 from codenames_core.store.database import Database
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from codenames_core import clock
 from codenames_core.errors import LabError, count, did_you_mean
-from codenames_core.game.words import tidy
+from codenames_core.language.words import tidy
 from codenames_core.store import backup_folders, backups, erasures, settings, studies
 from codenames_core.store.connection import DamagedError, InUseError, read_other_file
 from codenames_core.store.database import Database

@@ -21,7 +21,7 @@ class StudyRow:
     name: str
     kind: Kind
     status: Status
-    protocol: str
+    protocol_json: str
     guesser_link: str
     giver_link: str
     created_at: datetime
@@ -32,7 +32,7 @@ class StudyGoneError(LabError):
     """The study is in the bin, or no longer in the database."""
 
 
-_COLUMNS = ", ".join(StudyRow.__annotations__)
+_COLUMNS = "id, name, kind, status, protocol, guesser_link, giver_link, created_at, deleted_at"
 _SELECT = f"SELECT {_COLUMNS} FROM studies WHERE is_whole"
 _OF_PEOPLE = "participant IN (SELECT id FROM {}participants WHERE study = $1)"
 # In the order in which they can be deleted.
@@ -47,10 +47,20 @@ _PARTS = {
 def add(db: Database, name: str, kind: Kind, status: Status, protocol: str, *, is_whole: bool = True) -> int:
     """A study that is not whole is seen by nobody until `mark_whole`."""
     with db.transaction():
-        links = secrets.token_hex(8), secrets.token_hex(12)
-        row = StudyRow(db.new_ids()[0], name, kind, status, protocol, *links, clock.now())
-        db.insert("studies", [{**vars(row), "is_whole": is_whole}])
-    return row.id
+        study = db.new_ids()[0]
+        row = {
+            "id": study,
+            "name": name,
+            "kind": kind,
+            "status": status,
+            "protocol": protocol,
+            "guesser_link": secrets.token_hex(8),
+            "giver_link": secrets.token_hex(12),
+            "created_at": clock.now(),
+            "is_whole": is_whole,
+        }
+        db.insert("studies", [row])
+    return study
 
 
 def mark_whole(db: Database, study: int) -> None:
@@ -110,7 +120,7 @@ def take_out_of_bin(db: Database, study: int) -> str:
         row = get(db, study)
         name = unused_name(db, row.name, besides=study)
         if name != row.name:
-            set_protocol(db, study, name, json.dumps({**json.loads(row.protocol), "name": name}))
+            set_protocol(db, study, name, json.dumps({**json.loads(row.protocol_json), "name": name}))
     return name
 
 
@@ -143,7 +153,7 @@ def replace_from(db: Database, source: str, only: int | None) -> None:
 
 
 def differ_in_design(one: StudyRow, other: StudyRow) -> bool:
-    return bool(json.loads(one.protocol) != json.loads(other.protocol))
+    return bool(json.loads(one.protocol_json) != json.loads(other.protocol_json))
 
 
 def _delete_rows(db: Database, study: int) -> None:

@@ -1,1 +1,1 @@
-"""A study's protocol, lifecycle and participants."""
+"""The researcher's side of a study: its design, clues, lifecycle and people."""

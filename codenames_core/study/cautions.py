@@ -1,12 +1,12 @@
 """What a study allows, but its researcher is unlikely to have meant."""
 
 from codenames_core.errors import count
-from codenames_core.game.words import listed
+from codenames_core.flow import places
+from codenames_core.language.words import listed
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.protocol.model import Protocol
 from codenames_core.store import clues, participants
 from codenames_core.store.database import Database
-from codenames_core.study import places
-from codenames_core.study.loaded import Loaded
-from codenames_core.study.protocol import Protocol
 
 _NAMED_CLUES = 5
 
@@ -44,7 +44,7 @@ def of_clues(db: Database, study: Loaded) -> list[str]:
     if not study.editable and (late := sum(row.status == "pending" for row in rows)):
         found.append(f"{count(late, 'clue')} came in after guessing opened. Review them under Clues.")
     found += of_givers(db, study)
-    places_held = participants.giver_places(db, study.id, places.active_since(study.design)).values()
+    places_held = participants.giver_places(db, study.id, places.active_since(study.protocol)).values()
     if study.editable and (coming := sum(held for _, held in places_held)):
         found.append(f"Clue-givers are still at work on {count(coming, 'clue')}.")
     return found
@@ -58,4 +58,4 @@ def of_givers(db: Database, study: Loaded) -> list[str]:
 
 
 def of_study(db: Database, study: Loaded) -> list[str]:
-    return [*of_clues(db, study), *of_checks(study.design), *of_exclusions(study.design)]
+    return [*of_clues(db, study), *of_checks(study.protocol), *of_exclusions(study.protocol)]

@@ -9,13 +9,15 @@ import pandas as pd
 
 from codenames_core.errors import LabError, RowProblem, count
 from codenames_core.game.board import Board, BoardError, Clue
-from codenames_core.game.rules import clue_fault
-from codenames_core.game.words import join, normalise, tidy
+from codenames_core.language.clue_rules import clue_fault
+from codenames_core.language.words import join, normalise, tidy
+from codenames_core.protocol import loaded
+from codenames_core.protocol.clue_checks import check_targets
+from codenames_core.protocol.model import Condition, Protocol
 from codenames_core.store import boards, clues
 from codenames_core.store.clues import ClueRow, ClueStatus
 from codenames_core.store.database import Database
-from codenames_core.study import clueing, loaded
-from codenames_core.study.protocol import Condition, Protocol
+from codenames_core.study import clueing
 from codenames_core.tables import cells, columns, records
 from codenames_core.tables.reading import SAMPLE_ROWS, Reading
 from codenames_core.tables.sheet import Sheet
@@ -44,7 +46,7 @@ class Upload:
 
 def read(db: Database, study: int, condition: str | None, source: Source) -> Upload:
     """The clues for one condition, or with None for each that the `condition` column names. Stores nothing."""
-    protocol = loaded.load_editable(db, study).design
+    protocol = loaded.load_editable(db, study).protocol
     chosen = protocol.condition(condition) if condition else None
     if chosen and not _takes_uploads(chosen):
         raise LabError(f"The clues of '{chosen.name}' come from the {chosen.source}, so they cannot be uploaded.")
@@ -158,7 +160,7 @@ class _Parser:
         clue = records.parse_clue(row, board, len(board.targets) or rules.fixed_number or 0)
         clue = replace(clue, targets=clue.targets or board.targets)
         if clue.targets:
-            clueing.check_targets(rules, board, clue.targets)
+            check_targets(rules, board, clue.targets)
         wanted = rules.fixed_number or len(clue.targets) or max(clue.number, 1)
         if clue.number != wanted:
             raise BoardError("number", f"this clue's number must be {wanted}")

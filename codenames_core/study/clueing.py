@@ -3,42 +3,20 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from codenames_core.errors import LabError, count
-from codenames_core.game.board import Board, BoardError, Clue
-from codenames_core.game.rules import clue_fault
-from codenames_core.game.words import listed, normalise, tidy
+from codenames_core.errors import LabError
+from codenames_core.game.board import Board, Clue
+from codenames_core.protocol import loaded
+from codenames_core.protocol.clue_checks import checked_clue
+from codenames_core.protocol.model import Condition
 from codenames_core.store import boards, clues
 from codenames_core.store.clues import ClueRow
 from codenames_core.store.database import Database
-from codenames_core.study import loaded
 from codenames_core.study.design import board_called
-from codenames_core.study.protocol import Clues, Condition
-
-
-def check_targets(rules: Clues, board: Board, targets: Sequence[str]) -> None:
-    board.check_targets(targets)
-    if board.targets and set(targets) != set(board.targets):
-        raise BoardError("targets", f"this board's targets are {listed(board.targets)}")
-    wanted = rules.fixed_number
-    if not targets or len(targets) != (wanted or len(targets)):
-        raise BoardError("targets", f"choose {count(wanted, 'target') if wanted else 'at least one target'}")
-
-
-def checked_clue(rules: Clues, board: Board, word: str, targets: Sequence[str], giver: str) -> Clue:
-    """A person's clue, or an error that tells them which rule it breaks."""
-    chosen = tuple(map(normalise, targets)) or board.targets
-    try:
-        check_targets(rules, board, chosen)
-    except BoardError as error:
-        raise LabError(f"The targets do not fit: {error}.") from None
-    if fault := clue_fault(word, board.words, proper_nouns=rules.proper_nouns):
-        raise LabError(fault)
-    return Clue(tidy(word), len(chosen), chosen, giver, "human")
 
 
 def add_typed(db: Database, study: int, condition: str, board_id: str, word: str, targets: Sequence[str]) -> None:
     """Store the researcher's clue for a board, in place of any that the condition had there."""
-    protocol = loaded.load_editable(db, study).design
+    protocol = loaded.load_editable(db, study).protocol
     key, board = board_called(boards.of_study(db, study), board_id)
     own = protocol.condition(condition)
     if own.source in ("model", "crowd"):
@@ -50,7 +28,7 @@ def add_typed(db: Database, study: int, condition: str, board_id: str, word: str
 def add_from_model(db: Database, study: int, condition: Condition, made: Mapping[Board, Clue]) -> None:
     """Store a model's clues, each for the board that it was made for, unless the design has since changed."""
     with db.transaction():
-        protocol = loaded.load(db, study).design
+        protocol = loaded.load(db, study).protocol
         numbers = {clue.number for clue in made.values() if clue.word}
         if condition not in protocol.conditions or (protocol.clues.fixed_number and numbers - {protocol.clues.number}):
             raise LabError("The design changed while the model was working, so nothing was stored. Try again.")
@@ -89,7 +67,7 @@ def review(db: Database, study: int, ids: Collection[int], status: clues.ClueSta
 def replace_clues(db: Database, study: int, rows: Sequence[ClueRow], checked_on: Mapping[int, Board]) -> None:
     """Store clues in place of those that their conditions had on the same boards."""
     with db.transaction():
-        protocol = loaded.load_editable(db, study).design
+        protocol = loaded.load_editable(db, study).protocol
         stored = boards.of_study(db, study)
         if any(stored.get(row.board) != checked_on[row.board] for row in rows):
             raise LabError("The boards changed meanwhile, so nothing was stored. Try again.")

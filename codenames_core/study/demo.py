@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from codenames_core.game.board import Board, Clue
 from codenames_core.progress import Progress
+from codenames_core.protocol.file import build, changed
+from codenames_core.protocol.model import Protocol
 from codenames_core.store import clues
 from codenames_core.store.clues import ClueRow
 from codenames_core.store.database import Database
 from codenames_core.study import clueing, design, model_work, rehearsal
-from codenames_core.study.protocol import Protocol
-from codenames_core.study.protocol_file import build, changed
 
 _BOARDS = 24
 _GUESSERS = 40

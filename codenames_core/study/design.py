@@ -8,16 +8,17 @@ from typing import Any
 import numpy as np
 
 from codenames_core.errors import LabError, count
+from codenames_core.flow import exclusion_rules
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout, deal_board, deal_boards
-from codenames_core.game.rules import clue_fault
+from codenames_core.language.clue_rules import clue_fault
 from codenames_core.players.registry import GUESSERS
+from codenames_core.protocol import loaded, questions
+from codenames_core.protocol.file import changed
+from codenames_core.protocol.model import DEFAULT_QUESTION_IDS, Protocol
 from codenames_core.resources import shipped_words
 from codenames_core.store import answers, boards, clues, participants, studies
 from codenames_core.store.database import Database
-from codenames_core.study import exclusions, loaded, questions
-from codenames_core.study.protocol import DEFAULT_QUESTION_IDS, Protocol
-from codenames_core.study.protocol_file import changed
 
 # What may change once guessing has opened: nothing that an answer was an answer to.
 _ALWAYS_EDITABLE = {
@@ -77,7 +78,7 @@ def clone(db: Database, study: int, name: str | None = None, *, with_clues: bool
             "giver_recruiting": fresh,
         }
         name = studies.unused_name(db, f"{original.name} copy") if name is None else name
-        copy = create(db, changed(original.design, changes), name)
+        copy = create(db, changed(original.protocol, changes), name)
         if with_clues:
             new = dict(zip(old, boards.of_study(db, copy), strict=True))
             clues.add(db, copy, [replace(row, board=new[row.board]) for row in clues.approved(db, study)])
@@ -90,7 +91,7 @@ def edit(
     """Change the protocol. `deal`, or a new seed, pool or board size, deals new boards; `board` lists them instead."""
     with db.transaction():
         current = loaded.load_editable(db, study) if deal else loaded.load(db, study)
-        old, new = current.design, _changed(db, current, changes)
+        old, new = current.protocol, _changed(db, current, changes)
         loaded.check_name_is_free(db, new.name, besides=study)
         if current.editable:
             new = _refit(db, study, old, new, deal, discard_clues)
@@ -105,13 +106,13 @@ def edit(
             if before != after and guesser in GUESSERS.free():  # what was paid for is never dropped
                 answers.set_model_guesses(db, study, guesser, [])
         if old.exclusions != new.exclusions:
-            exclusions.apply_rules(db, study, new.exclusions)
+            exclusion_rules.apply_rules(db, study, new.exclusions)
         studies.set_protocol(db, study, new.name, new.model_dump_json())
 
 
 def _changed(db: Database, study: loaded.Loaded, changes: Mapping[str, Any]) -> Protocol:
     """Replies are kept under their question's id, so an edit must not hand that id to another question."""
-    old, quality = study.design, changes.get("quality")
+    old, quality = study.protocol, changes.get("quality")
     if not isinstance(quality, Mapping):
         return changed(old, changes)
     replied = {key for replies in participants.responses(db, study.id, "questionnaire").values() for key in replies}
@@ -168,7 +169,7 @@ def set_boards(db: Database, study: int, listed: Sequence[Board], *, discard_clu
 def redeal(db: Database, study: int, board_id: str, *, discard_clues: bool = False) -> None:
     """Replace one board by another of its shape, from words that the study does not use yet."""
     with db.transaction():
-        protocol = loaded.load_editable(db, study).design
+        protocol = loaded.load_editable(db, study).protocol
         _check_no_givers(db, study)
         stored = boards.of_study(db, study)
         key, old = board_called(stored, board_id)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from codenames_core.errors import count
+from codenames_core.protocol import loaded
 from codenames_core.store import answers, erasures, participants, scrubbing
 from codenames_core.store.connection import StoreError
 from codenames_core.store.database import Database
-from codenames_core.study import loaded, people
+from codenames_core.study import people
 
 
 @dataclass(frozen=True)

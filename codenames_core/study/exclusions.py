@@ -1,15 +1,14 @@
-"""Leaving people out of the results, by rule or by hand. Nothing is deleted, and either can be undone."""
-
-from typing import Any
+"""Leaving people out of the results, by hand, and taking them back in. Nothing is deleted."""
 
 from codenames_core import limits
 from codenames_core.errors import LabError, count
-from codenames_core.game.words import tidy
+from codenames_core.flow.exclusion_rules import apply_rules
+from codenames_core.language.words import tidy
+from codenames_core.protocol import loaded
 from codenames_core.store import answers, clues, participants
 from codenames_core.store.database import Database
 from codenames_core.store.roster import roster
-from codenames_core.study import lifecycle, loaded, people
-from codenames_core.study.protocol import Exclusions
+from codenames_core.study import lifecycle, people
 from codenames_core.tables.cells import exclusion
 
 
@@ -30,7 +29,7 @@ def _decide(db: Database, study: loaded.Loaded, participant: int, reason: str) -
     if not reason and not (before["excluded"] or before["excluded_by_rule"] or _left_out_by_file(db, participant)):
         return f"{who} was not excluded from '{study.name}', so nothing changed.{_answers(db, participant)}"
     participants.update(db, participant, excluded=reason, taken_back=False)
-    apply_rules(db, study.id, study.design.exclusions, participant)
+    apply_rules(db, study.id, study.protocol.exclusions, participant)
     if not reason and (
         roster(db, study.id, participant).iloc[0]["excluded_by_rule"] or _left_out_by_file(db, participant)
     ):
@@ -61,25 +60,3 @@ def _clues(db: Database, study: loaded.Loaded, giver: str, reason: str) -> str:
         return f"{their} out of use, and other clue-givers can take their place."
     gaps = lifecycle.bare_boards(db, study.id) if study.kind == "collected" else []
     return " ".join([f"{their} shown to no new guesser, and answers to them are left out.", *gaps])
-
-
-def apply_rules(db: Database, study: int, rules: Exclusions, only: int | None = None) -> None:
-    everyone = roster(db, study, only)
-    judged = (everyone["role"] == "guesser") & (everyone["outcome"] == "completed") & ~everyone["taken_back"]
-    finished = everyone[judged].to_dict("records")
-    reasons = {int(p["id"]): reason for p in finished if (reason := _broken_rule(p, rules)) != p["excluded_by_rule"]}
-    if reasons:
-        participants.set_rule_exclusions(db, reasons)
-
-
-def _broken_rule(person: Any, rules: Exclusions) -> str:
-    if rules.min_median_seconds and person["median_seconds"] < rules.min_median_seconds:
-        return f"rule: median time under {rules.min_median_seconds:g} s"
-    for column, limit, label in (
-        ("attention_failed", rules.max_attention_failed, "attention checks failed"),
-        ("fast", rules.max_fast, "fast answers"),
-        ("left_tab", rules.max_left_tab, "boards with the tab left"),
-    ):
-        if limit is not None and person[column] > limit:
-            return f"rule: over {limit} {label}"
-    return ""

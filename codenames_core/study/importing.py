@@ -17,15 +17,15 @@ import pandas as pd
 
 from codenames_core.errors import LabError, count
 from codenames_core.game.board import Board, Clue
-from codenames_core.game.rules import clue_fault
-from codenames_core.game.words import join, split
+from codenames_core.language.clue_rules import clue_fault
+from codenames_core.language.words import join, split
 from codenames_core.players.registry import GUESSERS
+from codenames_core.protocol import loaded
+from codenames_core.protocol.file import build
+from codenames_core.protocol.model import Protocol
 from codenames_core.store import answers, boards, clues, erased_people, participants, skipped_rows, studies
 from codenames_core.store.clues import ClueRow, ClueStatus
 from codenames_core.store.database import Database
-from codenames_core.study import loaded
-from codenames_core.study.protocol import Protocol
-from codenames_core.study.protocol_file import build
 from codenames_core.tables import columns
 from codenames_core.tables.records import clue_details
 from codenames_core.tables.study_file import ListedClue, ListedPerson, StudyFile

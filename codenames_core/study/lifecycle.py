@@ -3,10 +3,10 @@
 from collections import Counter
 
 from codenames_core.errors import LabError, count
+from codenames_core.protocol import loaded
 from codenames_core.store import answers, boards, clues, participants, studies
 from codenames_core.store.database import Database
 from codenames_core.store.studies import Status
-from codenames_core.study import loaded
 
 LABELS: dict[Status, str] = {
     "draft": "draft",
@@ -30,7 +30,7 @@ def bare_boards(db: Database, study: int) -> list[str]:
     total = len(boards.words_of(db, study))
     return [
         f"'{condition.name}' has no clue on {count(total - covered[condition.name], 'board')}."
-        for condition in loaded.load(db, study).design.conditions
+        for condition in loaded.load(db, study).protocol.conditions
         if covered[condition.name] < total
     ]
 
@@ -56,7 +56,7 @@ def move_to(db: Database, study: int, status: Status) -> None:
             raise LabError(f"A study's status is one of {', '.join(_FROM)}, not '{status}'.")
         if current.status not in _FROM[status]:
             raise LabError(f"A study that is {LABELS[current.status]} cannot become {LABELS[status]}.")
-        if status == "collecting" and not current.design.crowd_conditions:
+        if status == "collecting" and not current.protocol.crowd_conditions:
             raise LabError("None of this study's conditions takes its clues from the crowd.")
         if status == "open" and current.editable and (gaps := missing_clues(db, study)):
             raise LabError(" ".join(["The study cannot open yet.", *gaps]))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from codenames_core.game.board import Board
-from codenames_core.game.words import join, listed, split
+from codenames_core.language.words import join, listed, split
 from codenames_core.store import boards, clues
 from codenames_core.store.database import Database
 from codenames_core.tables import columns

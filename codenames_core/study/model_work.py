@@ -8,7 +8,7 @@ from codenames_core.players import registry
 from codenames_core.players.base import Context, NoMoveError
 from codenames_core.players.moves import failure, give_clues, recorded_guesses
 from codenames_core.progress import Progress
-from codenames_core.study.protocol import Condition, Protocol
+from codenames_core.protocol.model import Condition, Protocol
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from codenames_core.flow import places
+from codenames_core.protocol.loaded import Loaded
 from codenames_core.store import boards, clues
 from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
 from codenames_core.store.roster import roster
-from codenames_core.study import places
-from codenames_core.study.loaded import Loaded
 
 # Prolific's minimum pay for an hour; `minimum_hourly` in the protocol takes its place.
 _MINIMUM_HOURLY = {"GBP": 6.0, "USD": 8.0}
@@ -27,7 +27,7 @@ def people(db: Database, study: Loaded) -> pd.DataFrame:
     everyone = roster(db, study.id)
     state = pd.Series("arrived", everyone.index)
     state[everyone["started_at"].notna()] = "working"
-    state[(state == "working") & (everyone["seen_at"] < places.active_since(study.design))] = "dropped"
+    state[(state == "working") & (everyone["seen_at"] < places.active_since(study.protocol))] = "dropped"
     return everyone.assign(state=everyone["outcome"].where(everyone["outcome"] != "", state))
 
 
@@ -46,7 +46,7 @@ def counts(everyone: pd.DataFrame, role: Role) -> dict[str, int]:
 
 def pace(everyone: pd.DataFrame, role: Role, study: Loaded) -> Pace:
     """From being admitted to the last board, as recruiters time it: reading the consent form is work too."""
-    recruiting = study.design.recruiting_for(role)
+    recruiting = study.protocol.recruiting_for(role)
     done = everyone[(everyone["role"] == role) & (everyone["state"] == "completed")]
     minutes = done["minutes"].dropna()
     median = float(minutes.median()) if len(minutes) else None

@@ -6,12 +6,12 @@ from typing import cast
 import pandas as pd
 
 from codenames_core.errors import LabError
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.protocol.model import Outcome
+from codenames_core.recruiting.recruiters import exit_code
 from codenames_core.store import participants
 from codenames_core.store.database import Database
 from codenames_core.study import monitoring
-from codenames_core.study.loaded import Loaded
-from codenames_core.study.protocol import Outcome
-from codenames_core.study.recruiters import exit_code
 from codenames_core.tables import columns
 
 
@@ -35,7 +35,7 @@ def participant_table(db: Database, study: Loaded) -> pd.DataFrame:
         **{column: everyone[column].dt.strftime("%Y-%m-%dT%H:%M:%SZ").fillna("") for column in columns.PERSON_TIMES},
     )[list(columns.PARTICIPANT)]
     replies = participants.responses(db, study.id, "questionnaire")
-    for question in study.design.quality.questionnaire:
+    for question in study.protocol.quality.questionnaire:
         table[question.id] = [replies.get(name, {}).get(question.id) or "" for name in table["participant"]]
     return table
 
@@ -58,4 +58,4 @@ def codes_shown(study: Loaded, everyone: pd.DataFrame) -> list[str]:
 
 def code_shown(study: Loaded, role: str, outcome: str, own_code: str) -> str:
     """The code of someone's exit; empty if they have reached none."""
-    return exit_code(study.design.recruiting_for(role), cast(Outcome, outcome), own_code) if outcome else ""
+    return exit_code(study.protocol.recruiting_for(role), cast(Outcome, outcome), own_code) if outcome else ""

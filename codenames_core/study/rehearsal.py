@@ -7,17 +7,17 @@ from random import Random
 import numpy as np
 
 from codenames_core.errors import LabError
-from codenames_core.game.words import join
+from codenames_core.flow.assignment import Slot, assign
+from codenames_core.language.words import join
 from codenames_core.players.base import Context, NoMoveError
 from codenames_core.players.listener.choices import Choices
 from codenames_core.players.listener.guesser import Listener, meant_by_a_person
 from codenames_core.progress import Progress
+from codenames_core.protocol.model import Protocol
 from codenames_core.store import answers, studies
 from codenames_core.store.clues import ClueRow
 from codenames_core.store.database import Database
-from codenames_core.study.assignment import Slot, assign
 from codenames_core.study.importing import add_finished_people
-from codenames_core.study.protocol import Protocol
 
 MOST_GUESSERS = 1_000
 _SKILL_SPREAD = 0.15

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from codenames_core import limits
 from codenames_core.errors import did_you_mean
 from codenames_core.game.board import BoardError
-from codenames_core.game.words import normalise, tidy
+from codenames_core.language.words import normalise, tidy
 from codenames_core.tables import printed_lists
 
 # How R, pandas and databases write a missing value. In a column of words these are words.

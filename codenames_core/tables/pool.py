@@ -9,7 +9,7 @@ import pandas as pd
 
 from codenames_core import limits
 from codenames_core.errors import BadRowsError, LabError, RowProblem, count, did_you_mean
-from codenames_core.game.words import check_word, listed, normalise
+from codenames_core.language.words import check_word, listed, normalise
 from codenames_core.tables import formulas, printed_lists
 from codenames_core.tables.grids import Grid, read_grids
 from codenames_core.tables.reading import SAMPLE_ROWS, Reading

@@ -12,7 +12,7 @@ import pandas as pd
 from codenames_core import limits
 from codenames_core.errors import BadRowsError, LabError, RowProblem, count
 from codenames_core.game.board import Board, BoardError, Clue
-from codenames_core.game.words import join, tidy
+from codenames_core.language.words import join, tidy
 from codenames_core.tables import cells, columns
 from codenames_core.tables.reading import SAMPLE_ROWS, Reading
 from codenames_core.tables.sheet import Sheet, read_sheet

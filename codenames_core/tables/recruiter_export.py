@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from codenames_core.errors import BadRowsError, LabError, RowProblem, count
-from codenames_core.game.words import tidy
+from codenames_core.language.words import tidy
 from codenames_core.tables.reading import SAMPLE_ROWS, Reading
 from codenames_core.tables.sheet import read_sheet
 from codenames_core.tables.source import Source

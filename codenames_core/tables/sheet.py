@@ -7,7 +7,7 @@ from itertools import islice
 
 from codenames_core import limits
 from codenames_core.errors import LabError, RowProblem, count, did_you_mean
-from codenames_core.game.words import tidy
+from codenames_core.language.words import tidy
 from codenames_core.tables import formulas
 from codenames_core.tables.grids import HEADER_WITHIN, CountHeaders, Grid, read_grids
 from codenames_core.tables.source import Source

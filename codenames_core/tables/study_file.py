@@ -12,7 +12,7 @@ import pandas as pd
 from codenames_core import limits
 from codenames_core.errors import LabError, RowProblem, count
 from codenames_core.game.board import Board, BoardError, Clue
-from codenames_core.game.words import split
+from codenames_core.language.words import split
 from codenames_core.tables import bundle, cells, columns
 from codenames_core.tables.codebook import REPLY_TO
 from codenames_core.tables.reading import Reading

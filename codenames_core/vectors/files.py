@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from codenames_core.errors import LabError
-from codenames_core.game.lexicon import COMMONEST, pieces
+from codenames_core.language.lexicon import COMMONEST, pieces
 from codenames_core.progress import Progress
 from codenames_core.vectors.formats import read_vectors
 from codenames_core.vectors.table import Batch, Matrix, VectorTable, unit

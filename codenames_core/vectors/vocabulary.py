@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
 
-from codenames_core.game import lexicon
+from codenames_core.language import lexicon
 from codenames_core.resources import HOME, cache_folder
 
 Vocabulary = Literal["lemmas", "forms", "all"]

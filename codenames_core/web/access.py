@@ -12,7 +12,7 @@ from pathlib import Path
 from itsdangerous import BadData, URLSafeTimedSerializer
 
 from codenames_core.errors import LabError
-from codenames_core.web.private_files import beside, write_private
+from codenames_core.runtime.private_files import beside, write_private
 
 SESSION_SECONDS = 30 * 24 * 3600
 _WINDOW_SECONDS = 60

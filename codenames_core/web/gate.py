@@ -9,7 +9,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from codenames_core.study.recruiters import LINK_PARAMETERS, read_arrival
+from codenames_core.recruiting.recruiters import LINK_PARAMETERS, read_arrival
 from codenames_core.web.access import SESSION_SECONDS, TooManyAttemptsError
 from codenames_core.web.server import server
 

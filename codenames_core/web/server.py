@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from codenames_core.lab.lab import Lab
-from codenames_core.study.jobs import Jobs
-from codenames_core.study.worker import in_child_process
-from codenames_core.web import relay
+from codenames_core.api import Lab
+from codenames_core.runtime import relay
+from codenames_core.runtime.automatic_backups import AutomaticBackups
+from codenames_core.runtime.jobs import Jobs
+from codenames_core.runtime.worker import in_child_process
 from codenames_core.web.access import Access
-from codenames_core.web.automatic_backups import AutomaticBackups
 from codenames_core.web.views import Views
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from codenames_core.decks.cards import Card
 from codenames_core.decks.model import Model
 from codenames_core.progress import Progress
-from codenames_core.study.worker import in_child_process
+from codenames_core.runtime.worker import in_child_process
 from pages.widgets import jobs, session
 
 VIEW = "decks-view"

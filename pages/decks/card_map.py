@@ -11,7 +11,7 @@ from codenames_core.analysis.word_map import Style
 from codenames_core.decks.cards import NEUTRAL, SEVERAL, Card
 from codenames_core.errors import count
 from codenames_core.progress import Progress
-from codenames_core.study.worker import in_child_process
+from codenames_core.runtime.worker import in_child_process
 from pages.decks import bench, shown
 from pages.decks.bench import Trained
 from pages.widgets import charts, jobs

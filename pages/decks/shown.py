@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from codenames_core.analysis.figures import BLUE, new_figure
+from codenames_core.analysis.plotting import BLUE, new_figure
 from codenames_core.decks import deckstrings
 from codenames_core.decks.cards import Card, class_name
 from codenames_core.decks.deck import Deck

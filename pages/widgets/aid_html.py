@@ -7,14 +7,14 @@ import numpy as np
 import streamlit as st
 
 from codenames_core.game.board import Board, Clue
-from codenames_core.game.words import normalise
-from codenames_core.lab.aid import Position
+from codenames_core.language.words import normalise
+from codenames_core.tools.aid import Position
 from codenames_core.vectors.space import Space
 from pages.widgets.cards import COLOURS
 
 
 def chip(board: Board, word: str) -> str:
-    role = board.role(word)
+    role = board.owner(word)
     return f'<span class="chip cell {role}">{escape(word)}<span class="unseen">, {COLOURS[role]}</span></span>'
 
 
@@ -38,10 +38,10 @@ def heat_map(position: Position, groups: Mapping[str, Sequence[Clue]], space: Sp
     """A row for each clue, and a column for each word in play: the side's own first, then by danger."""
     board, view = position.board, position.view()
     order = ("team", "assassin", "opponent", "neutral")
-    words = sorted(view.words, key=lambda word: (word not in view.targets, order.index(view.role(word))))
+    words = sorted(view.words, key=lambda word: (word not in view.targets, order.index(view.owner(word))))
     head = "".join(
-        f'<th scope="col"><div class="cell {board.role(word)}">{escape(word)}'
-        f'<span class="unseen">, {COLOURS[board.role(word)]}</span></div></th>'
+        f'<th scope="col"><div class="cell {board.owner(word)}">{escape(word)}'
+        f'<span class="unseen">, {COLOURS[board.owner(word)]}</span></div></th>'
         for word in words
     )
 
@@ -57,7 +57,7 @@ def heat_map(position: Position, groups: Mapping[str, Sequence[Clue]], space: Sp
             return '<td title="unknown to the vectors">?</td>'
         heat = 0.04 + 0.7 * min(max(similarity, 0) / deepest, 1) ** 1.5
         aimed = " aimed" if word in clue.targets else ""
-        return f'<td class="{board.role(word)}{aimed}" style="--heat: {heat:.2f}">{round(similarity * 100)}</td>'
+        return f'<td class="{board.owner(word)}{aimed}" style="--heat: {heat:.2f}">{round(similarity * 100)}</td>'
 
     def row(clue: Clue) -> str:
         cells = "".join(cell(word, own, clue) for word, own in zip(words, closeness[clue.word], strict=True))

@@ -9,9 +9,9 @@ import streamlit as st
 from codenames_core import limits
 from codenames_core.analysis import word_map
 from codenames_core.game.board import Board, Clue
-from codenames_core.game.words import normalise
-from codenames_core.lab import aid, aid_figures, aid_sending
+from codenames_core.language.words import normalise
 from codenames_core.store import studies
+from codenames_core.tools import aid, aid_figures, aid_sending
 from codenames_core.vectors.space import Space
 from codenames_core.web.server import server
 from pages.widgets import actions, charts, text
@@ -74,7 +74,7 @@ def send(board: Board, groups: Mapping[str, Sequence[Clue]]) -> None:
         "Draft study", list(names), list(names).index(current if current in drafts else 0), names.__getitem__
     )
     study = lab.by_id(chosen) if chosen else None
-    options = aid_sending.conditions_for(study.load().design, clue) if study else [aid_sending.CONDITION]
+    options = aid_sending.conditions_for(study.load().protocol, clue) if study else [aid_sending.CONDITION]
     condition = right.selectbox(
         "Condition", options, format_func=lambda name: f"{name} (new)" if name == options[-1] else name
     )

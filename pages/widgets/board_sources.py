@@ -7,9 +7,9 @@ import streamlit as st
 
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout, deal_board
-from codenames_core.lab.aid import typed_board
 from codenames_core.resources import shipped_words
 from codenames_core.store import boards, studies
+from codenames_core.tools.aid import typed_board
 from codenames_core.web.server import server
 from pages.widgets import text
 from pages.widgets.tab import this_tab

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from codenames_core.lab.study import Study
+from codenames_core.api import Study
 from codenames_core.study.design import WouldDiscardError
 from pages.widgets import actions, session, text
 from pages.widgets.tab import Notice, this_tab

@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from codenames_core.api import Study
 from codenames_core.errors import count
-from codenames_core.game.words import listed, split
-from codenames_core.lab.study import Study
+from codenames_core.language.words import listed, split
+from codenames_core.protocol.loaded import Loaded
 from codenames_core.study.listings import clue_summary
-from codenames_core.study.loaded import Loaded
 from pages.widgets import actions, ratings, session, text
 
 _PER_PAGE = 25

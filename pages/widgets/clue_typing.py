@@ -3,11 +3,12 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from codenames_core.api import Study
 from codenames_core.errors import LabError
-from codenames_core.lab.study import Study
+from codenames_core.flow import screens
+from codenames_core.flow.replies import Reply
 from codenames_core.store import boards, clues
-from codenames_core.study import clueing, screens
-from codenames_core.study.replies import Reply
+from codenames_core.study import clueing
 from pages.widgets import session
 from pages.widgets.screen import show_screen
 
@@ -37,7 +38,7 @@ def type_clues(study: Study, condition: str, choosers: DeltaGenerator) -> None:
         st.session_state[choice] = next((other for other in waiting if other > key), [*waiting, key][0])
 
     screen = {
-        **screens.clue_form(study.load().design, board, board.words),
+        **screens.clue_form(study.load().protocol, board, board.words),
         "step": step,
         "embedded": True,
         "saved": {"clue": old.clue.word, "picks": old.clue.targets} if old else None,

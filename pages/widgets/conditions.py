@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from codenames_core import limits
-from codenames_core.lab.study import Study
+from codenames_core.api import Study
 from codenames_core.players.base import Context
 from codenames_core.players.registry import SPYMASTERS
-from codenames_core.study.loaded import Loaded
-from codenames_core.study.protocol import Condition
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.protocol.model import Condition
 from pages.widgets import actions, changes, forms, methods, text
 from pages.widgets.forms import Changes, Form
 
@@ -18,9 +18,9 @@ _SOURCES = {"researcher": "Typed by me", "file": "Uploaded", "crowd": "Crowdwork
 
 
 def show(study: Study, loaded: Loaded) -> None:
-    current = [condition.model_dump() for condition in loaded.design.conditions]
+    current = [condition.model_dump() for condition in loaded.protocol.conditions]
     methods.plugin_problems()
-    for place, condition in enumerate(loaded.design.conditions):
+    for place, condition in enumerate(loaded.protocol.conditions):
         before, after = current[:place], current[place + 1 :]
         with st.container(border=True), text.errors_shown():
             with st.container(horizontal=True, vertical_alignment="center"):

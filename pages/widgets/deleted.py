@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from codenames_core.api import Study
 from codenames_core.errors import count
-from codenames_core.lab.study import Study
 from codenames_core.store import answers, studies
 from codenames_core.study import deleting
 from codenames_core.web.server import server

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from codenames_core.api import Study
 from codenames_core.errors import LabError
-from codenames_core.lab.study import Study
-from codenames_core.study.protocol_errors import ProtocolError
+from codenames_core.protocol.errors import ProtocolError
 from codenames_core.web.server import server
 from pages.widgets import actions, changes, session, text
 from pages.widgets.tab import Notice, this_tab

@@ -15,8 +15,8 @@ def legend() -> None:
 
 def key_grid(board: Board) -> None:
     cells = "".join(
-        f'<li class="cell {board.role(word)} {"target" if word in board.targets else ""}" title="{board.role(word)}">'
-        f'{escape(word)}<span class="unseen">, {board.role(word)}</span></li>'
+        f'<li class="cell {board.owner(word)} {"target" if word in board.targets else ""}" title="{board.owner(word)}">'
+        f'{escape(word)}<span class="unseen">, {board.owner(word)}</span></li>'
         for word in board.words
     )
     st.html(f'<div class="key"><ul style="--columns: {math.ceil(len(board.words) ** 0.5)}">{cells}</ul></div>')

@@ -6,7 +6,7 @@ from typing import TypeVar
 import streamlit as st
 
 from codenames_core.progress import Progress
-from codenames_core.study.jobs import Job, Work
+from codenames_core.runtime.jobs import Job, Work
 from codenames_core.web.server import server
 from pages.widgets import session, text
 

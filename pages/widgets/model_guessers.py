@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from codenames_core.lab.study import Study
+from codenames_core.api import Study
 from codenames_core.players.base import Context
 from codenames_core.players.registry import GUESSERS
 from codenames_core.store import answers
@@ -15,7 +15,7 @@ def offer(study: Study, guesser: str, label: str, unasked: bool = False) -> None
     """A button, while the guesser has clues left to answer. `unasked` starts it at once, if that costs nothing."""
     job = ("guesser", study.id, guesser)
     with text.errors_shown():
-        settings = study.load().design.analysis
+        settings = study.load().protocol.analysis
         method, context = settings.guesser(guesser), Context(settings.vectors)
         if answers.clues_without_model_guess(study.db, study.id, method.label) and not jobs.is_running(job):
             free = unasked and not method.costly and method.is_ready(context) and not jobs.has_failed(job)
@@ -26,7 +26,7 @@ def offer(study: Study, guesser: str, label: str, unasked: bool = False) -> None
 
 def choose(study: Study) -> None:
     """The guesser that the Results page shows beside people."""
-    settings, key = study.load().design.analysis, f"guesser-{study.id}"
+    settings, key = study.load().protocol.analysis, f"guesser-{study.id}"
     names = list(GUESSERS)
     start = names.index(settings.model_guesser) if settings.model_guesser in names else 0
     name = st.selectbox("Model guesser", names, start, lambda own: methods.label(GUESSERS[own]), key=key)

@@ -6,13 +6,13 @@ from functools import partial
 
 import streamlit as st
 
+from codenames_core.api import Study, earned_bonuses
 from codenames_core.errors import LabError, count
-from codenames_core.lab.study import Study, earned_bonuses
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.recruiting import bonuses, submissions
+from codenames_core.recruiting.bonuses import Bonus, money
 from codenames_core.store import bonus_lines
 from codenames_core.store.participants import Role
-from codenames_core.study import bonuses, submissions
-from codenames_core.study.bonuses import Bonus, money
-from codenames_core.study.loaded import Loaded
 from pages.widgets import actions, session, text, uploads
 from pages.widgets.tab import Notice, this_tab
 
@@ -33,7 +33,7 @@ def show(study: Study, loaded: Loaded) -> None:
 
 
 def _bonuses(study: Study, loaded: Loaded, export: bytes | None) -> None:
-    settings, handed_out = loaded.design.recruiting, bonus_lines.of_study(study.db, study.id)
+    settings, handed_out = loaded.protocol.recruiting, bonus_lines.of_study(study.db, study.id)
     if not (settings.bonus_per_correct or handed_out):
         st.write("No bonus is set. You can set one under Launch, Recruiter and pay.")
         return
@@ -94,12 +94,16 @@ def _handed_out(study: Study, loaded: Loaded, file: bonus_lines.BonusFile, is_ow
 
 
 def _total(amounts: Sequence[int], loaded: Loaded) -> str:
-    return f"{money(sum(amounts)):,} {loaded.design.recruiting.currency} for {count(len(amounts), 'person', 'people')}"
+    return (
+        f"{money(sum(amounts)):,} {loaded.protocol.recruiting.currency} for {count(len(amounts), 'person', 'people')}"
+    )
 
 
 def _check(study: Study, loaded: Loaded) -> bytes | None:
     """Returns the export, if it is the guessers'."""
-    role = _ROLES[st.radio("It lists", list(_ROLES), horizontal=True)] if loaded.design.crowd_conditions else "guesser"
+    role = (
+        _ROLES[st.radio("It lists", list(_ROLES), horizontal=True)] if loaded.protocol.crowd_conditions else "guesser"
+    )
     export = st.file_uploader("The recruiter's list of submissions (it is not stored)", key=f"export-{study.id}")
     if not export:
         return None

@@ -3,10 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from codenames_core.lab.ratings import Ratings
 from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
-from codenames_core.study.loaded import Loaded
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.tools.ratings import Ratings
 from codenames_core.web.server import server
 from pages.widgets import jobs, methods, text
 
@@ -18,9 +18,9 @@ def offered(study: Loaded, clues: pd.DataFrame) -> "pd.Series[str] | None":
         key=f"rate-{study.id}",
         help="A model's prediction, not a measurement. Clues that you revise by it are no longer unaided human clues.",
     )
-    if not wanted or not methods.ready([(Listener(), Context(study.design.analysis.vectors))], "ratings"):
+    if not wanted or not methods.ready([(Listener(), Context(study.protocol.analysis.vectors))], "ratings"):
         return None
-    task = Ratings.of(study.design, clues)
+    task = Ratings.of(study.protocol, clues)
     lines = jobs.result(("ratings", study.id), task, lambda progress: server().lab.runner(task, progress))
     if lines is None:
         return None

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from codenames_core.lab.study import Study
+from codenames_core.api import Study
 from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
-from codenames_core.study.loaded import Loaded
+from codenames_core.protocol.loaded import Loaded
 from codenames_core.study.rehearsal import MOST_GUESSERS
 from pages.widgets import actions, jobs, methods, session, text
 
@@ -13,7 +13,7 @@ from pages.widgets import actions, jobs, methods, session, text
 def rehearse(study: Study, loaded: Loaded) -> None:
     key = f"rehearsal-{study.id}"
     st.write("Makes a copy of the study, answered by a model of how people guess. This study stays as it is.")
-    text.plain(methods.downloads(Listener().downloads(Context(loaded.design.analysis.vectors))), quiet=True)
+    text.plain(methods.downloads(Listener().downloads(Context(loaded.protocol.analysis.vectors))), quiet=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         guessers = st.number_input("Simulated guessers", 1, MOST_GUESSERS, 40, width=200)
         if actions.button("Rehearse", disabled=jobs.is_running(key)):

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from codenames_core.study.screens import Screen
+from codenames_core.flow.screens import Screen
 from pages.widgets.text import asset
 
 

@@ -11,8 +11,8 @@ import pandas as pd
 import streamlit as st
 
 from codenames_core.analysis import explore
+from codenames_core.api import Study
 from codenames_core.game.measures import MEASURES
-from codenames_core.lab.study import Study
 from codenames_core.store import answers, studies
 from codenames_core.tables.write import csv_file
 from codenames_core.web.server import server
@@ -152,7 +152,7 @@ def file_button(label: str, contents: Callable[[], bytes], name: str, primary: b
 
 def measure_picker(study: Study) -> str:
     names = list(MEASURES)
-    start = names.index(study.load().design.analysis.measure)
+    start = names.index(study.load().protocol.analysis.measure)
     return st.selectbox(
         "Measure", names, start, lambda name: MEASURES[name].label, key=f"measure-{study.id}", width=240
     )

@@ -162,7 +162,7 @@ def test_the_whole_job_with_every_button_double_clicked_and_a_stale_tab(serve, n
         states = [(study.name, study.status) for study in lab.studies()]
         assert (states, lab.bin()) == ([("old", "closed"), ("hutson", "closed"), ("bystander", "open")], [])
         study = lab.study("hutson")
-        protocol = study.load().design
+        protocol = study.load().protocol
         assert [condition.name for condition in protocol.conditions] == ["human", "theirs"]
         assert (protocol.texts.consent, protocol.texts.debrief) == ("Our consent", "Our debrief")
         assert (len(study.clues()), list(study.answers()["excluded"])) == (4, ["a colleague"] * 2)

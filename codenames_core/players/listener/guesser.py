@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import Field
 
 from codenames_core.game.board import Board, Clue
-from codenames_core.game.rules import clue_fault
-from codenames_core.game.words import listed, normalise
+from codenames_core.language.clue_rules import clue_fault
+from codenames_core.language.words import listed, normalise
 from codenames_core.players.base import Context, Guesser, NoMoveError, Player
 from codenames_core.players.listener import evidence
 from codenames_core.players.listener.choices import Choices, Mask

@@ -11,10 +11,10 @@ from typing import Any, TypeVar
 from pydantic import Field, field_validator
 
 from codenames_core.errors import LabError, count
-from codenames_core.game.words import normalise
+from codenames_core.language.words import normalise
 from codenames_core.players.base import Context, NoMoveError, Player
 from codenames_core.players.llm import keys
-from codenames_core.players.llm.server import Message, RefusedError, Server
+from codenames_core.players.llm.chat_service import ChatService, Message, RefusedError
 
 _T = TypeVar("_T")
 _RECORDED_CHARS = 8_000
@@ -54,13 +54,13 @@ class LanguageModel(Player):
         if not self.model.strip():
             raise LabError("llm needs its parameter 'model': the model's name on the server.")
         url = self.base_url or keys.default_url()
-        server = Server(url, self.model.strip(), self.temperature, self.max_tokens, self.timeout, self.retries)
+        service = ChatService(url, self.model.strip(), self.temperature, self.max_tokens, self.timeout, self.retries)
         messages: list[Message] = [{"role": "user", "content": prompt}]
         replies: list[dict[str, str]] = []
         record = {"server": url, "prompt": prompt, "replies": replies}
         for _ in range(self.attempts):
             try:
-                whole = server.reply(messages, context.seed)
+                whole = service.reply(messages, context.seed)
             except RefusedError as error:
                 raise NoMoveError(str(error), record) from None
             replies.append(reply := {**whole, "reply": _ending(whole["reply"])})

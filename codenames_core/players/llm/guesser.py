@@ -7,7 +7,7 @@ from string import Template
 from pydantic import Field, field_validator
 
 from codenames_core import limits
-from codenames_core.game.words import listed
+from codenames_core.language.words import listed
 from codenames_core.players.base import Context, Guesser, Ranking
 from codenames_core.players.llm.conversation import LanguageModel, checked_prompt, objects_in, words_in
 

@@ -9,7 +9,7 @@ from pydantic import Field, field_validator
 
 from codenames_core import limits
 from codenames_core.game.board import Board
-from codenames_core.game.words import listed, normalise
+from codenames_core.language.words import listed, normalise
 from codenames_core.players.base import Context, Proposal, Spymaster
 from codenames_core.players.listener.pragmatic import Pragmatic
 from codenames_core.players.llm.conversation import BadReplyError, LanguageModel, checked_prompt, objects_in, words_in
@@ -89,7 +89,7 @@ class LanguageModelSpymaster(LanguageModel, Spymaster):
 
     def _prompt(self, board: Board, wanted: int | None) -> str:
         roles = ("team", "opponent", "neutral", "assassin")
-        key = {role: listed(sorted(w for w in board.words if board.role(w) == role)) or "none" for role in roles}
+        key = {role: listed(sorted(w for w in board.words if board.owner(w) == role)) or "none" for role in roles}
         targets = listed(board.targets) or f"{f'exactly {wanted}' if wanted else 'one or more'} of your team's words"
         form = _ONE if self.candidates == 1 else f"a list of {self.candidates} different clues, each as {_ONE}"
         task = Template(self.prompt or PROMPT).safe_substitute(key)

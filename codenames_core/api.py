@@ -1,0 +1,395 @@
+"""The Python interface: a `Lab` is a database of studies, and a `Study` is one of them."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from codenames_core.analysis.results import Results, analyse
+from codenames_core.analysis.scoring import with_scores
+from codenames_core.errors import LabError, RowProblem, count
+from codenames_core.progress import Progress, Runner, in_this_process, silent
+from codenames_core.protocol import file as protocol_file
+from codenames_core.protocol import loaded
+from codenames_core.protocol.file import to_toml
+from codenames_core.recruiting import bonuses, recruiters, submissions
+from codenames_core.reporting.exports import Export
+from codenames_core.resources import default_database
+from codenames_core.store import (
+    answers,
+    backup_folders,
+    backups,
+    boards,
+    bonus_lines,
+    clues,
+    erasures,
+    restoring,
+    scrubbing,
+    settings,
+    skipped_rows,
+    studies,
+)
+from codenames_core.store.connection import StoreError
+from codenames_core.store.database import Database
+from codenames_core.store.participants import Role
+from codenames_core.store.studies import Status
+from codenames_core.study import (
+    clue_uploads,
+    clueing,
+    deleting,
+    demo,
+    design,
+    erasing,
+    exclusions,
+    importing,
+    lifecycle,
+    listings,
+    model_work,
+    people,
+    rehearsal,
+    site,
+)
+from codenames_core.tables.pool import read_pool_file
+from codenames_core.tables.reading import Reading
+from codenames_core.tables.records import read_boards_file
+from codenames_core.tables.recruiter_export import read_submissions
+from codenames_core.tables.source import Source
+from codenames_core.tables.study_file import StudyFile, read_answers_of, read_study_file
+from codenames_core.tables.write import save
+
+
+class Study:
+    """Get one from a `Lab`. A change that would delete clues is refused unless `discard_clues` is set."""
+
+    def __init__(self, db: Database, study: int, runner: Runner) -> None:
+        self.db, self.id, self._runner = db, study, runner
+
+    def load(self) -> loaded.Loaded:
+        return loaded.load(self.db, self.id)
+
+    @property
+    def name(self) -> str:
+        return self.load().name
+
+    @property
+    def status(self) -> Status:
+        return self.load().status
+
+    def protocol(self) -> str:
+        """The design as TOML, with the boards listed."""
+        study = self.load()
+        if study.kind == "imported":
+            raise LabError("An imported study has no protocol.")
+        return to_toml(study.protocol, list(boards.of_study(self.db, self.id).values()))
+
+    def edit(self, changes: Mapping[str, Any], *, discard_clues: bool = False) -> None:
+        design.edit(self.db, self.id, changes, discard_clues=discard_clues)
+
+    def clone(self, *, name: str | None = None, with_clues: bool = True) -> "Study":
+        return Study(self.db, design.clone(self.db, self.id, name, with_clues=with_clues), self._runner)
+
+    def delete(self) -> None:
+        """Put it in the bin."""
+        deleting.put_in_bin(self.db, self.id)
+
+    def boards(self) -> pd.DataFrame:
+        return listings.board_table(self.db, self.id)
+
+    def deal(self, *, count: int | None = None, seed: int | None = None, discard_clues: bool = False) -> None:
+        """Replace all the boards. Without a seed, a random one is drawn."""
+        changes = {"seed": seed, "boards": {} if count is None else {"count": count}}
+        design.edit(self.db, self.id, changes, discard_clues=discard_clues, deal=True)
+
+    def redeal(self, board_id: str, *, discard_clues: bool = False) -> None:
+        design.redeal(self.db, self.id, str(board_id), discard_clues=discard_clues)
+
+    def upload_pool(self, file: Source, *, column: str | None = None, discard_clues: bool = False) -> Reading:
+        pool = read_pool_file(file, column)
+        design.edit(self.db, self.id, {"boards": {"pool": pool.words}}, discard_clues=discard_clues, deal=True)
+        return pool.reading
+
+    def upload_boards(self, file: Source, *, discard_clues: bool = False) -> Reading:
+        read = read_boards_file(file)
+        design.set_boards(self.db, self.id, read.boards, discard_clues=discard_clues)
+        return read.reading
+
+    def clues(self) -> pd.DataFrame:
+        return listings.clue_table(self.db, self.id)
+
+    def add_clue(self, condition: str, board_id: str, clue: str, targets: Sequence[str] = ()) -> None:
+        clueing.add_typed(self.db, self.id, condition, str(board_id), clue, targets)
+
+    def upload_clues(self, condition: str | None, file: Source) -> clue_uploads.Upload:
+        """With None, each row goes to the condition that it names."""
+        upload = clue_uploads.read(self.db, self.id, condition, file)
+        clue_uploads.store(self.db, self.id, upload)
+        return upload
+
+    def review_clues(self, clue_ids: Sequence[int], status: str) -> None:
+        """Mark clues, given by the `clue_id` of `clues()`, as approved or rejected."""
+        if status not in ("approved", "rejected"):
+            raise LabError(f"A clue is approved or rejected, not '{status}'.")
+        clueing.review(self.db, self.id, list(map(int, clue_ids)), "approved" if status == "approved" else "rejected")
+
+    def make_model_clues(self, condition: str | None = None, *, progress: Progress = silent) -> list[str]:
+        """Clue the boards that lack a clue, for one model condition or all of them. Returns any warnings."""
+        protocol = loaded.load_editable(self.db, self.id).protocol
+        wanted = [protocol.condition(condition)] if condition else [c for c in protocol.conditions if c.spymaster]
+        warnings: list[str] = []
+        for own in wanted:
+            if not own.spymaster:
+                raise LabError(f"The clues of '{own.name}' do not come from a model.")
+            if bare := clueing.boards_without_clue(self.db, self.id, own.name):
+                made = self._runner(partial(model_work.make_clues, protocol, own, bare), progress)
+                clueing.add_from_model(self.db, self.id, own, made.clues)
+                warnings += made.warnings
+        return warnings
+
+    def rehearse(self, guessers: int = 40, *, progress: Progress = silent) -> "Study":
+        """A closed copy of the study, answered by simulated guessers. The study itself is untouched."""
+        with self.db.snapshot():
+            study, words = self.load(), boards.words_of(self.db, self.id)
+            given, gaps = clues.approved(self.db, self.id), lifecycle.missing_clues(self.db, self.id)
+        if study.kind != "collected" or gaps:
+            raise LabError(" ".join(["Only a study that could open can be rehearsed.", *gaps]))
+        made = self._runner(partial(rehearsal.simulate, study.protocol, words, given, guessers), progress)
+        with self.db.transaction():
+            if given != clues.approved(self.db, self.id):
+                raise LabError("The clues changed meanwhile, so nothing was stored. Try again.")
+            copy = self.clone(name=studies.unused_name(self.db, f"{study.name} rehearsal"))
+            rehearsal.store(self.db, copy.id, clues.approved(self.db, copy.id), made)
+        return copy
+
+    def set_status(self, status: Status) -> None:
+        lifecycle.move_to(self.db, self.id, status)
+
+    def link(self, role: Role = "guesser", *, address: str = "http://localhost:8501") -> str:
+        """The link for guessers or for clue-givers. A stored public address takes the place of `address`."""
+        study = self.load()
+        token = study.giver_link if role == "giver" else study.guesser_link
+        address = settings.get(self.db, "public_url") or address
+        return recruiters.link(address, role, token, study.protocol.recruiting_for(role).recruiter)
+
+    def answers(self) -> pd.DataFrame:
+        """Every stored answer with its measures, in the table format."""
+        return with_scores(answers.table(self.db, self.id))
+
+    def results(self, *, measure: str | None = None, with_excluded: bool = False) -> Results:
+        table = answers.table(self.db, self.id, recorded=False)
+        return analyse(table, measure or self.load().protocol.analysis.measure, with_excluded=with_excluded)
+
+    def table(self, name: str) -> pd.DataFrame:
+        """answers, guesses, clues, boards, participants, model_answers or codebook."""
+        return Export(self.db, self.id).table(name)
+
+    def export(self, path: str | Path, *, table: str | None = None) -> None:
+        """Write a file, in the format that its name ends in: .csv, .xlsx, .parquet, .html or .zip."""
+        if Path(path).resolve() == self.db.path:
+            raise LabError(f"{path} is the database itself. Choose another file.")
+        save(Path(path), Export(self.db, self.id).file(Path(path).suffix, table))
+
+    def participants(self) -> pd.DataFrame:
+        """Everyone who arrived, under their pseudonym."""
+        return people.participant_table(self.db, self.load())
+
+    def recruiter_ids(self) -> pd.DataFrame:
+        """The only table that links pseudonyms to recruiters' ids."""
+        return people.id_table(self.db, self.load())
+
+    def exclude(self, participant: str, reason: str) -> str:
+        """Leave someone out of the results and free their place. An empty reason takes them back in."""
+        return exclusions.by_hand(self.db, self.id, participant, reason)
+
+    def erase(self, participant: str) -> erasing.Erased:
+        """Delete one person's data for good, given their pseudonym, recruiter's id or completion code."""
+        return erasing.erase(self.db, self.id, participant)
+
+    def skipped_rows(self) -> pd.DataFrame:
+        """What its import left out."""
+        return skipped_rows.table(self.db, self.id)
+
+    def bonuses(self, submissions: Source | None = None) -> pd.DataFrame:
+        """What each person has earned, been paid and is owed, and why they are left out of the files, if they are."""
+        return bonuses.table(earned_bonuses(self, submissions))
+
+    def bonus_files(self, submissions: Source | None = None) -> list[str]:
+        """The bonuses still owed for correct guesses, as the contents of Prolific's bonus files."""
+        earned = earned_bonuses(self, submissions)
+        if strays := [f"{b.recruiter_id or b.participant} {b.left_out}" for b in earned if b.owed and b.left_out]:
+            warnings.warn(f"Left out of the bonus files: {'; '.join(strays)}.", stacklevel=2)
+        return bonuses.files(self.load(), earned)
+
+    def mark_paid(self, bonus_file: str) -> None:
+        """Record that one of `bonus_files()` was paid, so that later ones leave it out."""
+        file = bonuses.hand_out(self.db, self.load(), earned_bonuses(self), bonus_file)
+        bonus_lines.set_paid(self.db, file, True)
+
+    def check_recruiter_export(self, file: Source, role: Role = "guesser") -> pd.DataFrame:
+        """Where the recruiter's record of who finished differs from ours. `attrs["reading"]` says what was read."""
+        found, reading = submissions.mismatches(self.db, self.load(), role, file)
+        found.attrs["reading"] = str(reading)
+        for note in reading.notes:
+            warnings.warn(note, stacklevel=2)
+        return found
+
+    def run_model_guesser(self, guesser: str | None = None, *, progress: Progress = silent) -> None:
+        """Have a model guesser, by default the protocol's, answer every approved clue."""
+        study, words = self.load(), boards.words_of(self.db, self.id)
+        protocol = study.protocol
+        guesser = (guesser or protocol.analysis.model_guesser).lower()
+        # An imported study has no guessing rule, so the model makes as many guesses as people did.
+        usual = answers.usual_guess_counts(self.db, self.id) if study.kind == "imported" else {}
+        tasks = {
+            row.id: (words[row.board], row.clue.word, usual.get(row.id) or protocol.guessing.most(row.clue.number))
+            for row in clues.approved(self.db, self.id)
+        }
+        rows = self._runner(partial(model_work.guess_clues, protocol, guesser, tasks), progress)
+        answers.set_model_guesses(self.db, self.id, protocol.analysis.guesser(guesser).label, rows)
+
+    def model_answers(self) -> pd.DataFrame:
+        return with_scores(answers.model_table(self.db, self.id))
+
+
+def earned_bonuses(study: Study, submissions: Source | None = None) -> list[bonuses.Bonus]:
+    listed = None if submissions is None else read_submissions(submissions)[0]
+    with study.db.snapshot():
+        scored = with_scores(answers.table(study.db, study.id, recorded=False))
+        return bonuses.earned(study.db, study.load(), scored.groupby("participant")["correct"].sum().to_dict(), listed)
+
+
+@dataclass(frozen=True)
+class Imported:
+    study: Study
+    answers: int
+    reading: Reading
+    flagged_clues: int
+
+    @property
+    def skipped(self) -> Sequence[RowProblem]:
+        return self.reading.skipped
+
+    def messages(self) -> list[str]:
+        lines = [f"Imported {count(self.answers, 'answer')} as '{self.study.name}'."]
+        if self.flagged_clues:
+            lines.append(f"Kept and flagged {count(self.flagged_clues, 'clue')} that the rules forbid (see clue_flag).")
+        return lines
+
+
+def read_import(lab: "Lab", file: Source, skip_bad_rows: bool) -> StudyFile:
+    return importing.without_erased(lab.db, read_study_file(file, skip_bad_rows))
+
+
+def store_import(lab: "Lab", file: StudyFile, name: str) -> Imported:
+    study, flagged = importing.import_study(lab.db, file, name)
+    return Imported(lab.by_id(study), len(file.answers), file.reading, flagged)
+
+
+def backup_called(lab: "Lab", backup: str | Path) -> Path:
+    assert lab.db.path
+    return restoring.located(lab.db.path, Path(backup), backup_folders.current(lab.db))
+
+
+class Lab:
+    """Opens a database, creating it if need be. Only one program can have it open at a time."""
+
+    def __init__(self, path: str | Path | None = None) -> None:
+        self.db = Database.shared(Path(path) if path else default_database())
+        self.runner: Runner = in_this_process
+        self._is_open = True
+        erasures.reapply(self.db)  # in case a backup was copied over the database by hand
+        with suppress(StoreError):  # on a full disk this waits for another start, and the studies open all the same
+            if not self.db.is_shared:
+                studies.remove_unfinished(self.db)
+            scrubbing.rewrite_if_due(self.db)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._is_open:
+            self._is_open = False
+            self.db.close()
+
+    def studies(self) -> list[Study]:
+        """Newest first."""
+        return [self.by_id(row.id) for row in studies.every(self.db)]
+
+    def study(self, name: str) -> Study:
+        return self.by_id(loaded.find(self.db, name))
+
+    def by_id(self, study: int) -> Study:
+        return Study(self.db, study, self.runner)
+
+    def create(
+        self,
+        protocol: Source | Mapping[str, Any] = "hutson",
+        *,
+        name: str | None = None,
+        seed: int | None = None,
+    ) -> Study:
+        """A draft with its boards, from a preset's name, a TOML file or a dict of the same shape."""
+        read = protocol_file.build(protocol) if isinstance(protocol, Mapping) else protocol_file.read_protocol(protocol)
+        if seed is not None:
+            read = protocol_file.changed(read, {"seed": seed})
+        return self.by_id(design.create(self.db, read, name))
+
+    def create_demo(self, *, progress: Progress = silent) -> Study:
+        study = self.by_id(demo.store(self.db, self.runner(demo.simulate, progress)))
+        study.run_model_guesser(progress=progress)
+        return study
+
+    def import_answers(self, file: Source, *, name: str, skip_bad_rows: bool = False) -> Imported:
+        """From a table of answers, or from the zip of a whole study."""
+        return store_import(self, read_import(self, file, skip_bad_rows), name)
+
+    def bin(self) -> list[str]:
+        """The names of the deleted studies, the latest first."""
+        return [row.name for row in studies.in_bin(self.db)]
+
+    def undelete(self, name: str) -> Study:
+        """Take a study out of the bin. Its name is numbered if another study has taken it."""
+        study = deleting.find(self.db, name)
+        studies.take_out_of_bin(self.db, study)
+        return self.by_id(study)
+
+    def empty_bin(self) -> None:
+        deleting.empty_bin(self.db)
+
+    def configure(self, *, public_address: str | None = None, backup_folder: str | Path | None = None) -> None:
+        """Change the settings that are given; an empty one goes back to its default."""
+        if public_address is not None:
+            site.set_public_address(self.db, public_address)
+        if backup_folder is not None:
+            site.set_backup_folder(self.db, str(backup_folder))
+
+    def backup(self, folder: str | Path | None = None) -> Path:
+        """A copy that rotation never removes, in `folder` or else the backup folder."""
+        return backups.make(self.db, site.folder_at(str(folder)) if folder else None)
+
+    def restore_losses(self, backup: str | Path, *, study: str | None = None) -> list[str]:
+        """What `restore` would lose, as a sentence for each study."""
+        return restoring.preview(self.db, backup_called(self, backup), study).losses
+
+    def restore(self, backup: str | Path, *, study: str | None = None) -> Path | None:
+        """Replace every study, or one, by a backup's. Returns the copy that was made first, if there was anything."""
+        done = restoring.restore(self.db, backup_called(self, backup), study)
+        if done.losses:
+            warnings.warn(" ".join([*done.losses, f"All of that is still in {done.replaced}."]), stacklevel=2)
+        return done.replaced
+
+    def clean_backups(self) -> list[Path]:
+        """Take erased people out of the backups that still hold them. Returns those backups."""
+        return scrubbing.clean_backups(self.db)
+
+
+def results_of_file(file: Source, *, measure: str = "correct") -> Results:
+    """The results of a table of answers or a study's zip, without a database."""
+    return analyse(read_answers_of(file), measure)

@@ -1,0 +1,1 @@
+"""The participant's side: who is given what, and their way through it."""

@@ -1,0 +1,49 @@
+"""The places that a study has for guessers and clue-givers, and who holds them."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from codenames_core import clock
+from codenames_core.flow.assignment import Slot
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.protocol.model import Protocol
+from codenames_core.store import boards, participants
+from codenames_core.store.database import Database
+from codenames_core.store.participants import Role
+
+
+def active_since(protocol: Protocol) -> datetime:
+    """Someone unfinished who was last seen before this has dropped out, and holds no place."""
+    return clock.now() - timedelta(minutes=protocol.guessing.idle_minutes)
+
+
+def slots(db: Database, study: Loaded, role: Role) -> list[Slot]:
+    since = active_since(study.protocol)
+    if role == "guesser":
+        return [Slot(*row) for row in participants.guesser_places(db, study.id, since)]
+    filled = participants.giver_places(db, study.id, since)
+    return [
+        Slot(None, board, condition, *filled.get((board, condition), (0, 0)))
+        for board in boards.words_of(db, study.id)
+        for condition in study.protocol.crowd_conditions
+    ]
+
+
+def quota(protocol: Protocol, role: Role) -> int | None:
+    return protocol.guessing.quota if role == "guesser" else protocol.clues.per_board
+
+
+def open_to(db: Database, study: Loaded, role: Role, identities: Collection[str]) -> list[Slot]:
+    """The slots that one newcomer may be given; none if the study has no place for them.
+
+    Nobody guesses on a board whose key they have been shown, in this study or any other.
+    """
+    offered = slots(db, study, role)
+    if role == "guesser" and (seen := participants.keys_shown(db, identities)):
+        words = boards.words_of(db, study.id)
+        offered = [slot for slot in offered if frozenset(words[slot.board]) not in seen]
+    limit = quota(study.protocol, role)
+    wanting = [slot for slot in offered if limit is None or slot.fill < limit]
+    # Guessers all get a full set of boards for their pay, even if that takes some clues past the quota.
+    # A spare clue, though, would need a quota of paid answers of its own.
+    return offered if wanting and role == "guesser" else wanting

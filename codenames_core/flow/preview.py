@@ -1,0 +1,29 @@
+"""Taking a study as a participant would, on a copy in memory that is thrown away."""
+
+from dataclasses import replace
+
+from codenames_core.errors import LabError
+from codenames_core.flow.visit import Visit
+from codenames_core.protocol import loaded
+from codenames_core.protocol.file import changed
+from codenames_core.store import boards, clues, studies
+from codenames_core.store.database import Database
+from codenames_core.store.participants import Role
+
+
+def preview(db: Database, study: int, role: Role) -> Visit:
+    """A guesser's preview shows whichever boards have a clue so far."""
+    original = loaded.load(db, study)
+    approved = clues.approved(db, study) if role == "guesser" else []
+    if role == "guesser" and not approved:
+        raise LabError("Add at least one clue, and then the study can be previewed.")
+    # A preview must not be able to submit anything to a recruiter.
+    unlinked = {"recruiter": "link", "codes": {"completed": "PREVIEW"}, "redirects": {}}
+    protocol = changed(original.protocol, {"recruiting": unlinked, "giver_recruiting": unlinked})
+    scratch = Database(None)
+    status: studies.Status = "open" if role == "guesser" else "collecting"
+    copy = studies.add(scratch, original.name, "collected", status, protocol.model_dump_json())
+    old = boards.of_study(db, study)
+    new = dict(zip(old, boards.add(scratch, copy, list(old.values())), strict=True))
+    clues.add(scratch, copy, [replace(row, board=new[row.board]) for row in approved])
+    return Visit(scratch, copy, role, {"visit": "preview"}, origin="preview")

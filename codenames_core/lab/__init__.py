@@ -1,1 +1,0 @@
-"""What a researcher can do, in one place for pages, commands and notebooks."""

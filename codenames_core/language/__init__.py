@@ -1,0 +1,1 @@
+"""What depends on a language: comparing words, clue rules, and participants' messages."""

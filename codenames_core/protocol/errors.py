@@ -1,0 +1,104 @@
+"""Why a protocol cannot be used: by its keys for someone who wrote a file, and in plain words for a form."""
+
+import typing
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from codenames_core.errors import LabError, count, did_you_mean
+from codenames_core.protocol.model import Protocol
+
+_SHOWN = 8
+_PLAIN_CAUSES = {
+    "greater_than": "must be more than {gt:g}",
+    "greater_than_equal": "must be at least {ge:g}",
+    "less_than": "must be less than {lt:,}",
+    "less_than_equal": "must be at most {le:,.0f}",
+    "string_too_long": "must have at most {max_length:,} characters",
+    "string_too_short": "cannot be empty",
+    "too_long": "there can be at most {max_length:,}",
+    "too_short": "cannot be empty",
+    "finite_number": "must be a number",
+    "float_type": "must be a number",
+    "int_type": "must be a whole number",
+}
+_ITEMS = {"comprehension": "question", "questionnaire": "question", "options": "option"}
+
+
+@dataclass(frozen=True)
+class Fault:
+    """`path` holds keys, and places in lists from 0."""
+
+    path: tuple[str | int, ...]
+    cause: str
+    plain_cause: str
+
+    @property
+    def key(self) -> str:
+        """As `conditions[2].name`."""
+        parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in self.path)
+        return "".join(parts).removeprefix(".")
+
+    def on_form(self, labels: Mapping[str, str]) -> str:
+        keys = [part for part in self.path if isinstance(part, str)]
+        if not keys:
+            return f"{self.plain_cause[:1].upper()}{self.plain_cause[1:].rstrip('.')}."
+        labelled = [key for length in range(len(keys), 0, -1) if (key := ".".join(keys[:length])) in labels]
+        field = labels[labelled[0]] if labelled else keys[-1].replace("_", " ").capitalize()
+        items = [
+            f"{_ITEMS[key]} {place + 1}"
+            for key, place in zip(self.path, self.path[1:], strict=False)
+            if isinstance(place, int) and key in _ITEMS
+        ]
+        return f"{', '.join([field, *items])}: {self.plain_cause.rstrip('.')}."
+
+
+class ProtocolError(LabError):
+    def __init__(self, error: ValidationError) -> None:
+        by_key: dict[str, Fault] = {}
+        for detail in error.errors():
+            # Pydantic also reports a list as too short when its only item is faulty.
+            if detail["type"] != "too_short" or not detail["input"]:
+                fault = _fault(detail)
+                by_key.setdefault(fault.key, fault)
+        self.faults = list(by_key.values())[:_SHOWN]
+        lines = [f"  {fault.key}: {fault.cause}" if fault.key else f"  {fault.cause}" for fault in self.faults]
+        if len(by_key) > _SHOWN:
+            lines.append(f"  and {count(len(by_key) - _SHOWN, 'other fault')}")
+        super().__init__("\n".join(["The protocol cannot be used:", *lines]))
+
+    def on_form(self, labels: Mapping[str, str]) -> str:
+        """`labels` maps keys such as `guessing.quota` to what the form calls them."""
+        return "\n".join(fault.on_form(labels) for fault in self.faults)
+
+
+def _fault(detail: Mapping[str, Any]) -> Fault:
+    path: list[str | int] = []
+    siblings: list[str] = []
+    model: type[BaseModel] | None = Protocol
+    for part in detail["loc"]:
+        if isinstance(part, int):
+            path.append(part)
+        elif part.isidentifier() or detail["type"] == "extra_forbidden":
+            path.append(part)
+            siblings = list(model.model_fields) if model else []
+            model = _section(model.model_fields[part].annotation) if model and part in siblings else None
+    if detail["type"] == "extra_forbidden":
+        hint = did_you_mean(str(detail["loc"][-1]), siblings) or f" The keys here are {', '.join(siblings)}."
+        cause = f"there is no such key.{hint}"
+    elif detail["type"] in ("model_type", "dict_type"):
+        cause = "must be a table, under a heading in [brackets]"
+    elif detail["type"] == "tuple_type":
+        cause = "must be a list"
+    else:
+        cause = detail["msg"].removeprefix("Value error, ").replace("Field required", "is missing")
+    is_long_text = detail["type"] == "too_long" and isinstance(detail["input"], str)
+    plain = _PLAIN_CAUSES.get("string_too_long" if is_long_text else detail["type"])
+    return Fault(tuple(path), cause, plain.format(**detail.get("ctx", {})) if plain else cause)
+
+
+def _section(annotation: Any) -> type[BaseModel] | None:
+    options = (annotation, *typing.get_args(annotation))
+    return next((kind for kind in options if isinstance(kind, type) and issubclass(kind, BaseModel)), None)

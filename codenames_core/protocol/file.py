@@ -1,0 +1,136 @@
+"""Protocols as TOML and as stored: presets, reading, changing and writing."""
+
+import json
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import tomli_w
+from pydantic import ValidationError
+
+from codenames_core import limits
+from codenames_core.errors import LabError, count, did_you_mean
+from codenames_core.game.board import Board
+from codenames_core.protocol.errors import ProtocolError
+from codenames_core.protocol.model import STORED, Protocol
+from codenames_core.protocol.upgrades import upgraded
+from codenames_core.resources import HOME
+from codenames_core.tables.reading import Reading
+from codenames_core.tables.sheet import column_name
+from codenames_core.tables.source import Source, decode, read_bytes
+
+_TEXT_OR_COMMENT = re.compile(
+    r'''"""(?:\\[\s\S]|[^\\])*?(?:"{3,5}|\\?\Z)'''
+    r"""|'''[\s\S]*?(?:'{3,5}|\Z)"""
+    r"""|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?|#.*"""
+)
+_MOST_KEY_PARTS = 16
+_DEEP_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{_MOST_KEY_PARTS}}}")
+_HUGE_NUMBER = "The protocol holds a whole number that is too large. The most is 18 digits."
+
+
+def presets() -> dict[str, Path]:
+    """`hutson` first."""
+    paths = sorted((HOME / "studies").glob("*.toml"), key=lambda path: (path.stem != "hutson", path.stem))
+    return {path.stem: path for path in paths}
+
+
+def read_protocol(source: Source) -> Protocol:
+    """From a preset's name, a path, or a file's contents."""
+    if isinstance(source, str) and not Path(source).is_file():
+        if source.lower() not in presets():
+            hint = did_you_mean(source, presets()) or f" The presets are {', '.join(presets())}."
+            raise LabError(f"'{source}' is neither a preset nor a file.{hint}")
+        source = presets()[source.lower()]
+    fields = _parse(decode(read_bytes(source, limits.PROTOCOL_MB)))
+    if not isinstance(source, bytes):
+        fields.setdefault("name", Path(source).stem[: limits.NAME_CHARS])
+    return build(fields)
+
+
+def _parse(text: str) -> dict[str, Any]:
+    # The parser's time and memory grow with the square of a key's length.
+    if _DEEP_KEY.search(_TEXT_OR_COMMENT.sub("", text)):
+        raise LabError(f"The protocol has a key of more than {_MOST_KEY_PARTS} parts joined by dots.")
+    try:
+        fields: dict[str, Any] = _standard_keys(tomllib.loads(text))
+    except RecursionError:
+        raise LabError("The protocol has brackets nested too deeply.") from None
+    except tomllib.TOMLDecodeError as error:
+        hint = ' Use straight quotes (") round text.' if "\u201c" in text else ""
+        raise LabError(f"The protocol is not valid TOML: {error}.{hint}") from None
+    except LabError:
+        raise
+    except ValueError:  # Python refuses to convert thousands of digits
+        raise LabError(_HUGE_NUMBER) from None
+    return fields
+
+
+def _standard_keys(value: Any) -> Any:
+    if isinstance(value, int) and abs(value) >= 10**18:
+        raise LabError(_HUGE_NUMBER)
+    if isinstance(value, list):
+        return [_standard_keys(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    standard: dict[str, Any] = {}
+    for key, item in value.items():
+        if column_name(key) in standard:
+            raise LabError(f"The protocol sets '{column_name(key)}' twice.")
+        standard[column_name(key)] = _standard_keys(item)
+    return standard
+
+
+def build(fields: Mapping[str, Any], *, stored: bool = False) -> Protocol:
+    """A `stored` protocol must load even when a plug-in that it names has gone."""
+    try:
+        return Protocol.model_validate(upgraded(fields), context={STORED: stored})
+    except ValidationError as error:
+        raise ProtocolError(error) from None
+
+
+def from_stored(text: str) -> Protocol:
+    return build(json.loads(text), stored=True)
+
+
+def changed(protocol: Protocol, changes: Mapping[str, Any]) -> Protocol:
+    """A copy with some fields replaced. A section is given as a dict of just its changed keys."""
+    fields = protocol.model_dump()
+    for key, value in upgraded(changes).items():
+        is_section = isinstance(value, Mapping) and isinstance(fields.get(key), dict)
+        fields[key] = {**fields[key], **value} if is_section else value
+    return build(fields)
+
+
+def reading_of(protocol: Protocol) -> Reading:
+    boards = (
+        count(len(protocol.board), "listed board")
+        if protocol.board
+        else f"{count(protocol.boards.count, 'board')} to deal"
+    )
+    questions = len(protocol.quality.comprehension) + len(protocol.quality.questionnaire)
+    counts = [
+        count(len(protocol.conditions), "condition"),
+        boards,
+        *([count(questions, "question")] if questions else []),
+    ]
+    sample = pd.DataFrame(
+        [(c.name, c.source, c.spymaster or "") for c in protocol.conditions],
+        columns=["condition", "source", "spymaster"],
+    )
+    return Reading(counts, sample)
+
+
+def to_toml(protocol: Protocol, boards: Sequence[Board]) -> str:
+    """The whole design with its boards listed, so that redeals and pool edits survive."""
+    fields = protocol.model_dump(mode="json", exclude_none=True)
+    if not protocol.crowd_conditions:
+        del fields["giver_recruiting"]
+    for condition in fields["conditions"]:
+        if condition["source"] != "model":
+            del condition["parameters"], condition["vectors"]
+    fields["board"] = [{key: value for key, value in vars(board).items() if value} for board in boards]
+    return tomli_w.dumps(fields, multiline_strings=True)

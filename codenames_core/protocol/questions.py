@@ -1,0 +1,67 @@
+"""Questions as a researcher types and edits them.
+
+Typed, there is a line for the question, a line for each option, and a star on the right one.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from codenames_core.errors import LabError
+from codenames_core.protocol.model import DEFAULT_QUESTION_IDS, Question
+
+
+def questions_to_text(questions: Sequence[Question]) -> str:
+    def lines(question: Question) -> list[str]:
+        right = getattr(question, "answer", None)
+        marked = [f"* {option}" if option == right else option for option in question.options]
+        return [" ".join(line.splitlines()) for line in (question.text, *marked)]
+
+    return "\n\n".join("\n".join(lines(question)) for question in questions)
+
+
+def questions_from_text(text: str, *, marked: bool = False) -> list[dict[str, Any]]:
+    """With `marked`, every question must have one starred option."""
+    questions = []
+    for block in filter(None, re.split(r"\n\s*\n", text.strip())):
+        asked, *options = (line.strip() for line in block.splitlines())
+        question: dict[str, Any] = {"text": asked, "options": options}
+        if marked:
+            starred = [option[1:].strip() for option in options if option.startswith("*")]
+            if len(starred) != 1:
+                raise LabError(f"Put a star before exactly one option of '{asked}'.")
+            question |= {
+                "options": [option.removeprefix("*").strip() for option in options],
+                "answer": starred[0],
+            }
+        questions.append(question)
+    return questions
+
+
+def with_ids_kept(old: Sequence[Question], new: Any, replied: Collection[str]) -> Any:
+    """Edited questions, in which one of unchanged wording keeps an id that was chosen for it or has replies."""
+    if not isinstance(new, list | tuple) or not all(isinstance(question, dict) for question in new):
+        return new
+    named = {question.get("id") for question in new}
+    numbered = tuple(pattern.format("") for pattern in DEFAULT_QUESTION_IDS.values())
+    lasting = [q for q in old if q.id not in named and (q.id in replied or not q.id.startswith(numbered))]
+    edited = []
+    for question in new:
+        same = next((q for q in lasting if q.text.split() == str(question.get("text")).split()), None)
+        if same and not question.get("id"):
+            lasting.remove(same)
+            question = {**question, "id": same.id}
+        edited.append(question)
+    return edited
+
+
+def check_replies_keep_their_questions(
+    old: Sequence[Question], new: Sequence[Question], replied: Collection[str]
+) -> None:
+    wording = {question.id: question.text.split() for question in new}
+    for question in old:
+        if question.id in replied and wording.get(question.id) != question.text.split():
+            raise LabError(
+                f"People have replied to '{question.text[:60]}', so it cannot be reworded or removed. "
+                "Add another question, or clone the study."
+            )

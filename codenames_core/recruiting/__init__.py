@@ -1,0 +1,1 @@
+"""Recruiters, their links and their pay."""

@@ -1,0 +1,75 @@
+"""What is still missing before a link goes out."""
+
+import ipaddress
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.protocol.model import Recruiting
+from codenames_core.store import settings
+from codenames_core.store.database import Database
+from codenames_core.store.participants import Role
+from codenames_core.study import cautions
+from codenames_core.study.lifecycle import missing_clues
+
+
+@dataclass(frozen=True)
+class Item:
+    done: bool
+    text: str
+
+
+def items(db: Database, study: Loaded, role: Role, address: str) -> list[Item]:
+    """Only missing clues keep a study from opening; the rest is advice."""
+    found = []
+    if role == "guesser":
+        gaps = [Item(False, gap) for gap in (*missing_clues(db, study.id), *cautions.of_clues(db, study))]
+        found += gaps or ([Item(True, "Every condition has a clue on every board.")] if study.editable else [])
+        found += [
+            Item(False, line) for line in (*cautions.of_checks(study.protocol), *cautions.of_exclusions(study.protocol))
+        ]
+    if study.protocol.texts.consent:
+        found.append(Item(True, "The consent text is your own."))
+    else:
+        found.append(Item(False, "The consent text is the sample. Put in your own under Design, Texts."))
+    recruiting = study.protocol.recruiting_for(role)
+    return [
+        *found,
+        *_codes(study, role, recruiting),
+        _address(settings.get(db, "public_url") or address, recruiting),
+    ]
+
+
+def _codes(study: Loaded, role: Role, recruiting: Recruiting) -> list[Item]:
+    name, given = recruiting.recruiter, {*recruiting.codes, *recruiting.redirects}
+    if name == "sona" and "credit_token=" not in recruiting.redirects.get("completed", ""):
+        return [Item(False, "SONA's completion URL is missing, so nobody would be credited.")]
+    if name not in ("prolific", "connect"):
+        return [Item(True, "Everyone who finishes gets a code.")]
+    if "completed" not in given:
+        return [Item(False, "The recruiter's completion code is missing, so nobody's code would be accepted.")]
+    quality, is_guesser = study.protocol.quality, role == "guesser"
+    possible = {
+        "no_consent": name == "prolific",
+        "screened_out": is_guesser and quality.comprehension,
+        "failed_checks": is_guesser and quality.attention_checks >= quality.attention_failures,
+    }
+    if missing := [
+        outcome.replace("_", " ") for outcome, occurs in possible.items() if occurs and outcome not in given
+    ]:
+        return [Item(False, f"There is no code for these exits: {', '.join(missing)}.")]
+    return [Item(True, "The recruiter's codes are set.")]
+
+
+def _address(address: str, recruiting: Recruiting) -> Item:
+    parts = urlsplit(address)
+    host = parts.hostname or "localhost"
+    try:
+        public = ipaddress.ip_address(host).is_global
+    except ValueError:
+        public = "." in host and not host.endswith((".local", ".localhost"))
+    if not public:
+        return Item(False, "The link works only on this computer or network. For a public address, see Settings.")
+    if parts.scheme != "https" and recruiting.recruiter != "link":
+        return Item(False, "The address is not HTTPS, which recruiters expect.")
+    return Item(True, "The link has a public address.")

@@ -1,0 +1,102 @@
+"""A methods paragraph, filled in from a study."""
+
+import json
+from importlib.metadata import version
+
+import pandas as pd
+
+from codenames_core.analysis.results import Results
+from codenames_core.errors import count
+from codenames_core.game.measures import MEASURES
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.recruiting.recruiters import RECRUITERS
+
+
+def methods(study: Loaded, results: Results, boards: pd.DataFrame, clues: pd.DataFrame, flow: pd.DataFrame) -> str:
+    approved = clues[clues["status"] == "approved"]
+    sentences = [
+        _boards(boards),
+        *(_clues(str(name), own) for name, own in approved.groupby("condition")),
+        *_guessers(study, results, int(flow.iloc[:, 1].iloc[0])),
+        *_analysis(results),
+        f"The analysis used Codenames Lab {version('codenames-lab')}.",
+    ]
+    return " ".join(sentences)
+
+
+def _sizes(column: "pd.Series[str]") -> str:
+    sizes = column.str.count(r"\|") + (column != "")
+    return _span(sizes)
+
+
+def _span(numbers: "pd.Series[int]") -> str:
+    return str(numbers.min()) if numbers.nunique() == 1 else f"{numbers.min()} to {numbers.max()}"
+
+
+def _boards(boards: pd.DataFrame) -> str:
+    key = [f"{_sizes(boards[role])} {role}" for role in ("team", "opponent", "assassin") if boards[role].any()]
+    parts = f" ({', '.join(key)}; any others neutral)" if key else ""
+    return f"The study had {count(boards['board_id'].nunique(), 'board')} of {_sizes(boards['words'])} words{parts}."
+
+
+def _clues(condition: str, clues: pd.DataFrame) -> str:
+    details = [json.loads(cell or "{}") for cell in clues["clue_details"]]
+    givers = set(clues["clue_giver"]) - {""}
+    recorded = all("method" in own for own in details)
+    if recorded and len({str([own.get(key) for key in ("method", "parameters", "vectors")]) for own in details}) > 1:
+        source = f" from several models or settings ({', '.join(sorted({str(own['method']) for own in details}))})"
+    elif recorded:
+        first = details[0]
+        settings = [f"{key} = {value}" for key, value in dict(first.get("parameters", {})).items() if key != "prompt"]
+        source = f" from the model spymaster {first['method']}" + (f" ({', '.join(settings)})" if settings else "")
+        source += f" on the vectors {first['vectors']}" if "vectors" in first else ""
+        if fallbacks := sum(bool(own.get("fallback")) for own in details):
+            source += f", {fallbacks} of them fallbacks that missed the method's own standard"
+    elif givers == {"researcher"}:
+        source = " from the researcher"
+    elif (clues["clue_origin"] == "model").all():
+        source = " from a model"
+    else:
+        source = f" from {count(len(givers), 'clue-giver')}" if givers else ""
+    return f"Condition '{condition}' had {count(len(clues), 'clue')} with the number {_span(clues['number'])}{source}."
+
+
+def _guessers(study: Loaded, results: Results, arrived: int) -> list[str]:
+    sentences = []
+    if results.origin != "human":
+        sentences.append(f"The answers are not from people, but from: {results.who}.")
+    elif study.kind == "imported":
+        sentences.append("The answers were collected elsewhere and imported.")
+    else:
+        protocol = study.protocol
+        recruiter = protocol.recruiting.recruiter
+        through = "a link" if recruiter == "link" else RECRUITERS[recruiter].label
+        limit = protocol.guessing.boards_per_person
+        sentences += [
+            f"Guessers were recruited through {through}, and {arrived:,} arrived.",
+            f"After consent and instructions{' and a practice board' if protocol.guessing.practice else ''}, each saw "
+            f"{f'up to {limit} boards' if limit else 'every board'} once, with condition varied "
+            f"{protocol.guessing.design} participants, the least answered clues first, and boards and words in an "
+            "order shuffled for each person.",
+        ]
+        if checks := protocol.quality.attention_checks:
+            sentences.append(f"Each had {count(checks, 'instructed attention check')}.")
+    if results.excluded:
+        reasons = "; ".join(f"{reason}, {count(n, 'answer')}" for reason, n in results.excluded.items())
+        sentences.append(f"These were left out: {reasons}.")
+    people = f" from {count(results.participants, 'guesser')}" if results.participants else ""
+    return [*sentences, f"We analysed {count(results.answers, 'answer')}{people}."]
+
+
+def _analysis(results: Results) -> list[str]:
+    measure = MEASURES[results.measure]
+    return [
+        f"The measure was '{measure.label.lower()}' ({measure.meaning[0].lower()}{measure.meaning[1:]}), "
+        "and chance was its exact expectation under uniform random guessing on the same boards.",
+        "Standard errors were cluster-robust over boards (CR2), with added terms for guessers and, where a condition "
+        "had several, clue-givers; 95% intervals and two-sided tests used Student's t with Satterthwaite's degrees of "
+        "freedom.",
+        "P-values were Holm-corrected, separately for the tests against chance and those between conditions; "
+        "intervals were not.",
+        "Effect sizes are differences over the pooled standard deviation of single answers.",
+    ]

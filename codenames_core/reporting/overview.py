@@ -1,0 +1,71 @@
+"""Everything that the results page and the report say of a study."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from codenames_core.analysis.results import Results, analyse, headline_with_excluded
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.store import answers
+from codenames_core.store.database import Database
+from codenames_core.study import monitoring
+
+
+@dataclass(frozen=True)
+class Overview:
+    results: Results
+    with_excluded: Results | None
+    """The headline measure over every stored answer, if any is left out."""
+    flow: pd.DataFrame
+
+
+def current_overview(db: Database, study: Loaded, measure: str) -> Overview:
+    with db.snapshot():
+        table, everyone = answers.table(db, study.id, recorded=False), monitoring.people(db, study)
+    return overview(table, everyone, study, measure)
+
+
+def overview(table: pd.DataFrame, everyone: pd.DataFrame, study: Loaded, measure: str) -> Overview:
+    results = analyse(table, measure)
+    everything = headline_with_excluded(table, measure) if results.excluded else None
+    return Overview(results, everything, _flow(everyone, table, results, study))
+
+
+def model_results(model_answers: pd.DataFrame, measure: str) -> list[Results]:
+    first = analyse(model_answers, measure)
+    return [results for results in (first, *first.others) if results.conditions]
+
+
+def _flow(everyone: pd.DataFrame, table: pd.DataFrame, results: Results, study: Loaded) -> pd.DataFrame:
+    """From arrived to analysed. People are counted where they leave; so are their answers."""
+    own = table[
+        (table["origin"] == results.origin) & ((table["guesser"] == results.guesser) | (results.origin == "human"))
+    ]
+    # An answer without a participant is a person of its own, as in the results.
+    names = own["participant"].where(own["participant"] != "", "|" + own.index.astype(str))
+    left_out = own["excluded"] != ""
+    gone = left_out & ~names.isin(names[~left_out])
+    last_reason = own["excluded"][gone].groupby(names[gone]).last().value_counts()
+    silent = everyone.loc[(everyone["role"] == "guesser") & (everyone["answers"] == 0), "state"].value_counts()
+    rows = [
+        (
+            "Arrived" if study.kind == "collected" or len(silent) else "In the data",
+            names.nunique() + int(silent.sum()),
+            len(own),
+        ),
+        *((f"No answer: {_SILENT.get(str(state), state)}", n, 0) for state, n in sorted(silent.items())),
+        *((f"Left out: {why}", int(last_reason.get(why, 0)), n) for why, n in results.excluded.items()),
+        ("Analysed", names[~left_out].nunique(), results.answers),
+    ]
+    return pd.DataFrame(rows, columns=["Stage", results.who, "Answers"])
+
+
+_SILENT = {
+    "arrived": "did not get past the consent form",
+    "working": "just started",
+    "dropped": "dropped out before the first board",
+    "no_consent": "did not consent",
+    "screened_out": "failed the comprehension check",
+    "full": "the study was full",
+    "closed": "the study was paused or closed",
+}

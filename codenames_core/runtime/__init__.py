@@ -1,0 +1,1 @@
+"""What runs beside the pages: jobs, the worker, the relay and backups."""

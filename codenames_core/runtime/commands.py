@@ -1,0 +1,64 @@
+"""The half of each command that needs the database. Arguments and results are JSON, so that a running
+app can carry them out for the command line. Files travel as base64.
+"""
+
+from base64 import b64decode, b64encode
+from collections.abc import Callable
+from typing import Any
+
+from codenames_core.analysis.results import Results
+from codenames_core.api import Lab, backup_called
+from codenames_core.errors import LabError, count
+from codenames_core.progress import Progress
+from codenames_core.reporting.exports import Export
+from codenames_core.reporting.prose import as_text
+from codenames_core.store import restoring
+from codenames_core.study import cautions
+from codenames_core.study.lifecycle import missing_clues
+
+
+def create(lab: Lab, progress: Progress, protocol: dict[str, Any], name: str | None) -> dict[str, Any]:
+    study = lab.create(protocol, name=name)
+    messages, failed = [f"Created '{study.name}' with {count(len(study.boards()), 'board')}."], False
+    try:
+        messages += study.make_model_clues(progress=progress)
+    except LabError as error:
+        messages.append(f"Its model clues could not be made; the app's Clues page can make them later. {error}")
+        failed = True
+    messages += [f"Still to do: {gap}" for gap in missing_clues(lab.db, study.id)]
+    messages += [f"Caution: {line}" for line in cautions.of_study(lab.db, study.load())]
+    return {"name": study.name, "messages": messages, "failed": failed}
+
+
+def import_answers(lab: Lab, progress: Progress, file: str, name: str, skip_bad_rows: bool) -> list[str]:
+    imported = lab.import_answers(b64decode(file), name=name, skip_bad_rows=skip_bad_rows)
+    return [str(imported.reading), *imported.messages()]
+
+
+def results(lab: Lab, progress: Progress, name: str, measure: str) -> dict[str, Any]:
+    return described(lab.study(name).results(measure=measure))
+
+
+def described(found: Results) -> dict[str, Any]:
+    return {"figures": found.to_dict(), "text": as_text(found)}
+
+
+def export(lab: Lab, progress: Progress, name: str, suffix: str, table: str | None) -> str:
+    return b64encode(Export(lab.db, lab.study(name).id).file(suffix, table)).decode()
+
+
+def backup(lab: Lab, progress: Progress, folder: str | None) -> str:
+    return str(lab.backup(folder))
+
+
+def restore_losses(lab: Lab, progress: Progress, file: str, study: str | None) -> list[str]:
+    return lab.restore_losses(file, study=study)
+
+
+def restore(lab: Lab, progress: Progress, file: str, study: str | None) -> list[str]:
+    return restoring.restore(lab.db, backup_called(lab, file), study).messages()
+
+
+COMMANDS: dict[str, Callable[..., Any]] = {
+    command.__name__: command for command in (create, import_answers, results, export, backup, restore_losses, restore)
+}

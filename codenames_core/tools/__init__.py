@@ -1,0 +1,1 @@
+"""What stands beside studies: the aid, Play, tournaments and calibration."""

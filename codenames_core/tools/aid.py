@@ -1,0 +1,135 @@
+"""What the cluer's aid works out: a position on a board, clues for it, and how words lie."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from codenames_core.errors import LabError
+from codenames_core.game.board import Board, BoardError, Clue
+from codenames_core.game.match import Side, seen_by, words_of
+from codenames_core.language.lexicon import is_offensive
+from codenames_core.language.words import listed, normalise
+from codenames_core.players.base import Context, NoMoveError, Proposal, Spymaster
+from codenames_core.players.moves import give_clues, may_give, proposals
+from codenames_core.players.plugins import blaming
+from codenames_core.players.scoring import best_first
+from codenames_core.vectors.space import Space
+from codenames_core.vectors.table import Matrix
+
+EXACT_RANKS = 100
+
+
+@dataclass(frozen=True)
+class Position:
+    """A board part way through a game, as one side's spymaster sees it."""
+
+    board: Board
+    side: Side = "blue"
+    played: frozenset[str] = frozenset()
+    targets: tuple[str, ...] = ()
+
+    @property
+    def own(self) -> list[str]:
+        return [word for word in words_of(self.board, self.side) if word not in self.played]
+
+    def view(self) -> Board:
+        if not self.own:
+            raise LabError(f"{self.side.title()} has no words in play.")
+        if len(self.board.words) - len(self.played) < 2:
+            raise LabError("A clue needs two or more words in play.")
+        return replace(seen_by(self.board, self.side, self.played), targets=self.targets)
+
+    def ticking(self, word: str) -> "Position":
+        """With a word taken out of play, or put back."""
+        played = (self.played ^ {word}) & set(self.board.words)
+        return replace(self, played=played, targets=tuple(target for target in self.targets if target != word))
+
+    def aiming(self, word: str) -> "Position":
+        """With a word made a target, or no longer one."""
+        chosen = set(self.targets) ^ {word}
+        return replace(self, targets=tuple(own for own in self.own if own in chosen))
+
+
+def typed_board(words: str, blue: str, red: str, assassin: str) -> Board:
+    """From four pasted lists. `words` may hold the whole board, or just the neutral words."""
+    on_board, *key = (_typed_words(text) for text in (words, blue, red, assassin))
+    if not key[0] and not key[1]:
+        raise LabError("List the words of at least one team.")
+    keyed = dict.fromkeys(word for part in key for word in part if word not in on_board)
+    try:
+        return Board("typed", (*keyed, *on_board), *key)
+    except BoardError as error:
+        raise LabError(f"The board cannot be used: {error}.") from None
+
+
+def _typed_words(text: str) -> tuple[str, ...]:
+    """Split by commas, lines, tabs, | or ;. Where there are only lines, spaces split those of three words or more."""
+    parts = re.split(r"[,;|\t\r\n]", text)
+    if not re.search(r"[,;|\t]", text):
+        parts = [word for line in parts for word in (line.split() if len(line.split()) > 2 else [line])]
+    return tuple(filter(None, (normalise(part.strip(' "')) for part in parts)))
+
+
+@dataclass(frozen=True)
+class Advice:
+    """One method's best clues, and what it has to say about them."""
+
+    clues: Sequence[Clue]
+    notes: Sequence[str]
+
+
+def advise(method: Spymaster, board: Board, number: int | None, context: Context, top: int) -> Advice:
+    notes: list[str] = []
+    try:
+        return Advice(give_clues(method, board, number, context, notes.append, top), notes)
+    except NoMoveError as error:
+        return Advice((), [f"no clue, because {error}"])
+
+
+def rank_of(
+    word: str, method: Spymaster, board: Board, number: int | None, context: Context
+) -> tuple[int, Proposal] | None:
+    """Where a method would put a person's clue among its own; None if it would not list it at all.
+
+    Past `EXACT_RANKS` the clues ahead are counted without being checked against the rules, which takes too long.
+    """
+    word, rank = normalise(word), 1
+    with blaming(method):
+        for proposal in proposals(method, board, number, context.but(also=word)):
+            if proposal.word == word:
+                return rank, proposal
+            rank += rank > EXACT_RANKS or may_give(proposal.word, board, context)
+    return None
+
+
+def neighbours(space: Space, word: str, most: int = 12) -> list[tuple[str, float]]:
+    """The candidate clues closest to a word, with their similarity to it."""
+    (word,) = _known(space, word)
+    candidates, (similarity,) = space.candidate_similarity([word])
+    others = (i for i in best_first(similarity) if candidates[i] != word and not is_offensive(candidates[i]))
+    return [(candidates[i], float(similarity[i])) for i in islice(others, most)]
+
+
+def distance(space: Space, first: str, second: str) -> float:
+    words = _known(space, first, second)
+    similarity = float(space.similarity(words[:1], words[1:])[0, 0])
+    if np.isnan(similarity):
+        raise LabError(f"No one set of vectors in the blend knows both of {listed(words)}.")
+    return max(1 - similarity, 0.0)
+
+
+def map_vectors(space: Space, words: Sequence[str]) -> tuple[list[str], Matrix]:
+    """The words that the vectors know, each with a row. A blend's vectors are joined end to end."""
+    unknown = space.unknown(words)
+    known = [word for word in dict.fromkeys(words) if word not in unknown]
+    return known, np.nan_to_num(np.hstack([source.lookup(known) for source in space.sources]))
+
+
+def _known(space: Space, *typed: str) -> list[str]:
+    words = [normalise(word) for word in typed]
+    if unknown := space.unknown(words):
+        raise LabError(f"The vectors do not know {listed(unknown)}.")
+    return words

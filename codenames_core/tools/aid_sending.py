@@ -1,0 +1,95 @@
+"""Sending a clue from the cluer's aid to a draft study."""
+
+from dataclasses import dataclass, replace
+
+from codenames_core import limits
+from codenames_core.api import Lab, Study
+from codenames_core.errors import LabError
+from codenames_core.game.board import Board, BoardError, Clue
+from codenames_core.language.clue_rules import clue_fault
+from codenames_core.protocol import loaded
+from codenames_core.protocol.clue_checks import check_targets
+from codenames_core.protocol.file import changed
+from codenames_core.protocol.model import Protocol
+from codenames_core.store import boards, clues, participants, studies
+from codenames_core.store.clues import ClueRow
+from codenames_core.study import design
+
+CONDITION = "aid"
+
+
+@dataclass(frozen=True)
+class Sent:
+    study: Study
+    condition: str
+    board_id: str
+    added_board: bool
+    replaced: list[str]
+
+    def message(self, clue: Clue) -> str:
+        lines = [
+            f"Stored {clue.word.upper()} in '{self.study.name}': condition '{self.condition}', board {self.board_id}."
+        ]
+        if self.replaced:
+            lines.append(f"It took the place of {', '.join(self.replaced).upper()}.")
+        if self.added_board:
+            lines.append("The board is new to the study, so its other conditions need a clue for it too.")
+        return " ".join(lines)
+
+
+def conditions_for(protocol: Protocol, clue: Clue) -> list[str]:
+    """Where a clue may go; the last may be new. A model's clue never goes among those that the researcher typed."""
+    sources = ("file",) if clue.origin == "model" else ("researcher", "file")
+    fitting = [condition.name for condition in protocol.conditions if condition.source in sources]
+    taken = {condition.name.lower() for condition in protocol.conditions}
+    names = (CONDITION, *(f"{CONDITION}-{n}" for n in range(2, limits.CONDITIONS + 2)))
+    return [*fitting, next(name for name in names if name not in taken)]
+
+
+def send(lab: Lab, study: Study | None, condition: str, board: Board, clue: Clue, *, overwrite: bool = False) -> Sent:
+    """Store a clue, with its board and its condition if the study lacks them. Without a study, a draft is made."""
+    with lab.db.transaction():
+        if study is None:
+            fields = {"name": "from the aid", "clues": {"number": "any"}}
+            only = {
+                "conditions": [{"name": condition, "source": "file"}],
+                "board": [vars(replace(board, id="1", targets=()))],
+            }
+            study = lab.create({**fields, **only})
+        protocol = loaded.load_editable(lab.db, study.id).protocol
+        if condition not in conditions_for(protocol, clue):
+            raise LabError(f"This clue cannot go into the condition '{condition}'.")
+        if fault := clue_fault(clue.word, board.words, proper_nouns=protocol.clues.proper_nouns):
+            raise LabError(fault)
+        stored = boards.of_study(lab.db, study.id)
+        key = next((key for key, own in stored.items() if _key(own) == _key(board)), None)
+        added = key is None
+        try:
+            check_targets(protocol.clues, replace(board, targets=()) if key is None else stored[key], clue.targets)
+        except BoardError as error:
+            raise LabError(f"The clue does not fit the study's rules: {error}.") from None
+        if key is None:
+            key = _add_board(study, protocol, list(stored.values()), board, clue)
+        if condition not in [own.name for own in protocol.conditions]:
+            study.edit({"conditions": [*protocol.model_dump()["conditions"], {"name": condition, "source": "file"}]})
+        old = [row for row in clues.of_study(lab.db, study.id) if (row.board, row.condition) == (key, condition)]
+        if old and not overwrite:
+            raise LabError(f"'{condition}' already has the clue {old[0].clue.word.upper()} for this board.")
+        clues.delete(lab.db, [row.id for row in old])
+        clues.add(lab.db, study.id, [ClueRow(key, condition, clue)])
+        return Sent(study, condition, boards.get(lab.db, key).id, added, [row.clue.word for row in old])
+
+
+def _key(board: Board) -> list[set[str]]:
+    return [set(words) for words in (board.words, board.team, board.opponent, board.assassin)]
+
+
+def _add_board(study: Study, protocol: Protocol, stored: list[Board], board: Board, clue: Clue) -> int:
+    if participants.count_started(study.db, study.id, "giver"):
+        raise LabError("Clue-givers have worked on this study's boards, so none can be added. Clone the study.")
+    taken = {own.id for own in stored}
+    name = next(str(n) for n in range(len(stored) + 1, 2 * len(stored) + 2) if str(n) not in taken)
+    new = replace(board, id=name, targets=clue.targets if protocol.clues.targets == "assigned" else ())
+    protocol, fitted = design.prepare(changed(protocol, {"board": [vars(own) for own in (*stored, new)]}))
+    studies.set_protocol(study.db, study.id, protocol.name, protocol.model_dump_json())
+    return boards.add(study.db, study.id, fitted[-1:])[0]

@@ -1,0 +1,132 @@
+"""Running a spymaster, a guesser or the listener over a table, row by row and in order."""
+
+import json
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cache
+
+import pandas as pd
+
+from codenames_core.game.board import Board, Clue
+from codenames_core.language.words import join
+from codenames_core.players.base import Context, Guesser, NoMoveError, Spymaster
+from codenames_core.players.listener.guesser import Listener, Rating, caveats
+from codenames_core.players.moves import Recorded, Warn, failure, give_clues, recorded_guesses
+from codenames_core.tables import cells, columns
+from codenames_core.tables.records import BoardParser, Row, parse_clue, parse_rows, read_table
+from codenames_core.tables.source import Source
+
+# These describe someone's answer to the old clue, or how it was made, and would be false of the new one.
+_ABOUT_THE_ANSWER = {*columns.ANSWER, *columns.RECORDED, *columns.COMPUTED, "guesser_details"} - {"participant"}
+_CLUED = ("clue", "number", "targets", "score", "fallback", "clue_giver", "clue_origin", "clue_details")
+_GUESSED = ("guesses", "origin", "guesser", "excluded", "guesser_details")
+_NO_CLUE = "the clue is empty, or its number is 0"
+
+
+def clue_table(
+    source: Source, method: Spymaster, number: int | None, top: int, context: Context, warn: Warn
+) -> pd.DataFrame:
+    """Each board's `top` clues. A row's `targets` fix the targets; its `number` applies unless one is given."""
+    sheet = read_table(source, ["words"])
+    parser = BoardParser(sheet)
+
+    def parse(row: Mapping[str, str]) -> tuple[Board, int | None]:
+        board = parser(row)
+        return board, number or cells.whole_number("number", row.get("number", ""), len(board.words))
+
+    @cache
+    def solve(board: Board, size: int | None) -> tuple[Sequence[Clue], list[str]]:
+        notes: list[str] = []
+        try:
+            return give_clues(method, board, size, context, notes.append, top), notes
+        except NoMoveError as error:
+            return [failure(method, error)] if error.details else (), [f"no clue, because {error}"]
+
+    out: list[dict[str, object]] = []
+    for row in parse_rows(sheet, parse)[0]:
+        clues, notes = solve(*row.value)
+        _report(warn, row.number, notes)
+        if not clues or not clues[0].word:
+            record = json.dumps(clues[0].details, ensure_ascii=False) if clues else ""
+            out.append({**row.cells, **{name: "" for name in _CLUED if name != "targets"}, "clue_details": record})
+            continue
+        for clue in clues:
+            made = {
+                "clue": clue.word,
+                "number": clue.number,
+                "targets": join(clue.targets),
+                "score": None if clue.details["score"] is None else round(clue.details["score"], 6),
+                "fallback": str(clue.details["fallback"]).lower(),
+                "clue_giver": clue.giver,
+                "clue_origin": clue.origin,
+                "clue_details": json.dumps(clue.details, ensure_ascii=False),
+            }
+            out.append({**row.cells, **made})
+    return _frame(out, sheet.columns, {*_ABOUT_THE_ANSWER, *vars(Rating())}, _CLUED)
+
+
+def _clue_rows(source: Source) -> tuple[Sequence[str], Sequence[Row[tuple[Board, Clue | None]]]]:
+    """The table's columns, and its rows. A row has no clue if that cell is empty or its number is 0."""
+    sheet = read_table(source, ["words", "clue"])
+    parser = BoardParser(sheet)
+
+    def parse(row: Mapping[str, str]) -> tuple[Board, Clue | None]:
+        board = parser(row)
+        clue = parse_clue(row, board) if row["clue"] else None
+        return board, clue if clue and clue.number else None
+
+    return sheet.columns, parse_rows(sheet, parse)[0]
+
+
+def guess_table(source: Source, method: Guesser, context: Context, warn: Warn) -> pd.DataFrame:
+    """Each clue's guesses. A row that the model cannot answer stays, with the reason in `excluded`."""
+    given, rows = _clue_rows(source)
+    guess = cache(lambda words, clue, number: recorded_guesses(method, words, clue, number, context))
+    out: list[dict[str, object]] = []
+    for row in rows:
+        board, clue = row.value
+        answer = guess(board.words, clue.word, clue.number) if clue else Recorded("", _NO_CLUE, "")
+        if answer.note:
+            _report(warn, row.number, [answer.note if answer.guesses else f"no guesses, because {answer.note}"])
+        made = (answer.guesses, "model", method.label, "" if answer.guesses else answer.note, answer.details)
+        out.append({**row.cells, **dict(zip(_GUESSED, made, strict=True))})
+    return _frame(out, given, _ABOUT_THE_ANSWER - {"clue_details", "clue_flag"}, _GUESSED)
+
+
+def rate_table(source: Source, listener: Listener, context: Context, warn: Warn) -> pd.DataFrame:
+    """What the listener predicts for each clue. Every column of the input stays."""
+
+    @cache
+    def rate(board: Board, word: str, number: int, targets: tuple[str, ...], origin: str) -> tuple[Rating, list[str]]:
+        try:
+            rating = listener.rate(board, Clue(word, number, targets, origin=origin), number, context)
+        except NoMoveError as error:
+            return Rating(), [f"no rating, because {error}"]
+        notes = (
+            [] if rating.expected_correct is not None else ["no expected_correct, because there is no team or targets"]
+        )
+        return rating, notes + caveats(board.words, word, context)
+
+    given, rows = _clue_rows(source)
+    out: list[dict[str, object]] = []
+    for row in rows:
+        board, clue = row.value
+        rating, notes = (
+            rate(board, clue.word, clue.number, clue.targets, clue.origin)
+            if clue
+            else (Rating(), [f"no rating, because {_NO_CLUE}"])
+        )
+        _report(warn, row.number, notes)
+        out.append({**row.cells, **{name: value and round(value, 4) for name, value in vars(rating).items()}})
+    return _frame(out, given, (), list(vars(Rating())))
+
+
+def _report(warn: Callable[[str], None], row: int, notes: Sequence[str]) -> None:
+    for note in notes:
+        warn(f"Row {row}: {note}.")
+
+
+def _frame(
+    rows: Sequence[Mapping[str, object]], given: Sequence[str], stale: Collection[str], added: Sequence[str]
+) -> pd.DataFrame:
+    names = [name for name in dict.fromkeys([*given, *added]) if name in added or name not in stale]
+    return pd.DataFrame([[row.get(name, "") for name in names] for row in rows], columns=names, dtype=object)

@@ -1,0 +1,82 @@
+"""A game at one screen, with a person or a model in each seat."""
+
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from codenames_core.errors import LabError
+from codenames_core.game.board import Clue
+from codenames_core.game.match import SIDES, Game, Side
+from codenames_core.language.words import normalise, tidy
+from codenames_core.players.base import Context, Guesser, Player, Spymaster
+from codenames_core.players.moves import unknown_words
+from codenames_core.players.seats import model_clue, model_guesses
+
+Part = Literal["spymaster", "guesser"]
+Seat = tuple[Side, Part]
+SEATS: tuple[Seat, ...] = tuple((side, part) for side in SIDES for part in ("spymaster", "guesser"))
+
+
+@dataclass
+class Sitting:
+    """`models` has the seats that people do not. A model's guesses are worked out at once, and shown one at a time."""
+
+    game: Game
+    models: Mapping[Seat, Player]
+    contexts: Mapping[Part, Context]
+    _coming: list[Game] = field(default_factory=list)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def seat(self) -> Seat:
+        return self.game.side, "guesser" if self.game.clue else "spymaster"
+
+    @property
+    def waits_for_model(self) -> bool:
+        return not self.game.winner and self.seat in self.models
+
+    @property
+    def people_guess(self) -> bool:
+        """If so, the key and the models' targets are secrets."""
+        return any((side, "guesser") not in self.models for side in SIDES)
+
+    def who(self, seat: Seat) -> str:
+        return f"the model {self.models[seat].name}" if seat in self.models else "a person"
+
+    def unknown_words(self) -> list[str]:
+        each = (unknown_words(own, self.game.in_play, self.contexts[part]) for (_, part), own in self.models.items())
+        return list(dict.fromkeys(word for words in each for word in words))
+
+    def step(self, seen: Game) -> None:
+        """One move of the model whose turn it is, unless the game has moved on, as it may in a second tab."""
+        with self._lock:
+            if self.game is not seen or not self.waits_for_model:
+                return
+            method, context = self.models[self.seat], self.contexts[self.seat[1]]
+            if isinstance(method, Spymaster):
+                self.game = model_clue(self.game, method, context)
+            elif isinstance(method, Guesser):
+                self._coming = self._coming or list(model_guesses(self.game, method, context))
+                self.game = self._coming.pop(0)
+
+    def give(self, word: str, number: int) -> None:
+        """A person's clue. One that their model partner does not know is handed back, and costs no turn."""
+        self._expect_person()
+        after = self.game.give(Clue(tidy(word), number, origin="human"))
+        partner = self.models.get((self.game.side, "guesser"))
+        if partner and unknown_words(partner, [normalise(word)], self.contexts["guesser"]):
+            raise LabError(f"The guesser's vectors do not know {tidy(word).upper()}. Try another clue.")
+        self.game = after
+
+    def guess(self, word: str) -> None:
+        self._expect_person()
+        self.game = self.game.guess(word)
+
+    def pass_turn(self) -> None:
+        self._expect_person()
+        self.game = self.game.pass_turn()
+
+    def _expect_person(self) -> None:
+        if self.waits_for_model:
+            raise LabError(f"It is the turn of {self.who(self.seat)}.")
