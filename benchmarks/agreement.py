@@ -71,11 +71,11 @@ def summary(predicted: pd.DataFrame) -> dict[str, str]:
     counts = predicted.pivot_table("agreement", "group", "set", "count", fill_value=0)[list(SETS)]
     listeners = predicted[predicted["set"] == "listeners"]
     clues = listeners.groupby(["group", "clue", "targets"])[["rated", "correct"]].mean().dropna()
-    by_board = [own.to_numpy() for _, own in clues.groupby("group")]
+    by_board = [on_board.to_numpy() for _, on_board in clues.groupby("group")]
     rng, means, correlations = np.random.default_rng(1), [], []
     strata = [np.flatnonzero((counts["duet"] > 0) == in_duet) for in_duet in (False, True)]
     for _ in range(2000):
-        drawn = np.concatenate([rng.choice(own, len(own)) for own in strata])
+        drawn = np.concatenate([rng.choice(stratum, len(stratum)) for stratum in strata])
         means.append(np.mean(sums.to_numpy()[drawn].sum(axis=0) / counts.to_numpy()[drawn].sum(axis=0)))
         correlations.append(
             np.corrcoef(np.vstack([by_board[i] for i in rng.choice(len(by_board), len(by_board))]).T)[0, 1]
@@ -111,7 +111,7 @@ def main() -> None:
         models["listener, default weights"] = dict.fromkeys(answers["group"], Listener())
         if options.ablate and label == "minilm":
             models |= {f"listener without {name}": likelihood.cross_validated(without=[name]) for name in WEIGHTS[1:]}
-        table |= {(label, name): summary(predict(answers, context, own)) for name, own in models.items()}
+        table |= {(label, name): summary(predict(answers, context, guessers)) for name, guessers in models.items()}
     print(pd.DataFrame(table).T.to_string())
 
 

@@ -96,13 +96,13 @@ def measure(name, count):
         print(f"{f'bare matrix product, {label}':40}{wall:7.1f} ms{cpu:7.1f} ms CPU")
     bare = products[0]  # the methods keep to one core; CPU time, which other work on the machine hardly changes
 
-    cases = [(own, SPYMASTERS.build(own)) for own in SPYMASTERS.free()]
+    cases = [(method_name, SPYMASTERS.build(method_name)) for method_name in SPYMASTERS.free()]
     detect = {"frequency_term": True, "dictionary_vectors": name}
     cases.append(("koyyalagunta with DETECT", SPYMASTERS.build("koyyalagunta", detect)))
     times = {}
     for label, method in cases:
-        for mode, own, number in (("targets", aimed, None), ("number 4", boards, 4), ("free", boards, None)):
-            wall, cpu = timed(lambda board, m=method, n=number: give_clues(m, board, n, context, print), own)
+        for mode, tasks, number in (("targets", aimed, None), ("number 4", boards, 4), ("free", boards, None)):
+            wall, cpu = timed(lambda board, m=method, n=number: give_clues(m, board, n, context, print), tasks)
             times[label, mode] = wall
             print(f"{f'{label}, {mode}':40}{wall:7.1f} ms{cpu:7.1f} ms CPU{cpu / bare:6.1f} x the product")
 

@@ -75,7 +75,7 @@ def completion(trained_on, set_aside, cards, folder):
     methods = baselines(model)
     hits = {name: [] for name in methods}
     for card, found in zip(hidden, read_decks(folder / "partial.txt", model.catalogue, 30), strict=True):
-        rows = [model.rows[own] for own in found.deck.cards if own in model.rows]
+        rows = [model.rows[held] for held in found.deck.cards if held in model.rows]
         legal = np.setdiff1d(np.flatnonzero(model.room(found.deck)), rows)
         for name, scores in methods.items():
             best = legal[np.argsort(-scores(found.deck, rows)[legal], kind="stable")[:10]]
@@ -133,9 +133,9 @@ def main():
         model = model_files.load(folder / "all")
         for fold in range(options.folds):
             trained_on = [code for place, code in enumerate(codes) if place % 10 != fold]
-            own_hits, own_unlike, own_cpu = completion(trained_on, codes[fold::10], options.cards, folder)
-            hits = {method: hits.get(method, []) + own for method, own in own_hits.items()}
-            unlike, complete_cpu = unlike + own_unlike, complete_cpu + own_cpu
+            fold_hits, fold_unlike, fold_cpu = completion(trained_on, codes[fold::10], options.cards, folder)
+            hits = {method: hits.get(method, []) + method_hits for method, method_hits in fold_hits.items()}
+            unlike, complete_cpu = unlike + fold_unlike, complete_cpu + fold_cpu
 
     same, jade = neighbours(model)
     print(f"Training on {model.summary()}: {seconds:.1f} s, {cpu:.1f} s of CPU")
@@ -145,21 +145,21 @@ def main():
         f"| Hidden card in the top 10 | All ({len(unlike):,} cards) | Decks unlike any trained on ({sum(unlike):,}) |"
     )
     print("|---|---|---|")
-    for method, own in hits.items():
-        print(f"| {method} | {np.mean(own):.3f} | {np.mean(np.array(own)[unlike]):.3f} |")
+    for method, method_hits in hits.items():
+        print(f"| {method} | {np.mean(method_hits):.3f} | {np.mean(np.array(method_hits)[unlike]):.3f} |")
     print(f"\n`decks complete`: {1000 * complete_cpu / len(unlike):.1f} ms of CPU a deck\n")
     legal, variety = built(model, {card["dbfId"]: card for card in json.loads(options.cards.read_bytes())}, rng)
     print(f"{sum(legal):,} of {len(legal):,} built decks are legal and decode back to themselves\n")
     print(f"| Cards that differ between two builds, at alpha | {' | '.join(map(str, ALPHAS))} |")
     print("|---" * (len(ALPHAS) + 1) + "|")
-    for strategy, own in variety.items():
-        print(f"| {strategy} | {' | '.join(f'{cards:.1f}' for cards in own)} |")
+    for strategy, differences in variety.items():
+        print(f"| {strategy} | {' | '.join(f'{cards:.1f}' for cards in differences)} |")
     targets = {
         "training under a minute": seconds < 60,
         "neighbours": same >= 0.95 and len(jade) >= 3,
         "completion": np.mean(hits["`decks complete`"]) >= 0.9,
         "legal decks": all(legal),
-        "variety": all((np.diff(own) > 0).all() for own in variety.values()),
+        "variety": all((np.diff(differences) > 0).all() for differences in variety.values()),
     }
     if missed := [target for target, is_met in targets.items() if not is_met]:
         sys.exit(f"Missed: {', '.join(missed)}")

@@ -43,7 +43,7 @@ def play(method, boards, judge) -> pd.DataFrame:
         seconds = time.perf_counter() - started
         cosines = np.array([judge[word] @ judge[clue] if {word, clue} <= judge.keys() else 0 for word in board.words])
         picked = Choices(11 * cosines, np.zeros((len(cosines),) * 2)).by_guess(2).sum(axis=0)
-        correct, assassin = (picked[marked(board.words, own)].sum() for own in (board.team, board.assassin))
+        correct, assassin = (picked[marked(board.words, words)].sum() for words in (board.team, board.assassin))
         rows.append((correct, assassin, zipf_frequency(clue, "en"), clue not in judge, 1000 * seconds))
     return pd.DataFrame(rows, columns=["correct", "assassin", "zipf", "unknown", "ms"])
 

@@ -19,7 +19,7 @@ SKIN = 9001
 
 def _facts():
     """Fourteen cards to a theme, from Frost A to Frost N; the last two are legendary."""
-    themes = [(key, theme) for key, own in THEMES.items() for theme in own]
+    themes = [(key, theme) for key, class_themes in THEMES.items() for theme in class_themes]
     cards = [
         {
             "dbfId": 1000 + 100 * place + number,
@@ -48,10 +48,10 @@ def limit(id):
 
 def draw(theme, rng):
     """A legal deck, as {dbfId: copies}: twelve cards of the theme, then neutral ones."""
-    own = rng.sample([id for name, id in ID.items() if name.startswith(theme)], 12)
+    themed = rng.sample([id for name, id in ID.items() if name.startswith(theme)], 12)
     neutral = [id for id, card in FACTS.items() if card["cardClass"] == "NEUTRAL" and id != ID["Never Played"]]
     deck = {}
-    for id in own + rng.sample(neutral, len(neutral)):
+    for id in themed + rng.sample(neutral, len(neutral)):
         if copies := min(limit(id), 30 - sum(deck.values())):
             deck[id] = copies
     return deck

@@ -55,8 +55,12 @@ def utility(vectors, words, board, number, a=12, b=16, opponent_penalty=1, neutr
         p = {other: 1 / (1 + math.exp(-(a - b * dist(vectors, word, other)))) for other in board.words}
         likeliest = sorted(board.team, key=p.get, reverse=True)
         counted = board.targets or likeliest[:number]
-        total = sum(p[own] for own in counted) + sum(p[w] * worth[board.owner(w)] for w in p if w not in board.team)
-        targets = counted if board.targets or number else [own for own in likeliest if p[own] > 0.5] or likeliest[:1]
+        total = sum(p[target] for target in counted) + sum(
+            p[w] * worth[board.owner(w)] for w in p if w not in board.team
+        )
+        targets = (
+            counted if board.targets or number else [target for target in likeliest if p[target] > 0.5] or likeliest[:1]
+        )
         found.append((total, word, targets, total))
     return best_first(found)
 
@@ -72,9 +76,9 @@ def kim(vectors, words, board, number, threshold=0.7):
 
 
 def koyyalagunta(vectors, words, board, number, opponent_weight=0.5, frequency_term=False, second=None):
-    def score(own, word, group):
-        closest = max(sim(own, word, other) for other in board.opponent)
-        return sum(sim(own, word, target) for target in group) - opponent_weight * closest
+    def score(space, word, group):
+        closest = max(sim(space, word, other) for other in board.opponent)
+        return sum(sim(space, word, target) for target in group) - opponent_weight * closest
 
     found = []
     for word in words:

@@ -27,10 +27,10 @@ def test_without_dropouts_counts_never_differ_by_more_than_one(boards, condition
         assert not between or len({slot.condition for slot in given}) == 1
         for slot in given:
             fill[slot.clue] += 1
-        own = [n for n, place in zip(fill, places, strict=True) if place[1] == given[0].condition]
+        in_condition = [n for n, place in zip(fill, places, strict=True) if place[1] == given[0].condition]
         # Between participants, a set of boards that does not divide a condition's clues must overshoot in one.
-        overshoots = between and len(own) % len(given) > 0
-        assert max(own) - min(own) <= 1 and max(fill) - min(fill) <= 1 + overshoots
+        overshoots = between and len(in_condition) % len(given) > 0
+        assert max(in_condition) - min(in_condition) <= 1 and max(fill) - min(fill) <= 1 + overshoots
 
 
 @pytest.mark.parametrize("rules", [{}, {"design": "between"}, {"boards_per_person": 2}])

@@ -45,7 +45,11 @@ def test_every_command_flag_and_method_is_documented():
     everything = " ".join(PAGES.values())
     commands = get_command(app).commands
     assert [name for name in commands if f"`{name}" not in page("commands.md")] == []
-    parameters = [own for c in (*commands.values(), *commands["decks"].commands.values()) for own in c.params]
-    assert [flag for own in parameters for flag in own.opts if flag.startswith("--") and flag not in everything] == []
+    parameters = [
+        parameter for c in (*commands.values(), *commands["decks"].commands.values()) for parameter in c.params
+    ]
+    assert [
+        flag for parameter in parameters for flag in parameter.opts if flag.startswith("--") and flag not in everything
+    ] == []
     methods = {name for kind in (Lab, Study) for name in vars(kind) if not name.startswith("_")}
     assert {name for name in methods if f"`{name}" not in page("python.md")} == {"by_id", "load"}  # for the pages

@@ -28,12 +28,12 @@ def people(everyone):
 
 
 def test_a_boards_map_shows_each_words_share_as_text(people):
-    (title, own), (other, _) = explore.board_groups(people, "1", each_clue=False)
+    (title, answers), (other, _) = explore.board_groups(people, "1", each_clue=False)
     assert (title, other) == ("a: GOOD 1", "b: BAD 1")
-    shares = explore.pick_shares(own)
+    shares = explore.pick_shares(answers)
     assert list(shares["share"]) == pytest.approx([2 / 3, 0, 0, 1 / 3])
     assert list(shares["role"]) == ["target", "team", "opponent", "assassin"]
-    assert explore_figures.board_heat_map(own, title, "human").data[0].text[3] == "&lt;B&gt;<br>✕ 33%"
+    assert explore_figures.board_heat_map(answers, title, "human").data[0].text[3] == "&lt;B&gt;<br>✕ 33%"
 
 
 def test_clues_are_ranked_and_wrong_picks_counted_without_the_excluded(people):

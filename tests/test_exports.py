@@ -65,7 +65,7 @@ def test_the_codebook_explains_every_column_of_every_table(study):
 def test_single_guesses_add_up_to_the_answers(study):
     answers, guesses = study.answers(), study.table("guesses").groupby("answer")
     assert list(guesses["guess"].agg("|".join)) == list(answers["guesses"])
-    assert list(guesses["role"].agg(lambda roles: sum(roles == "team"))) == list(answers["correct"])
+    assert list(guesses["role"].agg(lambda owners: sum(owners == "team"))) == list(answers["correct"])
     assert set(guesses["position"].agg(tuple)) == {(1, 2)}  # a bot picks the first two words that it is shown
 
 

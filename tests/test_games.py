@@ -145,11 +145,11 @@ def test_a_standing_counts_wins_turns_and_assassins_with_their_intervals():
     team = Team(registry.spymaster("random"), registry.guesser("random"), Context(), Context())
     quick, lost = after(("space", 4), *BLUE), after(("space", 1), "bomb")
     slow = after(("space", 1), "cup", ("tree", 1), "oak", None, ("sky", 4), *BLUE)
-    own = tournament.standing(team, [quick] * 4 + [slow] * 4 + [lost] * 2)
-    assert vars(own.win_rate) == pytest.approx({"mean": 0.8, "low": 0.4902, "high": 0.9433}, abs=1e-4)
-    assert vars(own.assassin_rate) == pytest.approx({"mean": 0.2, "low": 0.0567, "high": 0.5098}, abs=1e-4)
+    standing = tournament.standing(team, [quick] * 4 + [slow] * 4 + [lost] * 2)
+    assert vars(standing.win_rate) == pytest.approx({"mean": 0.8, "low": 0.4902, "high": 0.9433}, abs=1e-4)
+    assert vars(standing.assassin_rate) == pytest.approx({"mean": 0.2, "low": 0.0567, "high": 0.5098}, abs=1e-4)
     half = 2.3646 * np.std([1, 2] * 4, ddof=1) / 8**0.5
-    assert vars(own.turns) == pytest.approx({"mean": 1.5, "low": 1.5 - half, "high": 1.5 + half}, abs=1e-4)
+    assert vars(standing.turns) == pytest.approx({"mean": 1.5, "low": 1.5 - half, "high": 1.5 + half}, abs=1e-4)
     assert tournament.standing(team, [lost]).turns.mean is None
 
 
@@ -159,11 +159,13 @@ def test_the_command_plays_every_pair_repeatably_and_marks_shared_vectors(tmp_pa
 
     def play(*flags):
         lines = cli("tournament", "--games", 12, "--vectors", "v.txt", "--json", *flags).stdout.splitlines()
-        return {(own["spymaster"], own["guesser"]): own for own in map(json.loads, lines)}
+        return {(standing["spymaster"], standing["guesser"]): standing for standing in map(json.loads, lines)}
 
     pairs, one = play(), ("--spymaster", "kim", "--guesser", "nearest")
     assert set(pairs) == {(a, b) for a in registry.SPYMASTERS.free() for b in registry.GUESSERS.free()}
-    assert [pairs[own]["shared_vectors"] for own in [("kim", "nearest"), ("kim", "random"), ("random", "nearest")]] == [
+    assert [
+        pairs[pair]["shared_vectors"] for pair in [("kim", "nearest"), ("kim", "random"), ("random", "nearest")]
+    ] == [
         True,
         False,
         False,

@@ -59,14 +59,14 @@ def test_with_nobody_answering_twice_it_is_the_paired_t_test_over_boards():
 
 
 def assert_close_to_lmer(results, theirs, widths):
-    ours = {name: own.measures["correct"] for name, own in results.conditions.items()}
+    ours = {name: condition.measures["correct"] for name, condition in results.conditions.items()}
     pairs = [(m.mean, m, theirs["means"][name]) for name, m in ours.items()]
     pairs += [(c.difference, c, theirs["contrasts"][f"{c.a} - {c.b}"]) for c in results.contrasts]
     assert len(pairs) == len(theirs["means"]) + len(theirs["contrasts"])
-    for value, own, row in pairs:
+    for value, estimate, row in pairs:
         assert value == pytest.approx(row["estimate"], abs=0.02)
-        assert own.high - own.low == pytest.approx(row["high"] - row["low"], rel=widths)
-        assert (own.p_uncorrected < 0.05) == (row["p"] < 0.05)
+        assert estimate.high - estimate.low == pytest.approx(row["high"] - row["low"], rel=widths)
+        assert (estimate.p_uncorrected < 0.05) == (row["p"] < 0.05)
 
 
 @pytest.mark.parametrize("name", ["within", "between"])
@@ -104,7 +104,7 @@ def test_ten_boards_need_no_caution():
 
 def test_the_order_of_rows_changes_nothing():
     header, *rows = simulate(Design("", givers=3), 0.5, np.random.default_rng(0)).csv().splitlines()
-    first, second = (results_of_file(b"\n".join([header, *own])).contrasts[0] for own in (rows, rows[::-1]))
+    first, second = (results_of_file(b"\n".join([header, *ordered])).contrasts[0] for ordered in (rows, rows[::-1]))
     assert (first.low, first.high, first.p) == pytest.approx((second.low, second.high, second.p))
 
 

@@ -220,4 +220,4 @@ def test_the_commands_agree_with_people_better_than_the_nearest_words():
     for row in rows_of(cli("rate", SHARED / "human" / "listeners.csv").stdout):
         correct = len(set(row["guesses"].split("|")) & set(row["targets"].split("|")))
         clues.setdefault((row["clue"], row["targets"]), []).append((float(row["expected_correct"]), correct))
-    assert np.corrcoef(np.array([np.mean(own, axis=0) for own in clues.values()]).T)[0, 1] > 0.7
+    assert np.corrcoef(np.array([np.mean(scores, axis=0) for scores in clues.values()]).T)[0, 1] > 0.7

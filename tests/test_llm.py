@@ -80,7 +80,7 @@ def test_a_failure_is_recorded_and_never_replaced(lab, server):
     assert "Board 2" in warning and "no usable reply in 3 attempts" in warning and len(server.requests) == 5
     failed = study.clues().iloc[1]
     assert (failed["clue"], failed["status"]) == ("", "rejected") and "no usable reply" in failed["clue_flag"]
-    assert [own["reply"] for own in json.loads(failed["clue_details"])["replies"]] == ["no", "no", "never"]
+    assert [attempt["reply"] for attempt in json.loads(failed["clue_details"])["replies"]] == ["no", "no", "never"]
     with pytest.raises(LabError, match="failure"):
         study.review_clues([failed["clue_id"]], "approved")
     with pytest.raises(LabError, match="no clue on 1 board"):
@@ -247,5 +247,5 @@ def test_a_real_server_gives_a_legal_move_or_a_recorded_failure():
     for move, details in ((clue["clue"], clue["clue_details"]), (guess["guesses"], guess["guesser_details"])):
         replies = json.loads(details)["replies"]
         print(move, replies)
-        assert all(own["reply"].strip() and own["model"] for own in replies)
-        assert "refused" not in replies[-1] if move else [bool(own["refused"]) for own in replies] == [True] * 3
+        assert all(attempt["reply"].strip() and attempt["model"] for attempt in replies)
+        assert "refused" not in replies[-1] if move else [bool(attempt["refused"]) for attempt in replies] == [True] * 3

@@ -39,11 +39,13 @@ def best(name, board, number, context, **parameters):
 
 def assert_as_defined(method, expected, board, number, context):
     """The ten best clues agree in word, targets and score, and any clue past those that qualify is a fallback."""
-    expected = [own for own in expected if not looks_alike(own[0], board.words) and not clue_fault(own[0], board.words)]
+    expected = [
+        entry for entry in expected if not looks_alike(entry[0], board.words) and not clue_fault(entry[0], board.words)
+    ]
     clues = give_clues(method, board, number, context, pytest.fail, top=10)
     proper = [clue for clue in clues if not clue.details["fallback"]]
-    assert [(clue.word, set(clue.targets)) for clue in proper] == [own[:2] for own in expected[:10]]
-    assert [clue.details["score"] for clue in proper] == pytest.approx([own[2] for own in expected[:10]], abs=1e-4)
+    assert [(clue.word, set(clue.targets)) for clue in proper] == [entry[:2] for entry in expected[:10]]
+    assert [clue.details["score"] for clue in proper] == pytest.approx([entry[2] for entry in expected[:10]], abs=1e-4)
     assert clues[: len(proper)] == proper and clues
 
 
@@ -221,7 +223,7 @@ def test_somers_gives_the_reference_clues_for_iron_ham_beijing(tmp_path):
 @pytest.mark.parametrize(("name", "expected"), [(GLOVE, 0.491), pytest.param("minilm", 0.495, marks=pytest.mark.model)])
 def test_nearest_agrees_with_people_as_often_as_the_reference_says(name, expected):
     means = []
-    for file in (SHARED / "human" / f"{own}.csv" for own in ("connector", "listeners", "duet")):
+    for file in (SHARED / "human" / f"{stem}.csv" for stem in ("connector", "listeners", "duet")):
         model = rows_of(cli("guess", file, "--guesser", "nearest", "--vectors", name).stdout)
         pairs = [
             (a["guesses"].lower().split("|"), b["guesses"].split("|"))

@@ -45,12 +45,12 @@ def board_groups(guessers: Guessers, board_id: str, each_clue: bool) -> list[tup
     """One board's answers under a title, for each condition or each of its clues."""
     on_board, groups = guessers.answers[guessers.answers["board_id"] == board_id], []
     for condition in guessers.conditions:
-        own = on_board[on_board["condition"] == condition]
-        by_clue = [rows for _, rows in own.groupby(["clue", "number", "targets"])]
+        in_condition = on_board[on_board["condition"] == condition]
+        by_clue = [rows for _, rows in in_condition.groupby(["clue", "number", "targets"])]
         if each_clue or len(by_clue) <= 1:
             groups += [(f"{condition}: {r['clue'].iloc[0].upper()} {r['number'].iloc[0]}", r) for r in by_clue]
         else:
-            groups.append((f"{condition}: {len(by_clue)} clues", own))
+            groups.append((f"{condition}: {len(by_clue)} clues", in_condition))
     return groups
 
 
@@ -62,15 +62,15 @@ def pick_shares(answers: pd.DataFrame) -> pd.DataFrame:
         found = column.map(split).explode().value_counts()
         return [found.get(word, 0) / len(answers) for word in words]
 
-    roles = pd.Series("", words)
-    for role, column in (
+    marks = pd.Series("", words)
+    for mark, column in (
         ("team", answers["team"]),
         ("opponent", answers["opponent"]),
         ("assassin", answers["assassin"]),
         ("target", answers["targets"]),
     ):
-        roles[np.array(share(column)) == 1] = role
-    return pd.DataFrame({"word": words, "share": share(answers["guesses"]), "role": roles.to_numpy()})
+        marks[np.array(share(column)) == 1] = mark
+    return pd.DataFrame({"word": words, "share": share(answers["guesses"]), "role": marks.to_numpy()})
 
 
 def ranked_clues(guessers: Guessers, fewest_answers: int = 1, *, worst_first: bool = False) -> pd.DataFrame:
@@ -100,7 +100,9 @@ def wrong_picks(guessers: Guessers) -> pd.DataFrame:
     found = found.sort_values(["times", "of"], ascending=[False, True], kind="stable")
     return pd.DataFrame(
         {
-            "Picked": [f"{guess.upper()} ({role})" for guess, role in zip(found["guess"], found["role"], strict=True)],
+            "Picked": [
+                f"{guess.upper()} ({owner})" for guess, owner in zip(found["guess"], found["role"], strict=True)
+            ],
             "Clue": [clue.upper() for clue in found["clue"]],
             "Condition": found["condition"].to_numpy(),
             "Board": found["board_id"].to_numpy(),

@@ -133,10 +133,10 @@ class Fit:
         over_boards, board_df = variance(self._boards), _degrees(sample.cell_counts[:, used])
         shared = []
         for factor, (by_person, by_unit) in zip(sample.factors, self._people, strict=True):
-            own = [c for c in used if factor.sampled[c]]
-            if own and (extra := variance(by_person) - variance(by_unit)) > _NOTHING:
+            sampled = [c for c in used if factor.sampled[c]]
+            if sampled and (extra := variance(by_person) - variance(by_unit)) > _NOTHING:
                 # The smaller a share of the people's scatter the term is, the less surely it is known.
-                shared.append((extra, _degrees(factor.people[:, own]) * extra / variance(by_person)))
+                shared.append((extra, _degrees(factor.people[:, sampled]) * extra / variance(by_person)))
         if len(shared) == 2 and self._pairs:
             twice = np.clip(variance(self._pairs[0]) - variance(self._pairs[1]), 0, min(shared)[0])
             larger, smaller = max(shared), min(shared)

@@ -7,7 +7,7 @@ import pandas as pd
 from codenames_core.language.words import split
 
 _CARRIED = ("participant", "condition", "board_id", "clue", "number", "clue_giver", "origin", "guesser", "excluded")
-_OWN = ("answer", "rank", "guess", "role", "is_target", "position", "seconds_to_pick")
+_OF_A_GUESS = ("answer", "rank", "guess", "role", "is_target", "position", "seconds_to_pick")
 
 
 def single_guesses(answers: pd.DataFrame) -> pd.DataFrame:
@@ -20,12 +20,14 @@ def single_guesses(answers: pd.DataFrame) -> pd.DataFrame:
         picks, order, seconds = split(guesses), split(shown), split(times)
         key = {"team": listed(team or targets), "opponent": listed(opponent), "assassin": listed(assassin)}
         for rank, guess in enumerate(picks, start=1):
-            role = next((role for role, words in key.items() if guess in words), "neutral" if key["team"] else "")
+            owner = next((owner for owner, words in key.items() if guess in words), "neutral" if key["team"] else "")
             is_target = int(guess in listed(targets)) if targets else None
             position = order.index(guess) + 1 if guess in order else None
             taken = seconds[rank - 1] if len(seconds) == len(picks) else ""
-            rows.append((number, rank, guess, role, is_target, position, taken))
-    own = pd.DataFrame(rows, columns=list(_OWN)).astype({"answer": int, "is_target": "Int64", "position": "Int64"})
-    own["seconds_to_pick"] = pd.to_numeric(own["seconds_to_pick"], errors="coerce")
-    carried = answers[list(_CARRIED)].iloc[own["answer"].to_numpy() - 1].reset_index(drop=True)
-    return pd.concat([own, carried], axis=1)
+            rows.append((number, rank, guess, owner, is_target, position, taken))
+    picked = pd.DataFrame(rows, columns=list(_OF_A_GUESS)).astype(
+        {"answer": int, "is_target": "Int64", "position": "Int64"}
+    )
+    picked["seconds_to_pick"] = pd.to_numeric(picked["seconds_to_pick"], errors="coerce")
+    carried = answers[list(_CARRIED)].iloc[picked["answer"].to_numpy() - 1].reset_index(drop=True)
+    return pd.concat([picked, carried], axis=1)

@@ -154,12 +154,12 @@ def _analyse(answers: pd.DataFrame, results: Results, measures: Iterable[Measure
     conditions = {}
     clue_origin = answers["clue_origin"].to_numpy()
     for index, name in enumerate(names):
-        own = condition == index
-        origins = set(clue_origin[own])
+        in_condition = condition == index
+        origins = set(clue_origin[in_condition])
         conditions[name] = ConditionResult(
-            answers=int(own.sum()),
-            boards=len(np.unique(board[own])),
-            clue_givers=len(np.unique(giver[own & (giver >= 0)])),
+            answers=int(in_condition.sum()),
+            boards=len(np.unique(board[in_condition])),
+            clue_givers=len(np.unique(giver[in_condition & (giver >= 0)])),
             clue_origin=origins.pop() if len(origins) == 1 else "",
             measures={measure: each[index] for measure, each in means.items()},
         )
@@ -236,10 +236,10 @@ def _notes(results: Results, unnamed: int) -> tuple[str, ...]:
             f"No participant is given for {count(unnamed, 'answer')}, so each is counted as a person of its own. "
             "If people answered more than once, the intervals may be too narrow."
         )
-    if all(own.measures[results.measure].mean is None for own in conditions.values()):
+    if all(condition.measures[results.measure].mean is None for condition in conditions.values()):
         label = MEASURES[results.measure].label
         notes.append(f"'{label}' is undefined, because the boards lack the part of the key that it needs.")
-    elif FEWEST_BOARDS <= (fewest := min(own.boards for own in conditions.values())) < ENOUGH_BOARDS:
+    elif FEWEST_BOARDS <= (fewest := min(condition.boards for condition in conditions.values())) < ENOUGH_BOARDS:
         notes.append(f"Caution: a condition has only {fewest} boards. With fewer than ten, intervals are rough.")
     elif fewest < FEWEST_BOARDS:
         notes.append("A condition has answers on fewer than three boards, which is too few for an interval.")

@@ -36,10 +36,10 @@ def of_pilot(answers: pd.DataFrame, measure: str = "correct") -> Variances:
 
     # What one person's answers have in common, each taken against the others' answers to the same clue.
     named = (rows["participant"] != "") & (size > 1)
-    own = (residual * np.sqrt(size / (size - 1)))[named]
-    people = own.groupby(rows["participant"][named])
+    deviations = (residual * np.sqrt(size / (size - 1)))[named]
+    people = deviations.groupby(rows["participant"][named])
     pairs = (people.size() * (people.size() - 1)).sum()
-    guesser = float(np.clip(((people.sum() ** 2).sum() - (own**2).sum()) / pairs, 0, within)) if pairs else 0.0
+    guesser = float(np.clip(((people.sum() ** 2).sum() - (deviations**2).sum()) / pairs, 0, within)) if pairs else 0.0
 
     clues = by_clue.agg(["mean", "size"]).reset_index()
     # If each guesser had one condition, their skill is in the condition's mean and not in the clues' scatter.

@@ -124,7 +124,7 @@ def figure(
         drawn.add_scatter(x=xy[rows, 0].tolist(), y=xy[rows, 1].tolist(), customdata=list(rows), **trace)
 
     for group, style in _styles(groups, styles or {}).items():
-        rows = [row for row, own in enumerate(groups) if own == group]
+        rows = [row for row, row_group in enumerate(groups) if row_group == group]
         add(
             rows,
             name=label(group, 40),

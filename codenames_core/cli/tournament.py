@@ -40,8 +40,8 @@ def tournament(
     givers = list(dict.fromkeys(map(str.lower, spymaster or SPYMASTERS.free())))
     pickers = list(dict.fromkeys(map(str.lower, guesser or GUESSERS.free())))
     parameters, progress = parse_settings(settings or (), depth=3), ShowProgress()
-    for name, own in parameters.items():
-        if name not in (*givers, *pickers) or not isinstance(own, dict):
+    for name, method_parameters in parameters.items():
+        if name not in (*givers, *pickers) or not isinstance(method_parameters, dict):
             raise LabError(f"--set takes METHOD.KEY=VALUE, such as somers.c=3, and no method '{name}' is playing.")
     contexts = Context(vectors, seed, progress), Context(guesser_vectors or vectors, seed, progress)
     teams = [
@@ -50,4 +50,4 @@ def tournament(
         for picker in pickers
     ]
     standings = run(teams, games, seed, progress)
-    print("\n".join(json.dumps(asdict(own)) for own in standings) if as_json else as_text(standings))
+    print("\n".join(json.dumps(asdict(standing)) for standing in standings) if as_json else as_text(standings))

@@ -105,8 +105,8 @@ class Catalogue:
         return replace(self, cards={card.id: card for card in played} | dict(self.cards))
 
     def hero_class(self, hero: int) -> str:
-        return self.heroes.get(hero) or next((key for key, own in DEFAULT_HEROES.items() if own == hero), "")
+        return self.heroes.get(hero) or next((key for key, default in DEFAULT_HEROES.items() if default == hero), "")
 
     def hero(self, card_class: str) -> int | None:
-        own = (hero for hero, key in self.heroes.items() if key == card_class)
-        return DEFAULT_HEROES.get(card_class) or min(own, default=None)
+        of_class = (hero for hero, key in self.heroes.items() if key == card_class)
+        return DEFAULT_HEROES.get(card_class) or min(of_class, default=None)

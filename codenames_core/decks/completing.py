@@ -95,7 +95,7 @@ def _votes(model: Model, deck: Deck, lacking: Sequence[Card]) -> Scores:
         say *= model.holds[:, model.reprints(lacking)].sum(axis=1) == 0
     votes: Scores = say @ model.holds
     starts, decks, copies = model.copies.indptr, model.copies.indices, model.copies.data
-    for row, own in held.items():
+    for row, copies_held in held.items():
         column = slice(starts[row], starts[row + 1])
-        votes[row] = say[decks[column]] @ (copies[column] > own)
+        votes[row] = say[decks[column]] @ (copies[column] > copies_held)
     return votes

@@ -172,7 +172,7 @@ def _in_block(block: Sequence[tuple[str, str]], facts: dict[str, str], is_card: 
     sideboard = next((n for n, (_, line) in enumerate(block) if line.lower().rstrip(":") == "sideboard"), len(block))
     block = block[:sideboard]
     counted = [_counted(line, is_card) for _, line in block]
-    names = [own or (line, 1) for own, (_, line) in zip(counted, block, strict=True)]
+    names = [name_and_copies or (line, 1) for name_and_copies, (_, line) in zip(counted, block, strict=True)]
     if is_card and not any(is_card(name) for name, _ in names) and not (counted and all(counted)):
         for place, line in block:
             yield Entry(place, problem=f"'{line[:30]}' is neither a deckstring nor a known card")

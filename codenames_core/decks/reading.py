@@ -97,10 +97,10 @@ def _resolve(entry: Entry, catalogue: Catalogue) -> Found:
     except LabError as error:
         return Found(entry.place, problem=str(error))
     options = [catalogue.named(name) for name, _ in entry.names]
-    card_class = card_class or _likeliest_class([*cards, *(own[0] for own in options if own)])
-    for (name, copies), own in zip(entry.names, options, strict=True):
-        if own:
-            cards[next((card for card in own if card.fits(card_class)), own[0])] += copies
+    card_class = card_class or _likeliest_class([*cards, *(namesakes[0] for namesakes in options if namesakes)])
+    for (name, copies), namesakes in zip(entry.names, options, strict=True):
+        if namesakes:
+            cards[next((card for card in namesakes if card.fits(card_class)), namesakes[0])] += copies
         else:
             unknown[f"'{name[:60]}'"] += copies
     deck = Deck(dict(+cards), card_class, game_format, weight)

@@ -117,8 +117,8 @@ class Game:
         word = normalise(word)
         if word not in self.in_play:
             raise LabError(f"{word.upper()} is not in play.")
-        own = self.left(self.side)
-        goes_on = word in own and len(own) > 1 and self.guesses_left != 1
+        team_words = self.left(self.side)
+        goes_on = word in team_words and len(team_words) > 1 and self.guesses_left != 1
         return self._with_last(guesses=(*self.turns[-1].guesses, word), ended=not goes_on)
 
     def pass_turn(self) -> "Game":

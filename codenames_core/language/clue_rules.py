@@ -18,10 +18,10 @@ def clue_fault(clue: str, board_words: Iterable[str], *, proper_nouns: bool = Tr
         return f"A clue has at most {limits.WORD_CHARS} characters."
     if " " in word:
         return "A clue must be one word, without spaces."
-    own = lexicon.pieces(word)
-    if not own or not re.fullmatch(r"[^\W_]+(['-][^\W_]+)*", word):
+    pieces = lexicon.pieces(word)
+    if not pieces or not re.fullmatch(r"[^\W_]+(['-][^\W_]+)*", word):
         return "A clue must be one word, of letters or digits."
-    if len(own) > 1 and not lexicon.is_hyphenated_word(word):
+    if len(pieces) > 1 and not lexicon.is_hyphenated_word(word):
         return "A clue must be one word, not several joined by hyphens."
     for other in board_words:
         if fault := _clash(word, other):

@@ -52,10 +52,10 @@ class Context:
 
     def but(self, **changes: Any) -> "Context":
         """A copy with some of the constructor's arguments replaced."""
-        own = {
+        arguments = {
             name: getattr(self, name) for name in ("vectors", "seed", "progress", "vocabulary", "also", "proper_nouns")
         }
-        return Context(**{**own, **changes})
+        return Context(**{**arguments, **changes})
 
     def rng(self, *about: str) -> np.random.Generator:
         """A generator fixed by the seed and the task, so one row's result never depends on the others."""
@@ -105,20 +105,20 @@ class Player(BaseModel, ABC):
 
     def vectors_used(self, context: Context) -> str:
         """Their identity, for the record; empty if it uses none."""
-        return " with ".join(own.space.identity for own in self.contexts(context))
+        return " with ".join(used.space.identity for used in self.contexts(context))
 
     def downloads(self, context: Context) -> dict[str, str]:
         """The size of each file that a first use would download."""
-        return {name: size for own in self.contexts(context) for name in own.vectors if (size := download_size(name))}
+        return {name: size for used in self.contexts(context) for name in used.vectors if (size := download_size(name))}
 
     def is_ready(self, context: Context) -> bool:
         """Whether it could move without a download or a long first read."""
-        return all(is_ready(own.vectors, own.vocabulary) for own in self.contexts(context))
+        return all(is_ready(used.vectors, used.vocabulary) for used in self.contexts(context))
 
     def prepare(self, context: Context) -> None:
         """Do the slow work of a first use, so that `is_ready` holds from then on, in any process."""
-        for own in self.contexts(context):
-            _ = own.space.candidates
+        for used in self.contexts(context):
+            _ = used.space.candidates
 
 
 class Spymaster(Player):

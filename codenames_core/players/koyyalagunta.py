@@ -42,7 +42,7 @@ class Koyyalagunta(Spymaster):
         return [context, context.but(vectors=[self.dictionary_vectors])] if self.dictionary_vectors else [context]
 
     def propose(self, board: Board, number: int | None, context: Context) -> Iterator[Proposal]:
-        table, *second = (Table.of(board, own) for own in self.contexts(context))
+        table, *second = (Table.of(board, used) for used in self.contexts(context))
         scores = -self.opponent_weight * table.highest(board.opponent, 0)
         for other in second:
             places = _places(tuple(table.candidates), tuple(other.candidates))

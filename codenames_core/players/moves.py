@@ -44,8 +44,8 @@ def give_clues(
         proposed = proposals(method, board, number, context)
         if unknown:
             warn(f"the vectors do not know {listed(unknown)}, so the clue takes no account of it")
-        legal = list(islice((own for own in proposed if may_give(own.word, board, context)), top))
-        clues = [_clue(method, own, board, number, details) for own in legal]
+        legal = list(islice((proposal for proposal in proposed if may_give(proposal.word, board, context)), top))
+        clues = [_clue(method, proposal, board, number, details) for proposal in legal]
     if not clues:
         raise NoMoveError(f"{'the vectors hold' if identities else 'the method found'} no legal clue for this board")
     return clues
@@ -58,7 +58,7 @@ def failure(method: Spymaster, error: NoMoveError) -> Clue:
 
 
 def unknown_words(method: Player, words: Sequence[str], context: Context) -> list[str]:
-    return list(dict.fromkeys(word for own in method.contexts(context) for word in own.space.unknown(words)))
+    return list(dict.fromkeys(word for used in method.contexts(context) for word in used.space.unknown(words)))
 
 
 def proposals(method: Spymaster, board: Board, number: int | None, context: Context) -> Iterator[Proposal]:
@@ -100,8 +100,8 @@ def _clue(method: Spymaster, proposal: Proposal, board: Board, number: int | Non
             f"{method.name} gave {proposal.word.upper()} for {listed(targets) or 'no targets'}, "
             f"and its targets must be {wanted or 'some'} of {listed(allowed)}."
         )
-    own = {"score": None if proposal.score is None else float(proposal.score), "fallback": bool(proposal.fallback)}
-    return Clue(proposal.word, len(targets), targets, method.name, "model", {**details, **proposal.details, **own})
+    quality = {"score": None if proposal.score is None else float(proposal.score), "fallback": bool(proposal.fallback)}
+    return Clue(proposal.word, len(targets), targets, method.name, "model", {**details, **proposal.details, **quality})
 
 
 def _without(board: Board, unknown: Sequence[str]) -> Board:

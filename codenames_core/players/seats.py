@@ -35,7 +35,7 @@ class Team:
     def shares_vectors(self) -> bool:
         seats = ((self.spymaster, self.spymaster_context), (self.guesser, self.guesser_context))
         first, second = (
-            {source.identity for own in method.contexts(context) for source in own.space.sources}
+            {source.identity for used in method.contexts(context) for source in used.space.sources}
             for method, context in seats
         )
         return bool(first & second)

@@ -81,6 +81,6 @@ def _clear_winners(table: Table, size: int) -> Iterator[tuple[int, _Group]]:
     closest = table.closest_first()
     others = table.highest([word for word in table.board.words if word not in table.team], otherwise=-1)
     margin = closest[size - 1] - np.maximum(closest[size], others)
-    for column in takewhile(lambda own: margin[own] > 0, best_first(margin)):
+    for column in takewhile(lambda candidate: margin[candidate] > 0, best_first(margin)):
         targets = table.proposal(column, size, 0).targets
         yield column, tuple(word for word in table.team if word in targets)

@@ -35,10 +35,10 @@ class Utility(Spymaster):
         costs = {"opponent": self.opponent_penalty, "neutral": self.neutral_penalty, "assassin": self.assassin_penalty}
         each = np.array([costs.get(board.owner(word), 0) for word in board.words], np.float32)
         risk = np.einsum("w,wc->c", each, chance)  # not @, which would wake every core
-        own = chance[[board.words.index(word) for word in table.team]]
+        team_chance = chance[[board.words.index(word) for word in table.team]]
         if fixed := len(board.targets) or number:
-            gain, sizes = descending(own)[:fixed].sum(axis=0), np.full(len(risk), fixed)
+            gain, sizes = descending(team_chance)[:fixed].sum(axis=0), np.full(len(risk), fixed)
         else:
-            gain, sizes = own.sum(axis=0), np.maximum((own > 0.5).sum(axis=0), 1)
+            gain, sizes = team_chance.sum(axis=0), np.maximum((team_chance > 0.5).sum(axis=0), 1)
         scores = gain - risk
         return (table.proposal(column, sizes[column], scores[column]) for column in best_first(scores))

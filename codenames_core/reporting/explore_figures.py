@@ -21,8 +21,8 @@ def board_heat_map(answers: pd.DataFrame, title: str, origin: str) -> go.Figure:
         f"{label(title, 200)} ({count(len(answers), 'answer')})", origin, 100 + 54 * math.ceil(len(shares) / columns)
     )
     cells = [
-        f"{label(word.upper(), 11)}<br>{_MARKS[role]}{share:.0%}"
-        for word, share, role in shares.itertuples(index=False)
+        f"{label(word.upper(), 11)}<br>{_MARKS[mark]}{share:.0%}"
+        for word, share, mark in shares.itertuples(index=False)
     ]
     add_labelled_shares(
         figure,

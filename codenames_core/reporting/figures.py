@@ -26,13 +26,16 @@ def against_chance(results: Results, beside: Sequence[Results] = ()) -> go.Figur
     def centre(index: int, place: int) -> float:
         return index + (place - (len(series) - 1) / 2) * width
 
-    def means_of(own: Results) -> list[Mean]:
-        return [own.conditions[n].measures[measure.name] if n in own.conditions else Mean() for n in names]
+    def means_of(guesser_results: Results) -> list[Mean]:
+        return [
+            guesser_results.conditions[n].measures[measure.name] if n in guesser_results.conditions else Mean()
+            for n in names
+        ]
 
-    for place, own in enumerate(series):
-        means = means_of(own)
+    for place, guesser_results in enumerate(series):
+        means = means_of(guesser_results)
         figure.add_bar(
-            name=label(own.who, 60),
+            name=label(guesser_results.who, 60),
             x=[centre(index, place) for index in range(len(names))],
             y=[m.mean for m in means],
             width=width * 0.92,
@@ -59,15 +62,15 @@ def against_chance(results: Results, beside: Sequence[Results] = ()) -> go.Figur
         line={"color": AMBER, "dash": "dash", "width": 2.5},
         hoverinfo="y+name",
     )
-    for place, own in enumerate(series):  # a guesser that picks another number of words has another chance
+    for place, guesser_results in enumerate(series):  # a guesser that picks another number of words has another chance
         differs = [
             (i, m.chance)
-            for i, m in enumerate(means_of(own))
+            for i, m in enumerate(means_of(guesser_results))
             if m.chance and numbers.figure(m.chance) != numbers.figure(levels[i])
         ]
         if differs:
             figure.add_scatter(
-                name=label(f"Chance for {own.who}", 60),
+                name=label(f"Chance for {guesser_results.who}", 60),
                 x=[centre(index, place) for index, _ in differs],
                 y=[level for _, level in differs],
                 mode="markers",

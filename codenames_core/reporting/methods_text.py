@@ -16,7 +16,7 @@ def methods(study: Loaded, results: Results, boards: pd.DataFrame, clues: pd.Dat
     approved = clues[clues["status"] == "approved"]
     sentences = [
         _boards(boards),
-        *(_clues(str(name), own) for name, own in approved.groupby("condition")),
+        *(_clues(str(name), given) for name, given in approved.groupby("condition")),
         *_guessers(study, results, int(flow.iloc[:, 1].iloc[0])),
         *_analysis(results),
         f"The analysis used Codenames Lab {version('codenames-lab')}.",
@@ -34,7 +34,7 @@ def _span(numbers: "pd.Series[int]") -> str:
 
 
 def _boards(boards: pd.DataFrame) -> str:
-    key = [f"{_sizes(boards[role])} {role}" for role in ("team", "opponent", "assassin") if boards[role].any()]
+    key = [f"{_sizes(boards[owner])} {owner}" for owner in ("team", "opponent", "assassin") if boards[owner].any()]
     parts = f" ({', '.join(key)}; any others neutral)" if key else ""
     return f"The study had {count(boards['board_id'].nunique(), 'board')} of {_sizes(boards['words'])} words{parts}."
 
@@ -42,15 +42,20 @@ def _boards(boards: pd.DataFrame) -> str:
 def _clues(condition: str, clues: pd.DataFrame) -> str:
     details = [json.loads(cell or "{}") for cell in clues["clue_details"]]
     givers = set(clues["clue_giver"]) - {""}
-    recorded = all("method" in own for own in details)
-    if recorded and len({str([own.get(key) for key in ("method", "parameters", "vectors")]) for own in details}) > 1:
-        source = f" from several models or settings ({', '.join(sorted({str(own['method']) for own in details}))})"
+    recorded = all("method" in record for record in details)
+    if (
+        recorded
+        and len({str([record.get(key) for key in ("method", "parameters", "vectors")]) for record in details}) > 1
+    ):
+        source = (
+            f" from several models or settings ({', '.join(sorted({str(record['method']) for record in details}))})"
+        )
     elif recorded:
         first = details[0]
         settings = [f"{key} = {value}" for key, value in dict(first.get("parameters", {})).items() if key != "prompt"]
         source = f" from the model spymaster {first['method']}" + (f" ({', '.join(settings)})" if settings else "")
         source += f" on the vectors {first['vectors']}" if "vectors" in first else ""
-        if fallbacks := sum(bool(own.get("fallback")) for own in details):
+        if fallbacks := sum(bool(record.get("fallback")) for record in details):
             source += f", {fallbacks} of them fallbacks that missed the method's own standard"
     elif givers == {"researcher"}:
         source = " from the researcher"

@@ -38,20 +38,20 @@ def model_results(model_answers: pd.DataFrame, measure: str) -> list[Results]:
 
 def _flow(everyone: pd.DataFrame, table: pd.DataFrame, results: Results, study: Loaded) -> pd.DataFrame:
     """From arrived to analysed. People are counted where they leave; so are their answers."""
-    own = table[
+    stored = table[
         (table["origin"] == results.origin) & ((table["guesser"] == results.guesser) | (results.origin == "human"))
     ]
     # An answer without a participant is a person of its own, as in the results.
-    names = own["participant"].where(own["participant"] != "", "|" + own.index.astype(str))
-    left_out = own["excluded"] != ""
+    names = stored["participant"].where(stored["participant"] != "", "|" + stored.index.astype(str))
+    left_out = stored["excluded"] != ""
     gone = left_out & ~names.isin(names[~left_out])
-    last_reason = own["excluded"][gone].groupby(names[gone]).last().value_counts()
+    last_reason = stored["excluded"][gone].groupby(names[gone]).last().value_counts()
     silent = everyone.loc[(everyone["role"] == "guesser") & (everyone["answers"] == 0), "state"].value_counts()
     rows = [
         (
             "Arrived" if study.kind == "collected" or len(silent) else "In the data",
             names.nunique() + int(silent.sum()),
-            len(own),
+            len(stored),
         ),
         *((f"No answer: {_SILENT.get(str(state), state)}", n, 0) for state, n in sorted(silent.items())),
         *((f"Left out: {why}", int(last_reason.get(why, 0)), n) for why, n in results.excluded.items()),

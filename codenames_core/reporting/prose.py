@@ -58,21 +58,21 @@ def scope(results: Results) -> str:
     """What the intervals do and do not generalise to."""
     guessers = "other guessers recruited the same way and " if results.origin == "human" else ""
     sentences = [f"The intervals generalise to {guessers}other boards dealt the same way."]
-    if all(own.measures[results.measure].low is None for own in results.conditions.values()):
+    if all(condition.measures[results.measure].low is None for condition in results.conditions.values()):
         return "Without intervals, these means describe only the answers at hand."
     if results.origin != "human":
         sentences.append("They say nothing about how people would guess.")
     groups: dict[str, list[str]] = {}
-    for name, own in results.conditions.items():
-        if own.clue_origin == "model":
+    for name, condition in results.conditions.items():
+        if condition.clue_origin == "model":
             meaning = "come from a fixed method, and say nothing about models in general"
-        elif own.clue_origin != "human":
+        elif condition.clue_origin != "human":
             several = "from several givers, so the result extends to other givers like them"
-            reach = several if own.clue_givers > 1 else "so the result is about their source alone"
+            reach = several if condition.clue_givers > 1 else "so the result is about their source alone"
             meaning = f"are of unknown or mixed origin, {reach}"
-        elif own.clue_givers > 1:
+        elif condition.clue_givers > 1:
             meaning = "come from several givers, so the result extends to other givers like them"
-        elif own.clue_givers == 1:
+        elif condition.clue_givers == 1:
             meaning = "come from one giver, so the result is about that giver and not about human clues in general"
         else:
             meaning = "name no giver, so the result may not extend to other givers"
@@ -85,14 +85,14 @@ def headline_table(results: Results) -> pd.DataFrame:
     rows = [
         {
             "Condition": name,
-            "Answers": f"{own.answers:,}",
-            "Mean": figure((mean := own.measures[results.measure]).mean),
+            "Answers": f"{condition.answers:,}",
+            "Mean": figure((mean := condition.measures[results.measure]).mean),
             "95% interval": interval(mean),
             "Chance": figure(mean.chance),
             "Effect size": figure(mean.effect_size),
             "p against chance": p_value(mean.p),
         }
-        for name, own in results.conditions.items()
+        for name, condition in results.conditions.items()
     ]
     return pd.DataFrame(rows)
 
@@ -114,13 +114,13 @@ def contrast_table(results: Results) -> pd.DataFrame:
 def exclusions_table(results: Results, with_excluded: Results) -> pd.DataFrame:
     """The headline as analysed, beside the same with every stored answer."""
 
-    def column(own: Results) -> dict[str, str]:
-        means = {name: condition.measures[own.measure] for name, condition in own.conditions.items()}
+    def column(version: Results) -> dict[str, str]:
+        means = {name: condition.measures[version.measure] for name, condition in version.conditions.items()}
         return {
             **{name: f"{figure(mean.mean)} ({interval(mean)})" for name, mean in means.items()},
             **{
                 f"{c.a} minus {c.b}": f"{figure(c.difference, signed=True)} ({interval(c)}), p {p_value(c.p)}"
-                for c in own.contrasts
+                for c in version.contrasts
             },
         }
 
@@ -140,12 +140,12 @@ def measures_table(results: Results) -> pd.DataFrame:
         {
             "Measure": measure.label,
             "Condition": name,
-            "Mean": figure((mean := own.measures[measure.name]).mean),
+            "Mean": figure((mean := condition.measures[measure.name]).mean),
             "95% interval": interval(mean),
             "Chance": figure(mean.chance),
         }
         for measure in MEASURES.values()
-        for name, own in results.conditions.items()
+        for name, condition in results.conditions.items()
     ]
     return pd.DataFrame(rows)
 

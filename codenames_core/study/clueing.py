@@ -18,11 +18,11 @@ def add_typed(db: Database, study: int, condition: str, board_id: str, word: str
     """Store the researcher's clue for a board, in place of any that the condition had there."""
     protocol = loaded.load_editable(db, study).protocol
     key, board = board_called(boards.of_study(db, study), board_id)
-    own = protocol.condition(condition)
-    if own.source in ("model", "crowd"):
-        raise LabError(f"The clues of '{own.name}' come from the {own.source}, so they cannot be typed.")
+    chosen = protocol.condition(condition)
+    if chosen.source in ("model", "crowd"):
+        raise LabError(f"The clues of '{chosen.name}' come from the {chosen.source}, so they cannot be typed.")
     clue = checked_clue(protocol.clues, board, word, targets, "researcher")
-    replace_clues(db, study, [ClueRow(key, own.name, clue)], {key: board})
+    replace_clues(db, study, [ClueRow(key, chosen.name, clue)], {key: board})
 
 
 def add_from_model(db: Database, study: int, condition: Condition, made: Mapping[Board, Clue]) -> None:

@@ -29,7 +29,9 @@ def simulate(progress: Progress) -> Demo:
     protocol, dealt = design.prepare(build({**fields, "conditions": conditions}))
     made = {c.name: model_work.make_clues(protocol, c, dealt, progress).clues for c in protocol.conditions}
     # By board and then by condition, which is the order that the store gives them back in.
-    rows = [ClueRow(place, name, own[board]) for place, board in enumerate(dealt) for name, own in made.items()]
+    rows = [
+        ClueRow(place, name, by_board[board]) for place, board in enumerate(dealt) for name, by_board in made.items()
+    ]
     words = {place: board.words for place, board in enumerate(dealt)}
     answers = rehearsal.simulate(protocol, words, rows, _GUESSERS, progress)
     return Demo(changed(protocol, {"board": [vars(board) for board in dealt]}), made, answers)

@@ -65,8 +65,8 @@ def store(db: Database, study: int, given: Sequence[ClueRow], made: Sequence[Sim
         people = add_finished_people(db, study, [answer.guesser for answer in made])
         labels = {"origin": "simulated", "guesser": Listener.name}
         rows = [
-            {"clue": given[own.clue].id, "participant": people[own.guesser], "guesses": own.guesses, **labels}
-            for own in made
+            {"clue": given[answer.clue].id, "participant": people[answer.guesser], "guesses": answer.guesses, **labels}
+            for answer in made
         ]
         answers.add(db, study, rows)
         studies.close_as_demo(db, study)

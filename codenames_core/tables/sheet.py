@@ -124,8 +124,8 @@ def _under_header(grid: Grid, top: int, known: Collection[str]) -> Sheet:
             places = spread.setdefault(_LIST_OF[numbered[1]], {})
             repeated = places.setdefault(int(numbered[2]), index) != index
         elif index in used:
-            own = formulas.restore(tidy(header[index])) or f"column_{index + 1}"
-            repeated = single.setdefault(name if name in known else own, index) != index
+            as_written = formulas.restore(tidy(header[index])) or f"column_{index + 1}"
+            repeated = single.setdefault(name if name in known else as_written, index) != index
         else:
             continue
         if repeated:

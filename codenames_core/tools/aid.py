@@ -50,7 +50,7 @@ class Position:
     def aiming(self, word: str) -> "Position":
         """With a word made a target, or no longer one."""
         chosen = set(self.targets) ^ {word}
-        return replace(self, targets=tuple(own for own in self.own if own in chosen))
+        return replace(self, targets=tuple(team_word for team_word in self.own if team_word in chosen))
 
 
 def typed_board(words: str, blue: str, red: str, assassin: str) -> Board:

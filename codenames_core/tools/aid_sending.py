@@ -62,7 +62,7 @@ def send(lab: Lab, study: Study | None, condition: str, board: Board, clue: Clue
         if fault := clue_fault(clue.word, board.words, proper_nouns=protocol.clues.proper_nouns):
             raise LabError(fault)
         stored = boards.of_study(lab.db, study.id)
-        key = next((key for key, own in stored.items() if _key(own) == _key(board)), None)
+        key = next((key for key, known in stored.items() if _key(known) == _key(board)), None)
         added = key is None
         try:
             check_targets(protocol.clues, replace(board, targets=()) if key is None else stored[key], clue.targets)
@@ -70,7 +70,7 @@ def send(lab: Lab, study: Study | None, condition: str, board: Board, clue: Clue
             raise LabError(f"The clue does not fit the study's rules: {error}.") from None
         if key is None:
             key = _add_board(study, protocol, list(stored.values()), board, clue)
-        if condition not in [own.name for own in protocol.conditions]:
+        if condition not in [existing.name for existing in protocol.conditions]:
             study.edit({"conditions": [*protocol.model_dump()["conditions"], {"name": condition, "source": "file"}]})
         old = [row for row in clues.of_study(lab.db, study.id) if (row.board, row.condition) == (key, condition)]
         if old and not overwrite:
@@ -87,9 +87,9 @@ def _key(board: Board) -> list[set[str]]:
 def _add_board(study: Study, protocol: Protocol, stored: list[Board], board: Board, clue: Clue) -> int:
     if participants.count_started(study.db, study.id, "giver"):
         raise LabError("Clue-givers have worked on this study's boards, so none can be added. Clone the study.")
-    taken = {own.id for own in stored}
+    taken = {known.id for known in stored}
     name = next(str(n) for n in range(len(stored) + 1, 2 * len(stored) + 2) if str(n) not in taken)
     new = replace(board, id=name, targets=clue.targets if protocol.clues.targets == "assigned" else ())
-    protocol, fitted = design.prepare(changed(protocol, {"board": [vars(own) for own in (*stored, new)]}))
+    protocol, fitted = design.prepare(changed(protocol, {"board": [vars(known) for known in (*stored, new)]}))
     studies.set_protocol(study.db, study.id, protocol.name, protocol.model_dump_json())
     return boards.add(study.db, study.id, fitted[-1:])[0]

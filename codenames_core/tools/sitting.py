@@ -45,7 +45,9 @@ class Sitting:
         return f"the model {self.models[seat].name}" if seat in self.models else "a person"
 
     def unknown_words(self) -> list[str]:
-        each = (unknown_words(own, self.game.in_play, self.contexts[part]) for (_, part), own in self.models.items())
+        each = (
+            unknown_words(model, self.game.in_play, self.contexts[part]) for (_, part), model in self.models.items()
+        )
         return list(dict.fromkeys(word for words in each for word in words))
 
     def step(self, seen: Game) -> None:

@@ -83,8 +83,8 @@ def standing(team: Team, games: Sequence[Game]) -> Standing:
         sum(any(STUCK in note for note in turn.notes) for game in games for turn in game.turns),
         team.spymaster.parameters(),
         team.guesser.parameters(),
-        [own.space.identity for own in team.spymaster.contexts(team.spymaster_context)],
-        [own.space.identity for own in team.guesser.contexts(team.guesser_context)],
+        [context.space.identity for context in team.spymaster.contexts(team.spymaster_context)],
+        [context.space.identity for context in team.guesser.contexts(team.guesser_context)],
     )
 
 
@@ -105,25 +105,25 @@ def _mean(values: Sequence[int]) -> Figure:
 def as_text(standings: Sequence[Standing]) -> str:
     table = pd.DataFrame(
         {
-            "spymaster": own.spymaster,
-            "guesser": own.guesser,
-            "win rate": own.win_rate.text(".0%"),
-            "turns to win": own.turns.text(".1f"),
-            "assassin rate": own.assassin_rate.text(".0%"),
-            "shared vectors": "yes *" if own.shared_vectors else "no",
+            "spymaster": pair.spymaster,
+            "guesser": pair.guesser,
+            "win rate": pair.win_rate.text(".0%"),
+            "turns to win": pair.turns.text(".1f"),
+            "assassin rate": pair.assassin_rate.text(".0%"),
+            "shared vectors": "yes *" if pair.shared_vectors else "no",
         }
-        for own in standings
+        for pair in standings
     )
     lines = [
         table.to_string(index=False),
         "",
         f"Games for each pair: {standings[0].games:,}. 95% intervals. Models, not people.",
     ]
-    if any(own.shared_vectors for own in standings):
+    if any(pair.shared_vectors for pair in standings):
         lines.append("* The guesser reads the spymaster's own vectors, which flatters the pair. Try --guesser-vectors.")
     lines += [
-        f"{own.spymaster} with {own.guesser}: turns on which a model was stuck, and moved at random: {own.stuck:,}."
-        for own in standings
-        if own.stuck
+        f"{pair.spymaster} with {pair.guesser}: turns on which a model was stuck, and moved at random: {pair.stuck:,}."
+        for pair in standings
+        if pair.stuck
     ]
     return "\n".join(lines)

@@ -139,10 +139,12 @@ def _text(lines: Iterator[tuple[int, bytes]], name: str) -> Iterator[_Raw]:
         rows = _floats(numbers, dimensions)
         if rows is None:
             faulty = (
-                place for (place, _), own in zip(batch, numbers, strict=True) if _floats([own], dimensions) is None
+                place
+                for (place, _), coordinates in zip(batch, numbers, strict=True)
+                if _floats([coordinates], dimensions) is None
             )
             raise _bad_line(name, next(faulty, batch[0][0]), dimensions)
-        if surplus := [place for (place, _), own in zip(batch, tokens, strict=True) if _ends_in_a_coordinate(own)]:
+        if surplus := [place for (place, _), token in zip(batch, tokens, strict=True) if _ends_in_a_coordinate(token)]:
             raise _bad_line(name, surplus[0], dimensions)
         yield tokens, rows
 

@@ -78,16 +78,16 @@ class _Including(Space):
 
     def candidate_similarity(self, words: Sequence[str]) -> tuple[Sequence[str], Matrix]:
         candidates, similarity = self._space.candidate_similarity(words)
-        own = self.similarity(words, [self._word])
-        if np.isnan(own).any():
+        to_word = self.similarity(words, [self._word])
+        if np.isnan(to_word).any():
             return candidates, similarity
-        return (*candidates, self._word), np.hstack([similarity, own])
+        return (*candidates, self._word), np.hstack([similarity, to_word])
 
 
 def _blend(rows: Sequence[_Rows], columns: Sequence[_Rows]) -> Matrix:
     total = rows[0][0] @ columns[0][0].T
-    for (own, _), (other, _) in zip(rows[1:], columns[1:], strict=True):
-        total += own @ other.T
+    for (row_vectors, _), (column_vectors, _) in zip(rows[1:], columns[1:], strict=True):
+        total += row_vectors @ column_vectors.T
     if all(known.all() for _, known in (*rows, *columns)):
         return total if len(rows) == 1 else total / np.float32(len(rows))
     by_row, by_column = (np.array([known for _, known in side], np.float32) for side in (rows, columns))

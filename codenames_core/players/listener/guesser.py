@@ -56,7 +56,9 @@ class Weights(Player):
         meanings_of(context)
 
     def appeal(self, features: Sequence[Matrix]) -> Matrix:
-        return np.asarray(sum(getattr(self, name) * own for name, own in zip(evidence.FEATURES, features, strict=True)))
+        return np.asarray(
+            sum(getattr(self, name) * feature for name, feature in zip(evidence.FEATURES, features, strict=True))
+        )
 
 
 class Listener(Weights, Guesser):
@@ -70,7 +72,7 @@ class Listener(Weights, Guesser):
         meanings, clues = meanings_of(context), [normalise(clue)]
         if context.space.unknown(clues):
             raise NoMoveError(f"the vectors do not know the clue {clue.upper()}")
-        features = [own[:, 0] for own in evidence.features(meanings, words, clues, meanings.rows(clues))]
+        features = [feature[:, 0] for feature in evidence.features(meanings, words, clues, meanings.rows(clues))]
         appeal = self.appeal(features) + self.intent * evidence.intended(features[0], marked(words, meant))
         return Choices(appeal, self.support * evidence.between(meanings, words))
 

@@ -73,7 +73,7 @@ def _with_neighbourhood(rows: Matrix, common: Matrix) -> Matrix:
     similarity[similarity > 0.999] = -1  # itself
     nearest = np.argpartition(-similarity, _NEIGHBOURS, axis=1)[:, :_NEIGHBOURS]
     weights = np.exp(_NEIGHBOUR_SHARPNESS * np.take_along_axis(similarity, nearest, axis=1))
-    means = np.array([own @ common[near] for own, near in zip(weights, nearest, strict=True)])
+    means = np.array([row_weights @ common[near] for row_weights, near in zip(weights, nearest, strict=True)])
     return unit(np.hstack([rows, unit(means)]))
 
 

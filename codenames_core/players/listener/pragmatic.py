@@ -68,7 +68,7 @@ class Pragmatic(Weights, Spymaster):
         goes_on, proposals = None if fixed else wanted, []
         for column, clue in enumerate(clues):
             chances = np.mean(
-                [Choices(own[:, column], support).by_guess(most, goes_on, _PATHS) for own in appeals], axis=0
+                [Choices(appeal[:, column], support).by_guess(most, goes_on, _PATHS) for appeal in appeals], axis=0
             )
             values = (chances @ worth).cumsum()
             size = most if fixed else int(values.argmax()) + 1
@@ -82,7 +82,7 @@ class Pragmatic(Weights, Spymaster):
         rows = meanings.rows(clues)
         joined, *others = evidence.features(meanings, board.words, clues, rows)
         alone = map(evidence.flattened, meanings.by_view(meanings.rows(board.words), rows))
-        return [self.appeal([joined + self.caution * np.nan_to_num(own - joined), *others]) for own in alone]
+        return [self.appeal([joined + self.caution * np.nan_to_num(in_view - joined), *others]) for in_view in alone]
 
     def _sizes(self, board: Board, number: int | None) -> tuple[bool, int]:
         """Whether the number is fixed, and its largest value."""

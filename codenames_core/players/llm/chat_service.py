@@ -115,7 +115,7 @@ class ChatService:
         found = {"reply": text, "model": done.model or self.model}
         if choice.finish_reason == "length":
             found["cut"] = f"The reply was cut off at max_tokens, {self.max_tokens}."
-        return {name: keys.without_keys(own.encode(errors="replace").decode()) for name, own in found.items()}
+        return {name: keys.without_keys(value.encode(errors="replace").decode()) for name, value in found.items()}
 
 
 def _brief(text: str) -> str:

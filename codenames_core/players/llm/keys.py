@@ -47,7 +47,7 @@ def default_url() -> str:
 
 def key_for(url: str) -> str:
     for url_name, key_name, otherwise in _PAIRS:
-        if (key := _setting(key_name)) and (own := _setting(url_name) or otherwise) and checked_url(own) == url:
+        if (key := _setting(key_name)) and (key_url := _setting(url_name) or otherwise) and checked_url(key_url) == url:
             if not (key.isascii() and key.isprintable()):
                 raise LabError(f"{key_name} holds a character that no key has. Copy it again.")
             return key

@@ -74,9 +74,9 @@ class LanguageModelSpymaster(LanguageModel, Spymaster):
 
         proposals, record = self.converse(self._prompt(board, wanted), read, context)
         if self.candidates > 1:
-            proposals = Pragmatic().ranked(board, number, [own.word for own in proposals], context)
-            record |= {"chosen_by": "listener", "scores": {own.word: own.score for own in proposals}}
-        return (replace(own, details={**own.details, **record}) for own in proposals)
+            proposals = Pragmatic().ranked(board, number, [proposal.word for proposal in proposals], context)
+            record |= {"chosen_by": "listener", "scores": {proposal.word: proposal.score for proposal in proposals}}
+        return (replace(proposal, details={**proposal.details, **record}) for proposal in proposals)
 
     def _checked(self, found: Mapping[str, Any], board: Board, wanted: int | None, context: Context) -> Proposal:
         if not isinstance(found["clue"], str):
@@ -88,8 +88,8 @@ class LanguageModelSpymaster(LanguageModel, Spymaster):
         return Proposal(word, words_in(found, "targets", board.targets or board.team, wanted))
 
     def _prompt(self, board: Board, wanted: int | None) -> str:
-        roles = ("team", "opponent", "neutral", "assassin")
-        key = {role: listed(sorted(w for w in board.words if board.owner(w) == role)) or "none" for role in roles}
+        owners = ("team", "opponent", "neutral", "assassin")
+        key = {owner: listed(sorted(w for w in board.words if board.owner(w) == owner)) or "none" for owner in owners}
         targets = listed(board.targets) or f"{f'exactly {wanted}' if wanted else 'one or more'} of your team's words"
         form = _ONE if self.candidates == 1 else f"a list of {self.candidates} different clues, each as {_ONE}"
         task = Template(self.prompt or PROMPT).safe_substitute(key)
