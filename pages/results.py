@@ -24,7 +24,7 @@ def show(study: Study) -> None:
         measure = session.measure_picker(study)
         session.csv_button("Download answers (CSV)", study.answers, loaded, "answers", primary=True)
         st.button("Refresh", icon=":material/refresh:")
-    found = session.view(("results", study.id, measure), lambda: current_overview(study.db, loaded, measure))
+    found = session.cached(("results", study.id, measure), lambda: current_overview(study.db, loaded, measure))
     results, models = found.results, _model_results(answers.model_table(study.db, study.id), measure)
     text.plain(prose.totals(results))
     _skipped(study, loaded)

@@ -12,7 +12,7 @@ from codenames_core.runtime.automatic_backups import AutomaticBackups
 from codenames_core.runtime.jobs import Jobs
 from codenames_core.runtime.worker import in_child_process
 from codenames_core.web.access import Access
-from codenames_core.web.views import Views
+from codenames_core.web.page_cache import PageCache
 
 
 @dataclass
@@ -20,7 +20,7 @@ class Server:
     lab: Lab
     access: Access
     backups: AutomaticBackups
-    views: Views
+    page_cache: PageCache
     jobs: Jobs = field(default_factory=Jobs)
     last_study: dict[str, int] = field(default_factory=dict)
     """The study that each signed-in browser last worked on, for a tab whose address names none."""
@@ -39,7 +39,7 @@ def server() -> Server:
 def running(database: Path, password: str) -> Iterator[Server]:
     with Lab(database) as lab, relay.listening(lab, database), AutomaticBackups(lab.db) as backups:
         lab.runner = in_child_process
-        _running.append(Server(lab, Access(database, password), backups, Views(lab.db)))
+        _running.append(Server(lab, Access(database, password), backups, PageCache(lab.db)))
         try:
             yield server()
         finally:

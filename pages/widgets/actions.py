@@ -54,7 +54,7 @@ def carry_out(
     tab = this_tab()
     result = change()
     tab.times_done[tab.acting or ""] += 1
-    server().views.clear()
+    server().page_cache.clear()
     said = done if isinstance(done, str) else done(result)
     tab.notice = said if isinstance(said, Notice) else Notice(said) if said else None
     tab.next_page, tab.next_study = then_page, then_study(result) if then_study else None

@@ -114,16 +114,18 @@ def address() -> str:
     return f"{parts.scheme}://{parts.netloc}/{st.get_option('server.baseUrlPath').strip('/')}"
 
 
-def view(key: Hashable, compute: Callable[[], _T]) -> _T:
+def cached(key: Hashable, compute: Callable[[], _T]) -> _T:
     """Something worked out from the database, shared between researchers. Says so if it is not the latest."""
-    value, as_of = server().views.get(key, compute)
+    value, as_of = server().page_cache.get(key, compute)
     if as_of:
         st.caption(f"As of {as_of:%H:%M:%S} UTC. While answers arrive, a study this large is updated less often.")
     return value
 
 
 def guessers(study: Study, measure: str) -> list[explore.Guessers]:
-    return view(("explore", study.id, measure), lambda: explore.guessers_of(answers.table(study.db, study.id), measure))
+    return cached(
+        ("explore", study.id, measure), lambda: explore.guessers_of(answers.table(study.db, study.id), measure)
+    )
 
 
 def file_name(study: studies.StudyRow, ending: str) -> str:
