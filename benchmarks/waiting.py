@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 
 from codenames_core import Lab
-from codenames_core.api import store_import
+from codenames_core.app_api import store_import
 from codenames_core.resources import shipped_words
 from codenames_core.store import settings
 from codenames_core.tables.study_file import read_study_file

@@ -18,6 +18,7 @@ from codenames_core.protocol import file as protocol_file
 from codenames_core.protocol import loaded
 from codenames_core.protocol.file import to_toml
 from codenames_core.recruiting import bonuses, recruiters, submissions
+from codenames_core.recruiting.bonuses import Bonus
 from codenames_core.reporting.exports import Export
 from codenames_core.resources import default_database
 from codenames_core.store import (
@@ -90,8 +91,9 @@ class Study:
     def edit(self, changes: Mapping[str, Any], *, discard_clues: bool = False) -> None:
         design.edit(self.db, self.id, changes, discard_clues=discard_clues)
 
-    def clone(self, *, name: str | None = None, with_clues: bool = True) -> "Study":
-        return Study(self.db, design.clone(self.db, self.id, name, with_clues=with_clues), self._runner)
+    def clone(self, *, name: str | None = None, with_clues: bool = True) -> Self:
+        copy = design.clone(self.db, self.id, name, with_clues=with_clues)
+        return type(self)(self.db, copy, self._runner)
 
     def delete(self) -> None:
         """Put it in the bin."""
@@ -150,7 +152,7 @@ class Study:
                 warnings += made.warnings
         return warnings
 
-    def rehearse(self, guessers: int = 40, *, progress: Progress = silent) -> "Study":
+    def rehearse(self, guessers: int = 40, *, progress: Progress = silent) -> Self:
         """A closed copy of the study, answered by simulated guessers. The study itself is untouched."""
         with self.db.snapshot():
             study, words = self.load(), boards.words_of(self.db, self.id)
@@ -215,18 +217,18 @@ class Study:
 
     def bonuses(self, submissions: Source | None = None) -> pd.DataFrame:
         """What each person has earned, been paid and is owed, and why they are left out of the files, if they are."""
-        return bonuses.table(earned_bonuses(self, submissions))
+        return bonuses.table(self._earned_bonuses(submissions))
 
     def bonus_files(self, submissions: Source | None = None) -> list[str]:
         """The bonuses still owed for correct guesses, as the contents of Prolific's bonus files."""
-        earned = earned_bonuses(self, submissions)
+        earned = self._earned_bonuses(submissions)
         if strays := [f"{b.recruiter_id or b.participant} {b.left_out}" for b in earned if b.owed and b.left_out]:
             warnings.warn(f"Left out of the bonus files: {'; '.join(strays)}.", stacklevel=2)
         return bonuses.files(self.load(), earned)
 
     def mark_paid(self, bonus_file: str) -> None:
         """Record that one of `bonus_files()` was paid, so that later ones leave it out."""
-        file = bonuses.hand_out(self.db, self.load(), earned_bonuses(self), bonus_file)
+        file = bonuses.hand_out(self.db, self.load(), self._earned_bonuses(), bonus_file)
         bonus_lines.set_paid(self.db, file, True)
 
     def check_recruiter_export(self, file: Source, role: Role = "guesser") -> pd.DataFrame:
@@ -254,12 +256,12 @@ class Study:
     def model_answers(self) -> pd.DataFrame:
         return with_scores(answers.model_table(self.db, self.id))
 
-
-def earned_bonuses(study: Study, submissions: Source | None = None) -> list[bonuses.Bonus]:
-    listed = None if submissions is None else read_submissions(submissions)[0]
-    with study.db.snapshot():
-        scored = with_scores(answers.table(study.db, study.id, recorded=False))
-        return bonuses.earned(study.db, study.load(), scored.groupby("participant")["correct"].sum().to_dict(), listed)
+    def _earned_bonuses(self, submissions: Source | None = None) -> list[Bonus]:
+        listed = None if submissions is None else read_submissions(submissions)[0]
+        with self.db.snapshot():
+            scored = with_scores(answers.table(self.db, self.id, recorded=False))
+            correct = scored.groupby("participant")["correct"].sum().to_dict()
+            return bonuses.earned(self.db, self.load(), correct, listed)
 
 
 @dataclass(frozen=True)
@@ -278,15 +280,6 @@ class Imported:
         if self.flagged_clues:
             lines.append(f"Kept and flagged {count(self.flagged_clues, 'clue')} that the rules forbid (see clue_flag).")
         return lines
-
-
-def read_import(lab: "Lab", file: Source, skip_bad_rows: bool) -> StudyFile:
-    return importing.without_erased(lab.db, read_study_file(file, skip_bad_rows))
-
-
-def store_import(lab: "Lab", file: StudyFile, name: str) -> Imported:
-    study, flagged = importing.import_study(lab.db, file, name)
-    return Imported(lab.by_id(study), len(file.answers), file.reading, flagged)
 
 
 def backup_called(lab: "Lab", backup: str | Path) -> Path:
@@ -348,7 +341,14 @@ class Lab:
 
     def import_answers(self, file: Source, *, name: str, skip_bad_rows: bool = False) -> Imported:
         """From a table of answers, or from the zip of a whole study."""
-        return store_import(self, read_import(self, file, skip_bad_rows), name)
+        return self._store_import(self._read_import(file, skip_bad_rows), name)
+
+    def _read_import(self, file: Source, skip_bad_rows: bool) -> StudyFile:
+        return importing.without_erased(self.db, read_study_file(file, skip_bad_rows))
+
+    def _store_import(self, file: StudyFile, name: str) -> Imported:
+        study, flagged = importing.import_study(self.db, file, name)
+        return Imported(self.by_id(study), len(file.answers), file.reading, flagged)
 
     def bin(self) -> list[str]:
         """The names of the deleted studies, the latest first."""

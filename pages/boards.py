@@ -5,10 +5,9 @@ from functools import partial
 import streamlit as st
 
 from codenames_core import limits
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy
 from codenames_core.errors import LabError, count
 from codenames_core.protocol.loaded import Loaded
-from codenames_core.store import boards
 from codenames_core.study.design import pool_name
 from codenames_core.tables.pool import EVERY_CELL, WhichColumnError, read_pool_file
 from codenames_core.tables.records import read_boards_file
@@ -18,7 +17,7 @@ from pages.widgets.tab import Notice
 _PER_PAGE = 12
 
 
-def show(study: Study) -> None:
+def show(study: AppStudy) -> None:
     loaded = study.load()
     with st.container(horizontal=True, vertical_alignment="center"):
         if loaded.editable:
@@ -28,7 +27,8 @@ def show(study: Study) -> None:
         if loaded.editable:
             session.link_to("clues", "Next: clues")
     grid.legend()
-    shown = session.one_page(list(boards.of_study(study.db, study.id).values()), _PER_PAGE, "Boards")
+    boards = list(study.boards_by_row().values())
+    shown = session.one_page(boards, _PER_PAGE, "Boards")
     with st.container(key="cards"):
         for board in shown:
             with st.container():
@@ -44,7 +44,7 @@ def show(study: Study) -> None:
                 grid.key_grid(board)
 
 
-def _deal(study: Study, loaded: Loaded) -> None:
+def _deal(study: AppStudy, loaded: Loaded) -> None:
     protocol, before = loaded.protocol, study.boards()
 
     def done(_: None) -> Notice:
@@ -62,7 +62,7 @@ def _deal(study: Study, loaded: Loaded) -> None:
                 changes.apply(study, partial(study.deal, count=wanted, seed=seed), done)
 
 
-def _upload(study: Study, loaded: Loaded) -> None:
+def _upload(study: AppStudy, loaded: Loaded) -> None:
     with st.popover("Upload", icon=":material/upload:"), text.errors_shown():
         kind = st.radio(
             "The file holds",

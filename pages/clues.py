@@ -5,14 +5,14 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy
 from codenames_core.errors import count
 from codenames_core.players.base import Context
 from codenames_core.players.registry import SPYMASTERS
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Condition
 from codenames_core.study import clue_uploads
-from codenames_core.study.listings import clue_summary, clue_template
+from codenames_core.study.listings import clue_summary
 from pages.widgets import actions, jobs, methods, ratings, session, text, uploads
 from pages.widgets.clue_review import review_clues
 from pages.widgets.clue_typing import type_clues
@@ -22,7 +22,7 @@ _SOURCES = {"researcher": "typed by you", "file": "uploaded", "crowd": "from the
 _FLAGS_SHOWN = 50
 
 
-def show(study: Study) -> None:
+def show(study: AppStudy) -> None:
     loaded, clues, total = study.load(), study.clues(), len(study.boards())
     conditions = loaded.protocol.conditions
     approved = clues[clues["status"] == "approved"]
@@ -49,7 +49,7 @@ def show(study: Study) -> None:
         _listing(loaded, own)
 
 
-def _overview(study: Study, loaded: Loaded, condition: Condition, done: int, total: int) -> None:
+def _overview(study: AppStudy, loaded: Loaded, condition: Condition, done: int, total: int) -> None:
     job = ("clues", study.id, condition.name)
     source = _SOURCES.get(condition.source) or f"from the model {condition.spymaster}"
     with st.container(border=True), text.errors_shown():
@@ -67,14 +67,13 @@ def _overview(study: Study, loaded: Loaded, condition: Condition, done: int, tot
         jobs.watch(job)
 
 
-def _upload(study: Study, loaded: Loaded, condition: Condition, hides_clues: bool) -> None:
+def _upload(study: AppStudy, loaded: Loaded, condition: Condition, hides_clues: bool) -> None:
     with st.expander("Upload a table of clues", expanded=condition.source == "file"), text.errors_shown():
         st.write(
             "It needs the columns `board_id` and `clue`, and may have `targets` and `condition`. "
             "It replaces a condition's clues on the boards that it names."
         )
-        template = partial(clue_template, study.db, study.id)
-        session.csv_button("Download a table to fill in", template, loaded, "clues-to-fill")
+        session.csv_button("Download a table to fill in", study.clue_template, loaded, "clues-to-fill")
         upload = uploads.Upload("Clues (CSV or Excel)", f"clues-{condition.name}")
         # What the file means depends on these, so it is read again when another tab changes them.
         state = hash((loaded.protocol_json, study.boards().to_csv(), tuple(study.clues()["clue_id"])))
@@ -86,14 +85,13 @@ def _upload(study: Study, loaded: Loaded, condition: Condition, hides_clues: boo
                 if found.flagged:
                     text.notice("warning", _flags(found))
         if upload.button("Store these clues", about=state) and found:
-            actions.carry_out(partial(clue_uploads.store, study.db, study.id, found), lambda _: _stored(loaded, found))
+            actions.carry_out(partial(study.store_clues, found), lambda _: _stored(loaded, found))
 
 
-def _read(study: Study, upload: uploads.Upload, condition: str, state: int) -> clue_uploads.Upload | None:
-    read = partial(clue_uploads.read, study.db, study.id)
-    found = upload.read(partial(read, condition), state)
+def _read(study: AppStudy, upload: uploads.Upload, condition: str, state: int) -> clue_uploads.Upload | None:
+    found = upload.read(partial(study.read_clues, condition), state)
     if found and found.other_conditions and st.checkbox("Fill the other conditions that the file names too", True):
-        return upload.read(partial(read, None), (state, "every condition"))
+        return upload.read(partial(study.read_clues, None), (state, "every condition"))
     return found
 
 

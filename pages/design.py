@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from codenames_core import limits
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy
 from codenames_core.flow import wording
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.questions import questions_from_text, questions_to_text
@@ -20,7 +20,7 @@ _DESIGNS = {
 }
 
 
-def show(study: Study) -> None:
+def show(study: AppStudy) -> None:
     loaded = study.load()
     text.styles("models.css")
     text.plain(loaded.protocol.description)
@@ -36,7 +36,7 @@ def show(study: Study) -> None:
             body(study, loaded)
 
 
-def _clone(study: Study, loaded: Loaded) -> None:
+def _clone(study: AppStudy, loaded: Loaded) -> None:
     with st.popover("Clone", icon=":material/content_copy:"), text.errors_shown():
         name = st.text_input("Name of the copy", max_chars=limits.NAME_CHARS, key=f"copy-{study.id}")
         with_clues = st.checkbox("Copy the clues too", value=True)
@@ -50,7 +50,7 @@ def _clone(study: Study, loaded: Loaded) -> None:
             )
 
 
-def _rules(study: Study, loaded: Loaded) -> None:
+def _rules(study: AppStudy, loaded: Loaded) -> None:
     clues, guessing = loaded.protocol.clues, loaded.protocol.guessing
     form, (left, right) = Form("Design, Rules"), st.columns(2)
     until_opened = partial(form.field, disabled=not loaded.editable)
@@ -86,7 +86,7 @@ def _rule_changes(typed: Changes) -> Changes:
     return changes
 
 
-def _texts(study: Study, loaded: Loaded) -> None:
+def _texts(study: AppStudy, loaded: Loaded) -> None:
     protocol, fixed, form = loaded.protocol, not loaded.editable, Form("Design, Texts")
     blank = protocol.model_copy(update={"texts": type(protocol.texts)()})
     fields = {
@@ -110,7 +110,7 @@ def _texts(study: Study, loaded: Loaded) -> None:
     form.save(study, "Save texts", f"Saved. '{loaded.name}' has these texts.", changes)
 
 
-def _checks(study: Study, loaded: Loaded) -> None:
+def _checks(study: AppStudy, loaded: Loaded) -> None:
     quality, form = loaded.protocol.quality, Form("Design, Checks")
     field = partial(form.field, disabled=not loaded.editable)
     st.caption("Write a question on one line and its options on the next lines. Leave an empty line between questions.")

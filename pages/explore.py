@@ -8,21 +8,21 @@ import streamlit as st
 
 from codenames_core.analysis import explore
 from codenames_core.analysis.explore import Guessers
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy
 from codenames_core.game.measures import MEASURES
 from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.players.registry import GUESSERS
+from codenames_core.progress import Progress
 from codenames_core.reporting import explore_figures
-from codenames_core.store import answers
-from codenames_core.tools.calibration import calibrate
+from codenames_core.tools.calibration import Calibration, calibrate
 from codenames_core.web.server import server
 from pages.widgets import charts, jobs, methods, model_guessers, session, text
 
 _ROWS = 10
 
 
-def show(study: Study) -> None:
+def show(study: AppStudy) -> None:
     if not session.has_answers(study):
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -83,8 +83,8 @@ def _times(guessers: Guessers, measure: str) -> None:
             st.caption(f"These answers do not record their {name}.")
 
 
-def _models(study: Study, stored: Sequence[Guessers], measure: str) -> None:
-    models = [*stored[1:], *explore.guessers_of(answers.model_table(study.db, study.id), measure)]
+def _models(study: AppStudy, stored: Sequence[Guessers], measure: str) -> None:
+    models = [*stored[1:], *explore.guessers_of(study.unscored_model_answers(), measure)]
     text.table(explore.source_by_guesser([stored[0], *models]), f"Mean {MEASURES[measure].label.lower()}")
     models = [model for model in models if model.origin == "model"]
     table = explore.agreement_table(stored[0], models) if models else pd.DataFrame()
@@ -95,7 +95,7 @@ def _models(study: Study, stored: Sequence[Guessers], measure: str) -> None:
         model_guessers.choose(study)
 
 
-def _listener(study: Study) -> None:
+def _listener(study: AppStudy) -> None:
     st.write("Refit the model of human guessers on this study's answers, and see how well it predicts them.")
     vectors, key = study.load().protocol.analysis.vectors, f"calibrate-{study.id}"
     if not methods.ready([(Listener(), Context(vectors))], "calibrate"):
@@ -105,13 +105,13 @@ def _listener(study: Study) -> None:
     if key not in st.session_state:
         return
     lab = server().lab
-    found = jobs.result(
-        key,
-        (st.session_state[key], vectors),
-        lambda progress: lab.runner(
-            partial(calibrate, answers.table(study.db, study.id, recorded=False), vectors), progress
-        ),
-    )
+
+    def refit(progress: Progress) -> Calibration:
+        answers = study.unscored_answers(recorded=False)
+        calibration: Calibration = lab.runner(partial(calibrate, answers, vectors), progress)
+        return calibration
+
+    found = jobs.result(key, (st.session_state[key], vectors), refit)
     if found:
         text.plain(" ".join([found.summary(), *found.notes]), lead=True)
         if len(found.clues):

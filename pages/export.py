@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from codenames_core.api import Study
-from codenames_core.reporting.exports import TABLES, Export
+from codenames_core.app_api import AppStudy
+from codenames_core.reporting.exports import TABLES
 from pages.widgets import session, text
 
 _WHOLE = {
@@ -13,12 +13,12 @@ _WHOLE = {
 }
 
 
-def show(study: Study) -> None:
+def show(study: AppStudy) -> None:
     loaded = study.load()
 
     def offer(label: str, suffix: str, table: str | None = None) -> None:
         name = session.file_name(loaded, f"-{table}{suffix}" if table else suffix)
-        session.file_button(label, lambda: Export(study.db, study.id).file(suffix, table), name)
+        session.file_button(label, lambda: study.export_bytes(suffix, table), name)
 
     if loaded.kind == "collected" and loaded.status != "closed":
         text.notice("warning", "These files hold the keys. Keep them private until the study has closed.")

@@ -4,16 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy, Role, Status
 from codenames_core.errors import count
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Outcome
-from codenames_core.recruiting import checklist
 from codenames_core.recruiting.recruiters import RECRUITERS
-from codenames_core.store import answers
-from codenames_core.store.participants import Role
-from codenames_core.store.studies import Status
-from codenames_core.study import lifecycle, monitoring
+from codenames_core.study import lifecycle
 from pages.widgets import actions, forms, session, text
 from pages.widgets.forms import Changes, Form
 from pages.widgets.rehearsal import rehearse
@@ -28,7 +24,7 @@ _OUTCOMES: dict[Outcome, str] = {
 }
 
 
-def show(study: Study) -> None:
+def show(study: AppStudy) -> None:
     loaded = study.load()
     if loaded.kind == "demo":
         st.write("A simulated study takes no participants. Clone it on the Design page to run it with people.")
@@ -42,7 +38,7 @@ def show(study: Study) -> None:
         rehearse(study, loaded)
 
 
-def _section(study: Study, loaded: Loaded, role: Role) -> None:
+def _section(study: AppStudy, loaded: Loaded, role: Role) -> None:
     with st.container(horizontal=True), text.errors_shown():
         if role == "giver":
             _move_button(
@@ -69,14 +65,14 @@ def _section(study: Study, loaded: Loaded, role: Role) -> None:
         )
         st.code(study.link(role, address=session.address()), language=None, wrap_lines=True)
         st.caption(recruiter.advice)
-    items = checklist.items(study.db, loaded, role, session.address())
+    items = study.launch_checklist(role, session.address())
     unsaved = [(False, f"There are changes that you have not saved under {title}.") for title in forms.unsaved_forms()]
     text.checklist([*((item.done, item.text) for item in items), *unsaved])
     with st.expander(f"Recruiter and pay: {recruiter.label}"), text.errors_shown():
         _recruiting(study, loaded, role)
 
 
-def _guesser_controls(study: Study, loaded: Loaded) -> None:
+def _guesser_controls(study: AppStudy, loaded: Loaded) -> None:
     if loaded.status == "open":
         _move_button(study, "Pause study", "paused", primary=False)
     else:
@@ -85,29 +81,29 @@ def _guesser_controls(study: Study, loaded: Loaded) -> None:
             study,
             label,
             "open",
-            disabled=bool(loaded.editable and lifecycle.missing_clues(study.db, study.id)),
+            disabled=bool(loaded.editable and study.missing_clues()),
         )
     if loaded.status in ("open", "paused"):
         with st.popover("Close study"):
-            working = monitoring.counts(monitoring.people(study.db, loaded), "guesser")["working"]
+            working = study.turnout()["guesser"].counts["working"]
             text.plain(
                 f"Closing '{loaded.name}' stops everyone, and {count(working, 'person is', 'people are')} "
                 "part-way through now. "
                 "Pausing lets them finish."
             )
             _move_button(study, "Close it now", "closed")
-    if not loaded.editable and study.id not in answers.counts(study.db):
+    if not loaded.editable and not study.has_answers():
         _move_button(study, "Back to draft", "draft", primary=False)
 
 
-def _move_button(study: Study, label: str, status: Status, primary: bool = True, disabled: bool = False) -> None:
+def _move_button(study: AppStudy, label: str, status: Status, primary: bool = True, disabled: bool = False) -> None:
     loaded, kind = study.load(), "primary" if primary else "secondary"
     if actions.button(label, about=loaded.status, type=kind, disabled=disabled):
         state = "a draft" if status == "draft" else lifecycle.LABELS[status]
         actions.carry_out(partial(study.set_status, status), f"'{loaded.name}' is now {state}.")
 
 
-def _recruiting(study: Study, loaded: Loaded, role: Role) -> None:
+def _recruiting(study: AppStudy, loaded: Loaded, role: Role) -> None:
     current, section = loaded.protocol.recruiting_for(role), "giver_recruiting" if role == "giver" else "recruiting"
     form = Form(f"Launch, Recruiter and pay{' of clue-givers' if role == 'giver' else ''}")
     recruiters = partial(st.selectbox, options=list(RECRUITERS), format_func=lambda name: RECRUITERS[name].label)

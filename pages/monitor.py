@@ -2,10 +2,8 @@
 
 import streamlit as st
 
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy, Role, Turnout
 from codenames_core.protocol.loaded import Loaded
-from codenames_core.store.participants import Role
-from codenames_core.study import monitoring
 from codenames_core.web.server import server
 from pages.widgets import session, text
 
@@ -13,7 +11,7 @@ _EVERY_SECONDS = 5
 
 
 @st.fragment(run_every=_EVERY_SECONDS)
-def show(study: Study) -> None:
+def show(study: AppStudy) -> None:
     session.require_researcher()
     if session.current_study() is None:
         st.rerun()
@@ -23,17 +21,18 @@ def show(study: Study) -> None:
         return
     if error := server().backups.error:
         text.notice("error", error)
-    everyone = monitoring.people(study.db, loaded)
+    turnout = study.turnout()
     if loaded.protocol.crowd_conditions:
         st.header("Clue-givers", anchor=False)
-        _progress(loaded, monitoring.counts(everyone, "giver"), monitoring.pace(everyone, "giver", loaded), "giver")
+        _progress(loaded, turnout["giver"], "giver")
         st.header("Guessers", anchor=False)
-    _progress(loaded, monitoring.counts(everyone, "guesser"), monitoring.pace(everyone, "guesser", loaded), "guesser")
+    _progress(loaded, turnout["guesser"], "guesser")
     st.caption(
         f"Updated every {_EVERY_SECONDS} seconds. Someone idle for {loaded.protocol.guessing.idle_minutes:g} minutes "
         "counts as dropped and their place is released. They can still finish."
     )
-    fill, quota = monitoring.fill(study.db, loaded), loaded.protocol.guessing.quota
+    fill = study.fill()
+    quota = loaded.protocol.guessing.quota
     if len(fill):
         st.header("Answers for each clue", anchor=False)
         if quota:
@@ -42,9 +41,10 @@ def show(study: Study) -> None:
         text.table(fill)
 
 
-def _progress(loaded: Loaded, counts: dict[str, int], pace: monitoring.Pace, role: Role) -> None:
+def _progress(loaded: Loaded, turnout: Turnout, role: Role) -> None:
+    pace = turnout.pace
     currency = loaded.protocol.recruiting_for(role).currency
-    figures = {name.capitalize(): f"{number:,}" for name, number in counts.items()}
+    figures = {name.capitalize(): f"{number:,}" for name, number in turnout.counts.items()}
     figures["Median time"] = "n/a" if pace.median_minutes is None else f"{pace.median_minutes:.1f} min"
     figures["Pay for an hour"] = "n/a" if pace.hourly_pay is None else f"{pace.hourly_pay:,.2f} {currency}"
     text.figures(figures)

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy
 from pages import (
     aid,
     boards,
@@ -28,7 +28,7 @@ from pages import (
 from pages.widgets import actions, deleted, session, text
 from pages.widgets.tab import this_tab
 
-_STUDY_PAGES: dict[str, tuple[str, Callable[[Study], None]]] = {
+_STUDY_PAGES: dict[str, tuple[str, Callable[[AppStudy], None]]] = {
     "design": ("tune", design.show),
     "boards": ("grid_view", boards.show),
     "clues": ("lightbulb", clues.show),
@@ -86,7 +86,7 @@ def hide_error(error: Exception) -> bool:
     return True
 
 
-def _study_page(title: str, body: Callable[[Study], None]) -> None:
+def _study_page(title: str, body: Callable[[AppStudy], None]) -> None:
     study = session.current_study()
     st.title(title, anchor=False)
     if study is None:

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from codenames_core import limits
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy
 from codenames_core.errors import LabError, count
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.study import cautions
@@ -28,7 +28,7 @@ _SHOWN = {
 }
 
 
-def show(study: Study) -> None:
+def show(study: AppStudy) -> None:
     loaded = study.load()
     bodies = {"Everyone": _everyone, "Exclusions": _exclusions, "Pay": pay.show, "Erase": _erase}
     if loaded.kind != "collected":
@@ -38,7 +38,7 @@ def show(study: Study) -> None:
             body(study, loaded)
 
 
-def _everyone(study: Study, loaded: Loaded) -> None:
+def _everyone(study: AppStudy, loaded: Loaded) -> None:
     everyone = study.participants()
     if everyone.empty:
         st.write("Nobody has arrived yet." if loaded.kind == "collected" else "The answers name no participants.")
@@ -51,7 +51,7 @@ def _everyone(study: Study, loaded: Loaded) -> None:
     text.table(everyone[list(_SHOWN)].rename(columns=_SHOWN))
 
 
-def _exclusions(study: Study, loaded: Loaded) -> None:
+def _exclusions(study: AppStudy, loaded: Loaded) -> None:
     st.write("Someone excluded is left out of the results and their place is released. Their answers and pay are kept.")
     with st.container(border=True), text.errors_shown():
         _rules(study, loaded)
@@ -67,7 +67,7 @@ def _exclusions(study: Study, loaded: Loaded) -> None:
             raise LabError("Give a reason. It goes into the exports.")
         if exclude or take_back:
             actions.carry_out(partial(study.exclude, name, reason if exclude else ""), str)
-    for caution in cautions.of_givers(study.db, loaded):
+    for caution in study.cautions_about_givers():
         text.notice("warning", caution)
     everyone = study.participants()
     text.table(everyone.loc[everyone["excluded"] != "", ["participant", "excluded"]].rename(columns=_SHOWN))
@@ -75,7 +75,7 @@ def _exclusions(study: Study, loaded: Loaded) -> None:
     text.table(taken_back, "Taken back in by you, whatever a rule or their file says")
 
 
-def _rules(study: Study, loaded: Loaded) -> None:
+def _rules(study: AppStudy, loaded: Loaded) -> None:
     st.write("**By rule.** Empty a field to drop its rule.")
     rules, form = loaded.protocol.exclusions, Form("People, Exclusions")
     left, right = (partial(column.number_input, min_value=0, value=None) for column in st.columns(2))
@@ -94,7 +94,7 @@ def _rules(study: Study, loaded: Loaded) -> None:
         text.notice("warning", caution)
 
 
-def _erase(study: Study, loaded: Loaded) -> None:
+def _erase(study: AppStudy, loaded: Loaded) -> None:
     text.plain(
         f"On a participant's request, this deletes their answers, replies and id from '{loaded.name}', for good. "
         "Clues that they gave stay, without their pseudonym. Pay them first."

@@ -9,7 +9,6 @@ from codenames_core.analysis.variances import Variances
 from codenames_core.errors import LabError
 from codenames_core.game.measures import MEASURES
 from codenames_core.protocol.model import Guessing
-from codenames_core.store import answers, studies
 from codenames_core.web.server import server
 from pages.widgets import charts, session, text
 
@@ -59,13 +58,13 @@ def show() -> None:
 
 def _pilot() -> tuple[Variances, str, float]:
     """The variances, a sentence on where they are from, and the seconds that a board takes."""
-    db = server().lab.db
-    with_answers = answers.counts(db)
-    names = {0: "Published human data"} | {row.id: row.name for row in studies.every(db) if row.id in with_answers}
+    lab = server().lab
+    with_answers = lab.answer_counts()
+    names = {0: "Published human data"} | {row.id: row.name for row in lab.study_rows() if row.id in with_answers}
     chosen = st.selectbox("Variances from", list(names), format_func=names.__getitem__)
     if not chosen:
         return variances.HUMAN, "In correct guesses out of two, from the Connector data of Kumar and colleagues.", 20.0
-    pilot = server().lab.by_id(chosen)
+    pilot = lab.by_id(chosen)
     measure = pilot.load().protocol.analysis.measure
     stored = session.guessers(pilot, measure)
     if not stored:

@@ -5,18 +5,17 @@ from collections.abc import Sequence
 import streamlit as st
 
 from codenames_core.analysis.results import Results
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy
 from codenames_core.errors import count
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.reporting import figures, prose
-from codenames_core.reporting.overview import current_overview, model_results
-from codenames_core.store import answers
+from codenames_core.reporting.overview import model_results
 from pages.widgets import charts, model_guessers, session, text
 
 _model_results = st.cache_resource(max_entries=8, show_spinner=False)(model_results)
 
 
-def show(study: Study) -> None:
+def show(study: AppStudy) -> None:
     if not session.has_answers(study):
         return
     loaded = study.load()
@@ -24,8 +23,9 @@ def show(study: Study) -> None:
         measure = session.measure_picker(study)
         session.csv_button("Download answers (CSV)", study.answers, loaded, "answers", primary=True)
         st.button("Refresh", icon=":material/refresh:")
-    found = session.cached(("results", study.id, measure), lambda: current_overview(study.db, loaded, measure))
-    results, models = found.results, _model_results(answers.model_table(study.db, study.id), measure)
+    found = session.cached(("results", study.id, measure), lambda: study.overview(measure))
+    results = found.results
+    models = _model_results(study.unscored_model_answers(), measure)
     text.plain(prose.totals(results))
     _skipped(study, loaded)
     for note in results.notes:
@@ -48,7 +48,7 @@ def show(study: Study) -> None:
         text.table(prose.headline_table(other))
 
 
-def _skipped(study: Study, loaded: Loaded) -> None:
+def _skipped(study: AppStudy, loaded: Loaded) -> None:
     skipped = study.skipped_rows()
     if len(skipped):
         with st.expander(f"The import skipped {count(len(skipped), 'row')}", True, icon=":material/warning:"):
@@ -67,7 +67,7 @@ def _headline(results: Results, models: Sequence[Results]) -> None:
     text.table(prose.contrast_table(results), "Comparisons, with p corrected for their number")
 
 
-def _models(study: Study, loaded: Loaded, models: Sequence[Results]) -> None:
+def _models(study: AppStudy, loaded: Loaded, models: Sequence[Results]) -> None:
     settings = loaded.protocol.analysis
     st.header("A model on the same clues", anchor=False)
     model_guessers.offer(study, settings.model_guesser, "Run the model guesser", unasked=True)

@@ -7,14 +7,13 @@ from typing import Any
 import streamlit as st
 
 from codenames_core import limits
-from codenames_core.api import Lab, read_import, store_import
+from codenames_core.app_api import AppLab, StudyRow, store_import
 from codenames_core.errors import BadRowsError, LabError, count
 from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.players.registry import SPYMASTERS
 from codenames_core.progress import Progress
 from codenames_core.protocol.file import presets, read_protocol, reading_of
-from codenames_core.store import answers, studies
 from codenames_core.tables.source import Source
 from codenames_core.web.server import server
 from pages.widgets import actions, deleted, forms, jobs, methods, session, text, uploads
@@ -26,7 +25,7 @@ def show() -> None:
     lab = server().lab
     st.title("Studies", anchor=False)
     st.space("xxsmall")
-    if rows := studies.every(lab.db):
+    if rows := lab.study_rows():
         _existing(lab, rows)
     else:
         st.write("Deal boards, collect clues, send guessers a link, and see which clues work.")
@@ -39,8 +38,8 @@ def show() -> None:
             body(lab)
 
 
-def _existing(lab: Lab, rows: list[studies.StudyRow]) -> None:
-    stored = answers.counts(lab.db)
+def _existing(lab: AppLab, rows: list[StudyRow]) -> None:
+    stored = lab.answer_counts()
     for row in rows:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             text.study_line(row, f"{count(stored.get(row.id, 0), 'answer')} stored")
@@ -48,7 +47,7 @@ def _existing(lab: Lab, rows: list[studies.StudyRow]) -> None:
                 session.go_to("results" if row.id in stored else "boards", row.id)
 
 
-def _demo(lab: Lab, offered: bool) -> None:
+def _demo(lab: AppLab, offered: bool) -> None:
     def make(progress: Progress) -> None:
         lab.create_demo(progress=progress)
 
@@ -63,7 +62,7 @@ def _demo(lab: Lab, offered: bool) -> None:
         session.go_to("results", next(study.id for study in lab.studies() if study.load().kind == "demo"))
 
 
-def _from_preset(lab: Lab) -> None:
+def _from_preset(lab: AppLab) -> None:
     preset = st.selectbox("Preset", list(presets()))
     text.plain(read_protocol(presets()[preset]).description)
     with st.form("preset", border=False):
@@ -72,7 +71,7 @@ def _from_preset(lab: Lab) -> None:
             _create(lab, presets()[preset], name)
 
 
-def _from_form(lab: Lab) -> None:
+def _from_form(lab: AppLab) -> None:
     with st.form("form", border=False):
         name = _name_input("form", "study")
         left, middle, right = st.columns(3)
@@ -100,7 +99,7 @@ def _from_form(lab: Lab) -> None:
             _create(lab, fields, name, seed)
 
 
-def _from_file(lab: Lab) -> None:
+def _from_file(lab: AppLab) -> None:
     upload = uploads.Upload("Protocol (.toml)", "protocol", max_upload_size=limits.PROTOCOL_MB)
     protocol = upload.shown(read_protocol, reading_of)
     name = _name_input("file", protocol.name if protocol else "The name in the protocol")
@@ -108,10 +107,10 @@ def _from_file(lab: Lab) -> None:
         _create(lab, protocol.model_dump(), name)
 
 
-def _from_answers(lab: Lab) -> None:
+def _from_answers(lab: AppLab) -> None:
     st.write("One row for each answer, with the columns `words`, `clue`, `guesses`, and `team` or `targets`.")
     upload = uploads.Upload("Answers (CSV, Excel or Parquet), or a study's zip", "import")
-    read = upload.shown(partial(read_import, lab, skip_bad_rows=True), lambda file: file.reading)
+    read = upload.shown(lab.read_import, lambda file: file.reading)
     stem = upload.file.name.rpartition(".")[0][: limits.NAME_CHARS] if upload.file else ""
     name = _name_input("import", stem or "The file's name") or stem or "imported"
     skip = st.checkbox("Skip rows that cannot be used")
@@ -127,7 +126,7 @@ def _from_answers(lab: Lab) -> None:
             )
 
 
-def _create(lab: Lab, protocol: Source | Mapping[str, Any], name: str, seed: int | None = None) -> None:
+def _create(lab: AppLab, protocol: Source | Mapping[str, Any], name: str, seed: int | None = None) -> None:
     create = partial(lab.create, protocol, name=name or None, seed=seed)
     actions.carry_out(
         partial(forms.with_plain_errors, create, _LABELS),

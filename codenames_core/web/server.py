@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from codenames_core.api import Lab
+from codenames_core.app_api import AppLab
 from codenames_core.runtime import relay
 from codenames_core.runtime.automatic_backups import AutomaticBackups
 from codenames_core.runtime.jobs import Jobs
@@ -17,7 +17,7 @@ from codenames_core.web.page_cache import PageCache
 
 @dataclass
 class Server:
-    lab: Lab
+    lab: AppLab
     access: Access
     backups: AutomaticBackups
     page_cache: PageCache
@@ -37,7 +37,7 @@ def server() -> Server:
 
 @contextmanager
 def running(database: Path, password: str) -> Iterator[Server]:
-    with Lab(database) as lab, relay.listening(lab, database), AutomaticBackups(lab.db) as backups:
+    with AppLab(database) as lab, relay.listening(lab, database), AutomaticBackups(lab.db) as backups:
         lab.runner = in_child_process
         _running.append(Server(lab, Access(database, password), backups, PageCache(lab.db)))
         try:

@@ -10,7 +10,6 @@ from codenames_core import limits
 from codenames_core.analysis import word_map
 from codenames_core.game.board import Board, Clue
 from codenames_core.language.words import normalise
-from codenames_core.store import studies
 from codenames_core.tools import aid, aid_figures, aid_sending
 from codenames_core.vectors.space import Space
 from codenames_core.web.server import server
@@ -66,7 +65,7 @@ def send(board: Board, groups: Mapping[str, Sequence[Clue]]) -> None:
     if not offered:
         st.write("There is no clue to send yet.")
         return
-    drafts = {row.id: row.name for row in studies.every(lab.db) if (row.kind, row.status) == ("collected", "draft")}
+    drafts = {row.id: row.name for row in lab.study_rows() if (row.kind, row.status) == ("collected", "draft")}
     names, current = drafts | {0: "A new draft study"}, this_tab().study
     left, middle, right = st.columns([3, 2, 2])
     clue = offered[left.selectbox("Clue", list(offered))]

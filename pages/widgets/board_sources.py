@@ -8,7 +8,6 @@ import streamlit as st
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout, deal_board
 from codenames_core.resources import shipped_words
-from codenames_core.store import boards, studies
 from codenames_core.tools.aid import typed_board
 from codenames_core.web.server import server
 from pages.widgets import text
@@ -51,15 +50,15 @@ def _typed(choose: Callable[[Board], None]) -> None:
 
 
 def _picked(choose: Callable[[Board], None]) -> None:
-    db = server().lab.db
-    names = {row.id: row.name for row in studies.every(db)}
+    lab = server().lab
+    names = {row.id: row.name for row in lab.study_rows()}
     if not names:
         st.write("There is no study yet.")
         return
     current = this_tab().study
     start = list(names).index(current) if current in names else 0
     study = st.selectbox("Board from", list(names), start, names.__getitem__, width=300)
-    stored = boards.of_study(db, study)
+    stored = lab.by_id(study).boards_by_row()
     key = st.selectbox("Board", list(stored), format_func=lambda own: f"Board {stored[own].id}", width=300)
     if st.button("Use this board", type="primary", disabled=key is None) and key is not None:
         choose(stored[key])

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy
 from codenames_core.study.design import WouldDiscardError
 from pages.widgets import actions, session, text
 from pages.widgets.tab import Notice, this_tab
@@ -14,7 +14,7 @@ from pages.widgets.tab import Notice, this_tab
 Done = str | Callable[[Any], str | Notice]
 
 
-def apply(study: Study, change: Callable[..., object], done: Done) -> None:
+def apply(study: AppStudy, change: Callable[..., object], done: Done) -> None:
     """After a click on an `actions.button`. `change` takes `discard_clues`."""
     try:
         actions.carry_out(change, done)
@@ -23,13 +23,13 @@ def apply(study: Study, change: Callable[..., object], done: Done) -> None:
         _confirm(question, study, _state(study), this_tab().acting, partial(change, discard_clues=True), done)
 
 
-def _state(study: Study) -> object:
+def _state(study: AppStudy) -> object:
     return study.load(), study.clues()["clue_id"].tolist()
 
 
 @st.dialog("Delete clues?")
 def _confirm(
-    question: str, study: Study, state: object, action: str | None, change: Callable[[], object], done: Done
+    question: str, study: AppStudy, state: object, action: str | None, change: Callable[[], object], done: Done
 ) -> None:
     session.require_researcher()
     text.plain(question)

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy
 from codenames_core.errors import count
 from codenames_core.language.words import listed, split
 from codenames_core.protocol.loaded import Loaded
@@ -19,7 +19,7 @@ _BEFORE_OPENING = "A rejected clue's place goes to another clue-giver."
 _AFTER_OPENING = "They came in after guessing opened, so an approved one reaches later guessers only. This is final."
 
 
-def review_clues(study: Study, loaded: Loaded, own: pd.DataFrame) -> None:
+def review_clues(study: AppStudy, loaded: Loaded, own: pd.DataFrame) -> None:
     if own.empty:
         st.write("No clues have come in yet.")
         session.link_to("launch", "Get the link for clue-givers")

@@ -3,20 +3,18 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy
 from codenames_core.errors import LabError
 from codenames_core.flow import screens
 from codenames_core.flow.replies import Reply
-from codenames_core.store import boards, clues
-from codenames_core.study import clueing
 from pages.widgets import session
 from pages.widgets.screen import show_screen
 
 
-def type_clues(study: Study, condition: str, choosers: DeltaGenerator) -> None:
+def type_clues(study: AppStudy, condition: str, choosers: DeltaGenerator) -> None:
     """Shows one board, and none of the other conditions' clues."""
-    stored = boards.of_study(study.db, study.id)
-    own = {row.board: row for row in clues.of_study(study.db, study.id) if row.condition == condition}
+    stored = study.boards_by_row()
+    own = study.clues_by_board(condition)
     choice = f"board-{study.id}-{condition}"
     if st.session_state.get(choice) not in stored:
         st.session_state[choice] = next((key for key in stored if key not in own), next(iter(stored)))
@@ -33,7 +31,7 @@ def type_clues(study: Study, condition: str, choosers: DeltaGenerator) -> None:
         except LabError as error:
             st.session_state["clue_trouble"] = {"nonce": reply.nonce, "text": str(error)}
             return
-        bare = {own.id for own in clueing.boards_without_clue(study.db, study.id, condition)}
+        bare = {own.id for own in study.boards_without_clue(condition)}
         waiting = [other for other in stored if stored[other].id in bare]
         st.session_state[choice] = next((other for other in waiting if other > key), [*waiting, key][0])
 

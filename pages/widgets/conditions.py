@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from codenames_core import limits
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy
 from codenames_core.players.base import Context
 from codenames_core.players.registry import SPYMASTERS
 from codenames_core.protocol.loaded import Loaded
@@ -17,7 +17,7 @@ from pages.widgets.forms import Changes, Form
 _SOURCES = {"researcher": "Typed by me", "file": "Uploaded", "crowd": "Crowdworkers"}
 
 
-def show(study: Study, loaded: Loaded) -> None:
+def show(study: AppStudy, loaded: Loaded) -> None:
     current = [condition.model_dump() for condition in loaded.protocol.conditions]
     methods.plugin_problems()
     for place, condition in enumerate(loaded.protocol.conditions):
@@ -37,7 +37,7 @@ def show(study: Study, loaded: Loaded) -> None:
             _add(study, loaded, current)
 
 
-def _edit(study: Study, conditions: list[dict[str, Any]], done: str) -> None:
+def _edit(study: AppStudy, conditions: list[dict[str, Any]], done: str) -> None:
     def change(**confirmed: bool) -> None:
         edit = partial(study.edit, {"conditions": conditions}, **confirmed)
         forms.with_plain_errors(edit, {"conditions": "This condition"})
@@ -45,7 +45,7 @@ def _edit(study: Study, conditions: list[dict[str, Any]], done: str) -> None:
     changes.apply(study, change, done)
 
 
-def _add(study: Study, loaded: Loaded, current: list[dict[str, Any]]) -> None:
+def _add(study: AppStudy, loaded: Loaded, current: list[dict[str, Any]]) -> None:
     form, (left, right) = Form("Design, New condition"), st.columns(2)
     names = partial(left.text_input, max_chars=limits.NAME_CHARS, placeholder="Its name")
     sources = partial(right.selectbox, options=[*_SOURCES, *SPYMASTERS], format_func=_source_label)
@@ -71,7 +71,7 @@ def _described(condition: Condition) -> str:
     return ", ".join([f"Model: {condition.spymaster}", *settings, *vectors])
 
 
-def _tuned(study: Study, condition: Condition) -> dict[str, Any] | None:
+def _tuned(study: AppStudy, condition: Condition) -> dict[str, Any] | None:
     """A model condition's parameters and vectors, once they are saved."""
     method = SPYMASTERS.build(condition.spymaster or "", condition.parameters)
     used = [name for context in method.contexts(Context(condition.vectors)) for name in context.vectors]

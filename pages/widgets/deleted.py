@@ -4,18 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy, StudyRow
 from codenames_core.errors import count
-from codenames_core.store import answers, studies
-from codenames_core.study import deleting
 from codenames_core.web.server import server
 from pages.widgets import actions, session, text
 
 
-def offer_deleting(study: Study) -> None:
+def offer_deleting(study: AppStudy) -> None:
     loaded = study.load()
     with st.popover("Delete", icon=":material/delete:"), text.errors_shown():
-        if reason := deleting.why_not(study.db, loaded):
+        if reason := study.why_not_deletable():
             text.plain(reason)
             return
         text.plain(f"This puts '{loaded.name}' in the bin. You can take it out on the Studies page.")
@@ -28,7 +26,7 @@ def offer_deleting(study: Study) -> None:
 
 def explain(study: int | None) -> None:
     """In place of the page of a study that is not there."""
-    binned = [row for row in studies.in_bin(server().lab.db) if row.id == study]
+    binned = [row for row in server().lab.bin_rows() if row.id == study]
     if binned:
         text.plain(f"'{binned[0].name}' has been deleted, and is in the bin.")
         _offer_undoing(binned[0])
@@ -38,25 +36,25 @@ def explain(study: int | None) -> None:
 
 
 def show_bin() -> None:
-    db = server().lab.db
-    binned, stored = studies.in_bin(db), answers.counts(db)
+    lab = server().lab
+    binned = lab.bin_rows()
+    answer_counts = lab.answer_counts()
     if not binned:
         return
     with st.expander(f"Bin: {count(len(binned), 'study', 'studies')}", icon=":material/delete:"), text.errors_shown():
         for row in binned:
             with st.container(horizontal=True, vertical_alignment="center"):
-                text.named(
-                    row.name, f"{count(stored.get(row.id, 0), 'answer')}, deleted {row.deleted_at:%Y-%m-%d %H:%M} UTC"
-                )
+                answers = count(answer_counts.get(row.id, 0), "answer")
+                text.named(row.name, f"{answers}, deleted {row.deleted_at:%Y-%m-%d %H:%M} UTC")
                 _offer_undoing(row)
         ids, names = [row.id for row in binned], ", ".join(f"'{row.name}'" for row in binned)
         with st.popover("Empty the bin"), text.errors_shown():
             text.plain(f"This deletes {names} for good. Only backups made earlier will still hold them.")
             if actions.button("Delete for good", about=ids):
-                actions.carry_out(partial(deleting.empty_bin, db, ids), f"Deleted {names} for good.")
+                actions.carry_out(partial(lab.delete_for_good, ids), f"Deleted {names} for good.")
 
 
-def _offer_undoing(study: studies.StudyRow) -> None:
+def _offer_undoing(study: StudyRow) -> None:
     if actions.button("Take out of the bin", f"undelete-{study.id}"):
-        undelete = partial(studies.take_out_of_bin, server().lab.db, study.id)
+        undelete = partial(server().lab.take_out_of_bin, study.id)
         actions.carry_out(undelete, lambda name: f"'{name}' is back.", then_study=lambda _: study.id)

@@ -1,7 +1,6 @@
 """Backups that still hold someone who was erased."""
 
 from codenames_core.errors import count
-from codenames_core.store import scrubbing
 from codenames_core.study.erasing import still_held
 from codenames_core.web.server import server
 from pages.widgets import actions, text
@@ -9,7 +8,7 @@ from pages.widgets import actions, text
 
 def offer_cleaning() -> None:
     lab = server().lab
-    holders = scrubbing.holders(lab.db)
+    holders = lab.holders_of_erased_people()
     for lines in still_held(holders):
         text.notice("warning", lines)
     if holders.backups and actions.button("Erase them from these backups"):

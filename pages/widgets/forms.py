@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy
 from codenames_core.errors import LabError
 from codenames_core.protocol.errors import ProtocolError
 from codenames_core.web.server import server
@@ -45,7 +45,7 @@ class Form:
 
     def save(
         self,
-        study: Study,
+        study: AppStudy,
         label: str,
         done: changes.Done,
         edit: Callable[[Changes], Changes] | None = None,

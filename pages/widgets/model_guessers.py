@@ -4,27 +4,26 @@ from functools import partial
 
 import streamlit as st
 
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy
 from codenames_core.players.base import Context
 from codenames_core.players.registry import GUESSERS
-from codenames_core.store import answers
 from pages.widgets import actions, forms, jobs, methods, text
 
 
-def offer(study: Study, guesser: str, label: str, unasked: bool = False) -> None:
+def offer(study: AppStudy, guesser: str, label: str, unasked: bool = False) -> None:
     """A button, while the guesser has clues left to answer. `unasked` starts it at once, if that costs nothing."""
     job = ("guesser", study.id, guesser)
     with text.errors_shown():
         settings = study.load().protocol.analysis
         method, context = settings.guesser(guesser), Context(settings.vectors)
-        if answers.clues_without_model_guess(study.db, study.id, method.label) and not jobs.is_running(job):
+        if study.has_clues_left_for(method.label) and not jobs.is_running(job):
             free = unasked and not method.costly and method.is_ready(context) and not jobs.has_failed(job)
             if free or st.button(label, help=methods.downloads(method.downloads(context)) or None):
                 jobs.start(job, lambda progress: study.run_model_guesser(guesser, progress=progress))
     jobs.watch(job)
 
 
-def choose(study: Study) -> None:
+def choose(study: AppStudy) -> None:
     """The guesser that the Results page shows beside people."""
     settings, key = study.load().protocol.analysis, f"guesser-{study.id}"
     names = list(GUESSERS)

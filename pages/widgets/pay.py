@@ -1,18 +1,15 @@
 """Bonuses, and the check of the recruiter's export."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
-from codenames_core.api import Study, earned_bonuses
-from codenames_core.errors import LabError, count
+from codenames_core.app_api import AppStudy, BonusFile, Role
+from codenames_core.errors import count
 from codenames_core.protocol.loaded import Loaded
-from codenames_core.recruiting import bonuses, submissions
+from codenames_core.recruiting import bonuses
 from codenames_core.recruiting.bonuses import Bonus, money
-from codenames_core.store import bonus_lines
-from codenames_core.store.participants import Role
 from pages.widgets import actions, session, text, uploads
 from pages.widgets.tab import Notice, this_tab
 
@@ -21,7 +18,7 @@ _STALE_FILE = "Do not upload the file that was just downloaded: this page was ou
 _ROLES: dict[str, Role] = {"Guessers": "guesser", "Clue-givers": "giver"}
 
 
-def show(study: Study, loaded: Loaded) -> None:
+def show(study: AppStudy, loaded: Loaded) -> None:
     st.subheader("Bonuses", anchor=False)
     above = st.container()
     st.subheader("Check the recruiter's export", anchor=False)
@@ -32,12 +29,12 @@ def show(study: Study, loaded: Loaded) -> None:
         _bonuses(study, loaded, export)
 
 
-def _bonuses(study: Study, loaded: Loaded, export: bytes | None) -> None:
-    settings, handed_out = loaded.protocol.recruiting, bonus_lines.of_study(study.db, study.id)
-    if not (settings.bonus_per_correct or handed_out):
+def _bonuses(study: AppStudy, loaded: Loaded, export: bytes | None) -> None:
+    handed_out = study.downloaded_bonus_files()
+    if not (loaded.protocol.recruiting.bonus_per_correct or handed_out):
         st.write("No bonus is set. You can set one under Launch, Recruiter and pay.")
         return
-    earned = earned_bonuses(study, export)
+    earned = study.earned_bonuses(export)
     if due := [bonus.owed for bonus in earned if bonus.owed and not bonus.left_out]:
         st.write(f"{_total(due, loaded)} still owed, before fees.")
         text.notice("warning", "Uploading a file twice pays twice. Once it has gone through, mark it as paid here.")
@@ -56,16 +53,12 @@ def _bonuses(study: Study, loaded: Loaded, export: bytes | None) -> None:
         _handed_out(study, loaded, file, bonuses.is_owed(earned, file.amounts))
 
 
-def _downloads(study: Study, loaded: Loaded, earned: Sequence[Bonus]) -> None:
+def _downloads(study: AppStudy, loaded: Loaded, earned: Sequence[Bonus]) -> None:
     def note_download(file: str) -> None:
         if session.researcher() is None:
             return
-        with suppress(LabError):
-            now = earned_bonuses(study)
-            if bonuses.is_owed(now, bonuses.amounts_in(study.db, now, file)):
-                bonuses.hand_out(study.db, loaded, now, file)
-                return
-        this_tab().notice = Notice(_STALE_FILE, "error")
+        if not study.note_bonus_download(file):
+            this_tab().notice = Notice(_STALE_FILE, "error")
 
     files = bonuses.files(loaded, earned)
     for number, file in enumerate(files, start=1):
@@ -80,7 +73,7 @@ def _downloads(study: Study, loaded: Loaded, earned: Sequence[Bonus]) -> None:
         )
 
 
-def _handed_out(study: Study, loaded: Loaded, file: bonus_lines.BonusFile, is_owed: bool) -> None:
+def _handed_out(study: AppStudy, loaded: Loaded, file: BonusFile, is_owed: bool) -> None:
     if not (file.paid or is_owed):  # another file has paid these people
         return
     total = _total(list(file.amounts.values()), loaded)
@@ -90,7 +83,7 @@ def _handed_out(study: Study, loaded: Loaded, file: bonus_lines.BonusFile, is_ow
         )
         if actions.button("Not paid after all" if file.paid else "Mark as paid", f"paid-{file.id}", about=file.paid):
             done = f"{total} in '{loaded.name}' {'is owed again' if file.paid else 'is marked as paid'}."
-            actions.carry_out(partial(bonus_lines.set_paid, study.db, file.id, not file.paid), done)
+            actions.carry_out(partial(study.set_paid, file, not file.paid), done)
 
 
 def _total(amounts: Sequence[int], loaded: Loaded) -> str:
@@ -99,7 +92,7 @@ def _total(amounts: Sequence[int], loaded: Loaded) -> str:
     )
 
 
-def _check(study: Study, loaded: Loaded) -> bytes | None:
+def _check(study: AppStudy, loaded: Loaded) -> bytes | None:
     """Returns the export, if it is the guessers'."""
     role = (
         _ROLES[st.radio("It lists", list(_ROLES), horizontal=True)] if loaded.protocol.crowd_conditions else "guesser"
@@ -107,7 +100,7 @@ def _check(study: Study, loaded: Loaded) -> bytes | None:
     export = st.file_uploader("The recruiter's list of submissions (it is not stored)", key=f"export-{study.id}")
     if not export:
         return None
-    found, reading = submissions.mismatches(study.db, loaded, role, export.getvalue())
+    found, reading = study.recruiter_mismatches(export.getvalue(), role)
     uploads.show(reading, fold_sample=True)
     if found.empty:
         text.notice("warning" if reading.notes else "success", " ".join([_AGREES, *reading.notes]))

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy
 from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.protocol.loaded import Loaded
@@ -10,7 +10,7 @@ from codenames_core.study.rehearsal import MOST_GUESSERS
 from pages.widgets import actions, jobs, methods, session, text
 
 
-def rehearse(study: Study, loaded: Loaded) -> None:
+def rehearse(study: AppStudy, loaded: Loaded) -> None:
     key = f"rehearsal-{study.id}"
     st.write("Makes a copy of the study, answered by a model of how people guess. This study stays as it is.")
     text.plain(methods.downloads(Listener().downloads(Context(loaded.protocol.analysis.vectors))), quiet=True)

@@ -11,9 +11,8 @@ import pandas as pd
 import streamlit as st
 
 from codenames_core.analysis import explore
-from codenames_core.api import Study
+from codenames_core.app_api import AppStudy, StudyRow
 from codenames_core.game.measures import MEASURES
-from codenames_core.store import answers, studies
 from codenames_core.tables.write import csv_file
 from codenames_core.web.server import server
 from pages.widgets.tab import Move, this_tab
@@ -82,13 +81,13 @@ def _settle_study() -> None:
 
 
 def _study_to_start_on() -> int | None:
-    there = [row.id for row in studies.every(server().lab.db)]
+    there = [row.id for row in server().lab.study_rows()]
     last = server().last_study.get(researcher() or "")
     return last if last in there else next(iter(there), None)
 
 
 def study_picker() -> None:
-    tab, names = this_tab(), {row.id: row.name for row in studies.every(server().lab.db)}
+    tab, names = this_tab(), {row.id: row.name for row in server().lab.study_rows()}
     key = f"picker-{hash((tab.study, *names.items()))}"
     if names:
         st.selectbox(
@@ -102,10 +101,9 @@ def study_picker() -> None:
         )
 
 
-def current_study() -> Study | None:
+def current_study() -> AppStudy | None:
     """None if the tab is on no study, or on one that has been deleted."""
-    lab, study = server().lab, this_tab().study
-    return lab.by_id(study) if study and any(row.id == study for row in studies.every(lab.db)) else None
+    return server().lab.find(this_tab().study)
 
 
 def address() -> str:
@@ -122,18 +120,16 @@ def cached(key: Hashable, compute: Callable[[], _T]) -> _T:
     return value
 
 
-def guessers(study: Study, measure: str) -> list[explore.Guessers]:
-    return cached(
-        ("explore", study.id, measure), lambda: explore.guessers_of(answers.table(study.db, study.id), measure)
-    )
+def guessers(study: AppStudy, measure: str) -> list[explore.Guessers]:
+    return cached(("explore", study.id, measure), lambda: explore.guessers_of(study.unscored_answers(), measure))
 
 
-def file_name(study: studies.StudyRow, ending: str) -> str:
+def file_name(study: StudyRow, ending: str) -> str:
     return re.sub(r"[^\w-]+", "-", study.name).strip("-") + ("-simulated" if study.kind == "demo" else "") + ending
 
 
 def csv_button(
-    label: str, table: Callable[[], pd.DataFrame], study: studies.StudyRow, what: str, primary: bool = False
+    label: str, table: Callable[[], pd.DataFrame], study: StudyRow, what: str, primary: bool = False
 ) -> None:
     file_button(label, lambda: csv_file(table()), file_name(study, f"-{what}.csv"), primary)
 
@@ -152,7 +148,7 @@ def file_button(label: str, contents: Callable[[], bytes], name: str, primary: b
     )
 
 
-def measure_picker(study: Study) -> str:
+def measure_picker(study: AppStudy) -> str:
     names = list(MEASURES)
     start = names.index(study.load().protocol.analysis.measure)
     return st.selectbox(
@@ -160,9 +156,9 @@ def measure_picker(study: Study) -> str:
     )
 
 
-def has_answers(study: Study) -> bool:
+def has_answers(study: AppStudy) -> bool:
     """If it has none, the page says so."""
-    if study.id in answers.counts(study.db):
+    if study.has_answers():
         return True
     st.write("There are no answers yet. They appear here as guessers finish.")
     link_to("launch", "Get the link for guessers")

@@ -1,0 +1,103 @@
+"""A lab as the app's pages need it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from codenames_core.api import Imported, Lab
+from codenames_core.app_api.study import AppStudy
+from codenames_core.store import answers, backup_folders, backups, restoring, scrubbing, settings, studies
+from codenames_core.store.studies import StudyRow
+from codenames_core.study import deleting, site
+from codenames_core.tables.source import Source
+from codenames_core.tables.study_file import StudyFile
+
+
+@dataclass(frozen=True)
+class BackupFolder:
+    chosen: str
+    """Empty while backups go to the default."""
+    default: Path
+    current: Path
+
+
+class AppLab(Lab):
+    """Pages know a study by its id, which outlasts a change of name and is never shared, even in the bin."""
+
+    @property
+    def path(self) -> Path | None:
+        return self.db.path
+
+    def by_id(self, study: int) -> AppStudy:
+        return AppStudy(self.db, study, self.runner)
+
+    def studies(self) -> list[AppStudy]:  # type: ignore[override]  # a list is invariant, but this one is new each time
+        return [self.by_id(row.id) for row in self.study_rows()]
+
+    def find(self, study: int | None) -> AppStudy | None:
+        """None if there is no such study, or it is in the bin."""
+        return next((found for found in self.studies() if found.id == study), None)
+
+    def study_rows(self) -> list[StudyRow]:
+        """Newest first, and read at one moment, so that a study deleted meanwhile cannot fail a list."""
+        return studies.every(self.db)
+
+    def answer_counts(self) -> dict[int, int]:
+        """By id, for each study that has any answers, in the bin or not."""
+        return answers.counts(self.db)
+
+    def read_import(self, file: Source) -> StudyFile:
+        """What `store_import` would store, with the rows that cannot be used listed as skipped."""
+        return self._read_import(file, skip_bad_rows=True)
+
+    def bin_rows(self) -> list[StudyRow]:
+        return studies.in_bin(self.db)
+
+    def take_out_of_bin(self, study: int) -> str:
+        """Returns its name, which is numbered if another study has taken it."""
+        return studies.take_out_of_bin(self.db, study)
+
+    def delete_for_good(self, shown: Collection[int]) -> None:
+        """Empty the bin of the studies that the researcher saw in it, and of none put there since."""
+        deleting.empty_bin(self.db, shown)
+
+    def public_address(self) -> str:
+        """Empty while links use the address in the researcher's browser."""
+        return settings.get(self.db, "public_url")
+
+    def backup_folder(self) -> BackupFolder:
+        return BackupFolder(
+            chosen=settings.get(self.db, "backup_folder"),
+            default=backup_folders.default(self.path),
+            current=backup_folders.current(self.db),
+        )
+
+    def check_backup_folder(self) -> None:
+        """Raises if it has gone, as with a disk that was unplugged."""
+        backup_folders.check_current(self.db)
+
+    def shares_a_disk(self, folder: Path) -> bool:
+        return folder.exists() and site.shares_a_disk(self.db, folder)
+
+    def back_up_to(self, folder: str) -> Path:
+        """Unlike `backup`, this makes it the backup folder from then on."""
+        return site.back_up_to(self.db, folder)
+
+    def backups(self) -> list[Path]:
+        """Those in the backup folder, newest first."""
+        return backups.listed(self.db)
+
+    def studies_in_backup(self, backup: Path) -> list[str]:
+        return restoring.study_names(backup)
+
+    def restore_study(self, backup: Path, name: str) -> list[str]:
+        """Unlike `restore`, this returns what was done and lost as sentences, and raises no warning."""
+        return restoring.restore(self.db, backup, name).messages()
+
+    def holders_of_erased_people(self) -> scrubbing.Holders:
+        return scrubbing.holders(self.db)
+
+
+def store_import(lab: Lab, file: StudyFile, name: str) -> Imported:
+    """The second half of `Lab.import_answers`, for a file that has been read already."""
+    return lab._store_import(file, name)

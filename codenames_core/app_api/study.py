@@ -1,0 +1,133 @@
+"""A study as the app's pages need it."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from codenames_core.api import Study
+from codenames_core.errors import LabError
+from codenames_core.game.board import Board
+from codenames_core.recruiting import bonuses, checklist, submissions
+from codenames_core.reporting.exports import Export
+from codenames_core.reporting.overview import Overview, current_overview
+from codenames_core.store import answers, boards, bonus_lines, clues
+from codenames_core.store.bonus_lines import BonusFile
+from codenames_core.store.clues import ClueRow
+from codenames_core.store.participants import Role
+from codenames_core.study import cautions, clue_uploads, clueing, deleting, lifecycle, listings, monitoring
+from codenames_core.tables.reading import Reading
+from codenames_core.tables.source import Source
+
+
+@dataclass(frozen=True)
+class Turnout:
+    """How many people in one role have got how far, and how long they take."""
+
+    counts: dict[str, int]
+    pace: monitoring.Pace
+
+
+class AppStudy(Study):
+    """Get one from an `AppLab`."""
+
+    def why_not_deletable(self) -> str:
+        """Empty if it can be deleted."""
+        return deleting.why_not(self.db, self.load())
+
+    # Boards and clues
+
+    def boards_by_row(self) -> dict[int, Board]:
+        """By their row's id, in order."""
+        return boards.of_study(self.db, self.id)
+
+    def clues_by_board(self, condition: str) -> dict[int, ClueRow]:
+        """A condition's latest clue for each board, by the board's row."""
+        return {row.board: row for row in clues.of_study(self.db, self.id) if row.condition == condition}
+
+    def boards_without_clue(self, condition: str) -> list[Board]:
+        return clueing.boards_without_clue(self.db, self.id, condition)
+
+    def clue_template(self) -> pd.DataFrame:
+        return listings.clue_template(self.db, self.id)
+
+    def read_clues(self, condition: str | None, file: Source) -> clue_uploads.Upload:
+        """The first half of `upload_clues`, which stores nothing."""
+        return clue_uploads.read(self.db, self.id, condition, file)
+
+    def store_clues(self, upload: clue_uploads.Upload) -> None:
+        clue_uploads.store(self.db, self.id, upload)
+
+    # Launching and monitoring
+
+    def missing_clues(self) -> list[str]:
+        """What keeps guessing from opening."""
+        return lifecycle.missing_clues(self.db, self.id)
+
+    def launch_checklist(self, role: Role, address: str) -> list[checklist.Item]:
+        return checklist.items(self.db, self.load(), role, address)
+
+    def turnout(self) -> dict[Role, Turnout]:
+        study = self.load()
+        everyone = monitoring.people(self.db, study)
+        roles: tuple[Role, ...] = ("giver", "guesser")
+        return {
+            role: Turnout(monitoring.counts(everyone, role), monitoring.pace(everyone, role, study)) for role in roles
+        }
+
+    def fill(self) -> pd.DataFrame:
+        """For each approved clue: the finished answers that count, and the places held by people at work."""
+        return monitoring.fill(self.db, self.load())
+
+    def cautions_about_givers(self) -> list[str]:
+        return cautions.of_givers(self.db, self.load())
+
+    # Results
+
+    def has_answers(self) -> bool:
+        return self.id in answers.counts(self.db)
+
+    def overview(self, measure: str) -> Overview:
+        return current_overview(self.db, self.load(), measure)
+
+    def unscored_answers(self, *, recorded: bool = True) -> pd.DataFrame:
+        """`answers()` without the measures, for an analysis that works out its own."""
+        return answers.table(self.db, self.id, recorded=recorded)
+
+    def unscored_model_answers(self) -> pd.DataFrame:
+        return answers.model_table(self.db, self.id)
+
+    def has_clues_left_for(self, guesser_label: str) -> bool:
+        """Whether this model guesser has yet to answer an approved clue."""
+        return bool(answers.clues_without_model_guess(self.db, self.id, guesser_label))
+
+    def export_bytes(self, suffix: str, table: str | None = None) -> bytes:
+        """What `export` would write to a file with this ending."""
+        return Export(self.db, self.id).file(suffix, table)
+
+    # Pay
+
+    def earned_bonuses(self, recruiter_export: Source | None = None) -> list[bonuses.Bonus]:
+        return self._earned_bonuses(recruiter_export)
+
+    def downloaded_bonus_files(self) -> list[BonusFile]:
+        """Oldest first."""
+        return bonus_lines.of_study(self.db, self.id)
+
+    def note_bonus_download(self, bonus_file: str) -> bool:
+        """Keep what a file held, to be marked as paid later. False, keeping nothing, if it is no longer owed."""
+        try:
+            earned = self._earned_bonuses()
+            amounts = bonuses.amounts_in(self.db, earned, bonus_file)
+            if not bonuses.is_owed(earned, amounts):
+                return False
+            bonuses.hand_out(self.db, self.load(), earned, bonus_file)
+        except LabError:
+            return False
+        return True
+
+    def set_paid(self, file: BonusFile, paid: bool) -> None:
+        bonus_lines.set_paid(self.db, file.id, paid)
+
+    def recruiter_mismatches(self, file: Source, role: Role) -> tuple[pd.DataFrame, Reading]:
+        """`check_recruiter_export`, with what was read in place of warnings."""
+        return submissions.mismatches(self.db, self.load(), role, file)
