@@ -68,7 +68,9 @@ class Study:
     """Get one from a `Lab`. A change that would delete clues is refused unless `discard_clues` is set."""
 
     def __init__(self, db: Database, study: int, runner: Runner) -> None:
-        self.db, self.id, self._runner = db, study, runner
+        self.db = db
+        self.id = study
+        self._runner = runner
 
     def load(self) -> loaded.Loaded:
         return loaded.load(self.db, self.id)
@@ -141,22 +143,27 @@ class Study:
     def make_model_clues(self, condition: str | None = None, *, progress: Progress = silent) -> list[str]:
         """Clue the boards that lack a clue, for one model condition or all of them. Returns any warnings."""
         protocol = loaded.load_editable(self.db, self.id).protocol
-        wanted = [protocol.condition(condition)] if condition else [c for c in protocol.conditions if c.spymaster]
+        if condition:
+            wanted = [protocol.condition(condition)]
+        else:
+            wanted = [candidate for candidate in protocol.conditions if candidate.spymaster]
         warnings: list[str] = []
-        for own in wanted:
-            if not own.spymaster:
-                raise LabError(f"The clues of '{own.name}' do not come from a model.")
-            if bare := clueing.boards_without_clue(self.db, self.id, own.name):
-                made = self._runner(partial(model_work.make_clues, protocol, own, bare), progress)
-                clueing.add_from_model(self.db, self.id, own, made.clues)
+        for chosen in wanted:
+            if not chosen.spymaster:
+                raise LabError(f"The clues of '{chosen.name}' do not come from a model.")
+            if bare := clueing.boards_without_clue(self.db, self.id, chosen.name):
+                made = self._runner(partial(model_work.make_clues, protocol, chosen, bare), progress)
+                clueing.add_from_model(self.db, self.id, chosen, made.clues)
                 warnings += made.warnings
         return warnings
 
     def rehearse(self, guessers: int = 40, *, progress: Progress = silent) -> Self:
         """A closed copy of the study, answered by simulated guessers. The study itself is untouched."""
         with self.db.snapshot():
-            study, words = self.load(), boards.words_of(self.db, self.id)
-            given, gaps = clues.approved(self.db, self.id), lifecycle.missing_clues(self.db, self.id)
+            study = self.load()
+            words = boards.words_of(self.db, self.id)
+            given = clues.approved(self.db, self.id)
+            gaps = lifecycle.missing_clues(self.db, self.id)
         if study.kind != "collected" or gaps:
             raise LabError(" ".join(["Only a study that could open can be rehearsed.", *gaps]))
         made = self._runner(partial(rehearsal.simulate, study.protocol, words, given, guessers), progress)
@@ -222,7 +229,9 @@ class Study:
     def bonus_files(self, submissions: Source | None = None) -> list[str]:
         """The bonuses still owed for correct guesses, as the contents of Prolific's bonus files."""
         earned = self._earned_bonuses(submissions)
-        if strays := [f"{b.recruiter_id or b.participant} {b.left_out}" for b in earned if b.owed and b.left_out]:
+        left_out = [bonus for bonus in earned if bonus.owed and bonus.left_out]
+        if left_out:
+            strays = [f"{bonus.recruiter_id or bonus.participant} {bonus.left_out}" for bonus in left_out]
             warnings.warn(f"Left out of the bonus files: {'; '.join(strays)}.", stacklevel=2)
         return bonuses.files(self.load(), earned)
 
@@ -241,15 +250,16 @@ class Study:
 
     def run_model_guesser(self, guesser: str | None = None, *, progress: Progress = silent) -> None:
         """Have a model guesser, by default the protocol's, answer every approved clue."""
-        study, words = self.load(), boards.words_of(self.db, self.id)
+        study = self.load()
+        words = boards.words_of(self.db, self.id)
         protocol = study.protocol
         guesser = (guesser or protocol.analysis.model_guesser).lower()
         # An imported study has no guessing rule, so the model makes as many guesses as people did.
         usual = answers.usual_guess_counts(self.db, self.id) if study.kind == "imported" else {}
-        tasks = {
-            row.id: (words[row.board], row.clue.word, usual.get(row.id) or protocol.guessing.most(row.clue.number))
-            for row in clues.approved(self.db, self.id)
-        }
+        tasks = {}
+        for row in clues.approved(self.db, self.id):
+            guesses = usual.get(row.id) or protocol.guessing.most(row.clue.number)
+            tasks[row.id] = (words[row.board], row.clue.word, guesses)
         rows = self._runner(partial(model_work.guess_clues, protocol, guesser, tasks), progress)
         answers.set_model_guesses(self.db, self.id, protocol.analysis.guesser(guesser).label, rows)
 

@@ -67,7 +67,7 @@ def show() -> None:
 
     st.subheader("Your own clue", anchor=False)
     with st.container(), text.errors_shown():
-        groups = {_YOURS: _own_clue(position, chosen, number, context), **groups}
+        groups = {_YOURS: _typed_clue(position, chosen, number, context), **groups}
     tabs = st.tabs(["Closeness", "Look up", "Map", "Send to a study"], key="aid-tab", on_change="rerun")
     bodies = (
         partial(_closeness, position, groups, context),
@@ -82,10 +82,9 @@ def show() -> None:
 
 
 def _use(board: Board) -> None:
-    st.session_state["aid"] = Position(
-        replace(board, targets=()), "blue" if board.team else "red", targets=board.targets
-    )
-    st.session_state["aid-side"] = st.session_state["aid"].side
+    position = Position(replace(board, targets=()), "blue" if board.team else "red", targets=board.targets)
+    st.session_state["aid"] = position
+    st.session_state["aid-side"] = position.side
 
 
 def _choices() -> tuple[list[str], int | None, int, Context]:
@@ -117,7 +116,9 @@ def _choices() -> tuple[list[str], int | None, int, Context]:
     )
     context = Context(methods.vectors("Vectors", "aid-vectors"))
     top = st.slider("Clues from each method", 1, 20, 5, key="aid-top", persist_state="session")
-    return names, None if position.targets else number or None, top, context
+    if position.targets or not number:
+        return names, None, top, context
+    return names, number, top, context
 
 
 def _board() -> Position:
@@ -126,15 +127,16 @@ def _board() -> Position:
         st.session_state["aid"] = now.ticking(word) if kind == "tick" else now.aiming(word)
 
     position: Position = st.session_state["aid"]
-    board, own = position.board, position.own
+    board = position.board
+    team_words = position.own
     drawn = [
         cards.Card(
             word,
             board.owner(word),
             played=word in position.played,
-            clickable=word in own,
+            clickable=word in team_words,
             tickable=True,
-            target=word in position.targets if word in own else None,
+            target=word in position.targets if word in team_words else None,
         )
         for word in board.words
     ]
@@ -180,10 +182,9 @@ def _once(method: Player, context: Context, about: Hashable, compute: Callable[[
     memory = st.session_state.setdefault("aid-answers", {})
     key = (type(method), method.model_dump_json(), context.space.identity, about)
     if key not in memory:
-        role = "clues" if isinstance(method, Spymaster) else "guesses"
-        if method.costly and not st.button(
-            f"Ask {method.name} for {role}", help="It calls a server, and may cost money."
-        ):
+        wanted = "clues" if isinstance(method, Spymaster) else "guesses"
+        label = f"Ask {method.name} for {wanted}"
+        if method.costly and not st.button(label, help="It calls a server, and may cost money."):
             return None
         with st.spinner("Thinking"):
             memory[key] = compute()
@@ -203,13 +204,14 @@ def _advice(method: Spymaster, board: Board, number: int | None, context: Contex
     return advice.clues
 
 
-def _own_clue(position: Position, chosen: Sequence[Spymaster], number: int | None, context: Context) -> list[Clue]:
+def _typed_clue(position: Position, chosen: Sequence[Spymaster], number: int | None, context: Context) -> list[Clue]:
     left, right = st.columns(2, gap="medium")
     word = tidy(left.text_input("Your clue", max_chars=limits.WORD_CHARS, key="aid-clue", persist_state="session"))
     name = right.selectbox("Model guesser", GUESSERS.free(), key="aid-guesser")
     if not word:
         return []
-    board, guesser = position.view(), GUESSERS.build(name)
+    board = position.view()
+    guesser = GUESSERS.build(name)
     if fault := clue_fault(word, board.words):
         text.notice("warning", fault)
         return []
@@ -218,13 +220,15 @@ def _own_clue(position: Position, chosen: Sequence[Spymaster], number: int | Non
         text.notice("warning", f"The vectors do not know {word.upper()}, so it cannot be ranked.")
     else:
         with left:
-            ranks = [_rank(word, own, board, number, context) for own in chosen if own.uses_vectors and not own.costly]
+            rankers = [method for method in chosen if method.uses_vectors and not method.costly]
+            ranks = [_rank(word, method, board, number, context) for method in rankers]
             text.table(pd.DataFrame(ranks, columns=["Method", "Rank", "Score", "For"]))
         with right, text.errors_shown():
             guess = partial(make_guesses, guesser, board.words, word, picks, context, lambda _: None)
-            if methods.ready([(guesser, context)], "guesser") and (
-                guesses := _once(guesser, context, (board.words, word, picks), guess)
-            ):
+            guesses = None
+            if methods.ready([(guesser, context)], "guesser"):
+                guesses = _once(guesser, context, (board.words, word, picks), guess)
+            if guesses:
                 aid_html.chips(position.board, guesses, f"The model {name} would pick:")
                 if isinstance(guesser, Listener):
                     rating = guesser.rate(board, Clue(word, picks, board.targets), picks, context)
@@ -245,8 +249,11 @@ def _rank(word: str, method: Spymaster, board: Board, number: int | None, contex
     if found is None:
         return method.name, "not on its list", "", ""
     rank, proposal = found
-    place = f"{'about ' * (rank > aid.EXACT_RANKS)}{rank:,}{', a fallback' * proposal.fallback}"
-    return method.name, place, "" if proposal.score is None else f"{proposal.score:.3f}", ", ".join(proposal.targets)
+    place = f"about {rank:,}" if rank > aid.EXACT_RANKS else f"{rank:,}"
+    if proposal.fallback:
+        place += ", a fallback"
+    score = "" if proposal.score is None else f"{proposal.score:.3f}"
+    return method.name, place, score, ", ".join(proposal.targets)
 
 
 def _closeness(position: Position, groups: Mapping[str, Sequence[Clue]], context: Context) -> None:

@@ -45,7 +45,8 @@ def show(study: AppStudy) -> None:
 
 
 def _deal(study: AppStudy, loaded: Loaded) -> None:
-    protocol, before = loaded.protocol, study.boards()
+    protocol = loaded.protocol
+    before = study.boards()
 
     def done(_: None) -> Notice:
         if study.boards().equals(before):
@@ -73,7 +74,7 @@ def _upload(study: AppStudy, loaded: Loaded) -> None:
             ],
         )
         upload = uploads.Upload("File (text, CSV or Excel)", "boards")
-        is_pool, store = kind == "A pool of words", partial(study.upload_boards)
+        is_pool = kind == "A pool of words"
         column = _pool_column(upload) if is_pool else None
         replace = upload.button("Replace the boards")  # above what was read, which may not fit in the pop-over
         outcome = st.container()
@@ -81,6 +82,7 @@ def _upload(study: AppStudy, loaded: Loaded) -> None:
             store = partial(study.upload_pool, column=column)
             read: object = upload.shown(partial(read_pool_file, column=column), lambda p: p.reading, (kind, column))
         else:
+            store = partial(study.upload_boards)
             read = upload.shown(read_boards_file, lambda file: file.reading, kind)
         if replace and read:
             with outcome, text.errors_shown():

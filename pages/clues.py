@@ -23,11 +23,14 @@ _FLAGS_SHOWN = 50
 
 
 def show(study: AppStudy) -> None:
-    loaded, clues, total = study.load(), study.clues(), len(study.boards())
+    loaded = study.load()
+    clues = study.clues()
+    total = len(study.boards())
     conditions = loaded.protocol.conditions
     approved = clues[clues["status"] == "approved"]
-    done = {c.name: approved.loc[approved["condition"] == c.name, "board_id"].nunique() for c in conditions}
+    done = {}
     for condition in conditions:
+        done[condition.name] = approved.loc[approved["condition"] == condition.name, "board_id"].nunique()
         _overview(study, loaded, condition, done[condition.name], total)
     if loaded.editable and min(done.values()) == total:
         session.link_to("launch", "Next: launch")
@@ -35,18 +38,21 @@ def show(study: AppStudy) -> None:
     names = [condition.name for condition in conditions]
     choosers = st.container(horizontal=True)
     condition = loaded.protocol.condition(choosers.selectbox("Condition", names, key=f"condition-{study.id}"))
-    own = clues[clues["condition"] == condition.name]
-    unwritten = [c for c in conditions if c.source == "researcher" and done[c.name] < total and c != condition]
+    its_clues = clues[clues["condition"] == condition.name]
+    others_typed = [other for other in conditions if other.source == "researcher" and other != condition]
+    unwritten = any(done[other.name] < total for other in others_typed)
     if condition.source == "researcher" and loaded.editable:
         type_clues(study, condition.name, choosers)
     if condition.source in ("researcher", "file") and loaded.editable:
-        _upload(study, loaded, condition, hides_clues=bool(unwritten))
-    if unwritten and len(own) and not st.toggle("Show these clues now", key=f"peek-{study.id}-{condition.name}"):
+        _upload(study, loaded, condition, hides_clues=unwritten)
+    hidden = unwritten and len(its_clues) > 0
+    any_unapproved = (its_clues["status"] != "approved").any()
+    if hidden and not st.toggle("Show these clues now", key=f"peek-{study.id}-{condition.name}"):
         st.caption("They stay hidden until you have typed yours, so that they cannot influence you.")
-    elif condition.source == "crowd" or (not condition.spymaster and (own["status"] != "approved").any()):
-        review_clues(study, loaded, own)
-    elif len(own):
-        _listing(loaded, own)
+    elif condition.source == "crowd" or (not condition.spymaster and any_unapproved):
+        review_clues(study, loaded, its_clues)
+    elif len(its_clues):
+        _listing(loaded, its_clues)
 
 
 def _overview(study: AppStudy, loaded: Loaded, condition: Condition, done: int, total: int) -> None:
@@ -96,17 +102,21 @@ def _read(study: AppStudy, upload: uploads.Upload, condition: str, state: int) -
 
 
 def _flags(upload: clue_uploads.Upload) -> str:
-    more = [f"and {len(upload.flagged) - _FLAGS_SHOWN:,} more"] if upload.flagged[_FLAGS_SHOWN:] else []
-    return "\n".join(["These break a rule, and are flagged:", *map(str, upload.flagged[:_FLAGS_SHOWN]), *more])
+    lines = ["These break a rule, and are flagged:", *map(str, upload.flagged[:_FLAGS_SHOWN])]
+    if len(upload.flagged) > _FLAGS_SHOWN:
+        lines.append(f"and {len(upload.flagged) - _FLAGS_SHOWN:,} more")
+    return "\n".join(lines)
 
 
 def _stored(loaded: Loaded, upload: clue_uploads.Upload) -> Notice:
     conditions = ", ".join(f"'{name}'" for name in dict.fromkeys(row.condition for row in upload.rows))
     lines = [f"Stored {count(upload.stored, 'clue')} in '{loaded.name}', for {conditions}."]
-    lines += [*upload.reading.skipped_lines(_FLAGS_SHOWN), *([_flags(upload)] if upload.flagged else [])]
+    lines += upload.reading.skipped_lines(_FLAGS_SHOWN)
+    if upload.flagged:
+        lines.append(_flags(upload))
     return Notice("\n".join(lines), "warning" if lines[1:] else "success")
 
 
-def _listing(loaded: Loaded, own: pd.DataFrame) -> None:
-    text.table(clue_summary(own, ratings.offered(loaded, own)))
-    session.csv_button("Download these clues", lambda: own, loaded, "clues")
+def _listing(loaded: Loaded, clues: pd.DataFrame) -> None:
+    text.table(clue_summary(clues, ratings.offered(loaded, clues)))
+    session.csv_button("Download these clues", lambda: clues, loaded, "clues")

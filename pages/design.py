@@ -51,8 +51,10 @@ def _clone(study: AppStudy, loaded: Loaded) -> None:
 
 
 def _rules(study: AppStudy, loaded: Loaded) -> None:
-    clues, guessing = loaded.protocol.clues, loaded.protocol.guessing
-    form, (left, right) = Form("Design, Rules"), st.columns(2)
+    clues = loaded.protocol.clues
+    guessing = loaded.protocol.guessing
+    form = Form("Design, Rules")
+    left, right = st.columns(2)
     until_opened = partial(form.field, disabled=not loaded.editable)
     optional = partial(st.number_input, min_value=1, value=None, placeholder="All")
     with left:
@@ -87,7 +89,9 @@ def _rule_changes(typed: Changes) -> Changes:
 
 
 def _texts(study: AppStudy, loaded: Loaded) -> None:
-    protocol, fixed, form = loaded.protocol, not loaded.editable, Form("Design, Texts")
+    protocol = loaded.protocol
+    fixed = not loaded.editable
+    form = Form("Design, Texts")
     blank = protocol.model_copy(update={"texts": type(protocol.texts)()})
     fields = {
         "consent": ("Consent", wording.CONSENT, False),
@@ -111,7 +115,8 @@ def _texts(study: AppStudy, loaded: Loaded) -> None:
 
 
 def _checks(study: AppStudy, loaded: Loaded) -> None:
-    quality, form = loaded.protocol.quality, Form("Design, Checks")
+    quality = loaded.protocol.quality
+    form = Form("Design, Checks")
     field = partial(form.field, disabled=not loaded.editable)
     st.caption("Write a question on one line and its options on the next lines. Leave an empty line between questions.")
     field(

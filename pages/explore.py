@@ -57,9 +57,9 @@ def _boards(guessers: Guessers) -> None:
         maps = explore.board_groups(guessers, board, each_clue=st.toggle("A map for each clue"))
     st.caption(explore_figures.LEGEND)
     with st.container(key="cards"):
-        for place, (title, own) in enumerate(session.one_page(maps, 8, "Maps")):
+        for place, (title, answers) in enumerate(session.one_page(maps, 8, "Maps")):
             with st.container():
-                figure = explore_figures.board_heat_map(own, title, guessers.origin)
+                figure = explore_figures.board_heat_map(answers, title, guessers.origin)
                 charts.show(figure, f"board-{place + 1}", "The share of answers that picked each word.")
 
 
@@ -97,7 +97,8 @@ def _models(study: AppStudy, stored: Sequence[Guessers], measure: str) -> None:
 
 def _listener(study: AppStudy) -> None:
     st.write("Refit the model of human guessers on this study's answers, and see how well it predicts them.")
-    vectors, key = study.load().protocol.analysis.vectors, f"calibrate-{study.id}"
+    vectors = study.load().protocol.analysis.vectors
+    key = f"calibrate-{study.id}"
     if not methods.ready([(Listener(), Context(vectors))], "calibrate"):
         return
     if st.button("Calibrate the listener", type="primary"):

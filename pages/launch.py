@@ -40,17 +40,12 @@ def show(study: AppStudy) -> None:
 
 def _section(study: AppStudy, loaded: Loaded, role: Role) -> None:
     with st.container(horizontal=True), text.errors_shown():
-        if role == "giver":
-            _move_button(
-                study,
-                *(
-                    ("Stop collecting clues", "draft")
-                    if loaded.status == "collecting"
-                    else ("Start collecting clues", "collecting")
-                ),
-            )
-        else:
+        if role == "guesser":
             _guesser_controls(study, loaded)
+        elif loaded.status == "collecting":
+            _move_button(study, "Stop collecting clues", "draft")
+        else:
+            _move_button(study, "Start collecting clues", "collecting")
         st.link_button(
             f"Preview as a {'clue-giver' if role == 'giver' else 'guesser'}",
             f"./?preview={study.id}&as={role}",
@@ -65,9 +60,10 @@ def _section(study: AppStudy, loaded: Loaded, role: Role) -> None:
         )
         st.code(study.link(role, address=session.address()), language=None, wrap_lines=True)
         st.caption(recruiter.advice)
-    items = study.launch_checklist(role, session.address())
-    unsaved = [(False, f"There are changes that you have not saved under {title}.") for title in forms.unsaved_forms()]
-    text.checklist([*((item.done, item.text) for item in items), *unsaved])
+    items = [(item.done, item.text) for item in study.launch_checklist(role, session.address())]
+    for title in forms.unsaved_forms():
+        items.append((False, f"There are changes that you have not saved under {title}."))
+    text.checklist(items)
     with st.expander(f"Recruiter and pay: {recruiter.label}"), text.errors_shown():
         _recruiting(study, loaded, role)
 
@@ -97,14 +93,16 @@ def _guesser_controls(study: AppStudy, loaded: Loaded) -> None:
 
 
 def _move_button(study: AppStudy, label: str, status: Status, primary: bool = True, disabled: bool = False) -> None:
-    loaded, kind = study.load(), "primary" if primary else "secondary"
+    loaded = study.load()
+    kind = "primary" if primary else "secondary"
     if actions.button(label, about=loaded.status, type=kind, disabled=disabled):
         state = "a draft" if status == "draft" else lifecycle.LABELS[status]
         actions.carry_out(partial(study.set_status, status), f"'{loaded.name}' is now {state}.")
 
 
 def _recruiting(study: AppStudy, loaded: Loaded, role: Role) -> None:
-    current, section = loaded.protocol.recruiting_for(role), "giver_recruiting" if role == "giver" else "recruiting"
+    current = loaded.protocol.recruiting_for(role)
+    section = "giver_recruiting" if role == "giver" else "recruiting"
     form = Form(f"Launch, Recruiter and pay{' of clue-givers' if role == 'giver' else ''}")
     recruiters = partial(st.selectbox, options=list(RECRUITERS), format_func=lambda name: RECRUITERS[name].label)
     name = form.field(recruiters, f"{section}.recruiter", "Recruiter", current.recruiter)
@@ -112,7 +110,8 @@ def _recruiting(study: AppStudy, loaded: Loaded, role: Role) -> None:
     exits: dict[str, dict[str, str]] = {"codes": {}, "redirects": {}}
     for outcome, label in _OUTCOMES.items():
         left, right = st.columns([2, 3])
-        code, url = current.codes.get(outcome, ""), current.redirects.get(outcome, "")
+        code = current.codes.get(outcome, "")
+        url = current.redirects.get(outcome, "")
         exits["codes"][outcome] = form.field(left.text_input, f"{section}.codes.{outcome}", f"{label}: code", code)
         exits["redirects"][outcome] = form.field(
             right.text_input, f"{section}.redirects.{outcome}", f"{label}: redirect", url, placeholder="https://"
@@ -122,12 +121,14 @@ def _recruiting(study: AppStudy, loaded: Loaded, role: Role) -> None:
     pay = partial(middle.number_input, min_value=0.0, value=None, step=0.1, placeholder="None")
     form.field(pay, f"{section}.pay", "Pay for each person", current.pay)
     if role == "guesser":
-        bonus, rate = partial(right.number_input, min_value=0.0, step=0.01), float(current.bonus_per_correct)
+        bonus = partial(right.number_input, min_value=0.0, step=0.01)
+        rate = float(current.bonus_per_correct)
         form.field(bonus, f"{section}.bonus_per_correct", "Bonus for each correct guess", rate)
 
     def changes(typed: Changes) -> Changes:
-        single = {key: value for key, value in typed.items() if key.split(".")[1] not in exits}
-        filled = {f"{section}.{kind}": {k: v for k, v in texts.items() if v.strip()} for kind, texts in exits.items()}
-        return single | filled
+        edited = {key: value for key, value in typed.items() if key.split(".")[1] not in exits}
+        for kind, by_outcome in exits.items():
+            edited[f"{section}.{kind}"] = {outcome: value for outcome, value in by_outcome.items() if value.strip()}
+        return edited
 
     form.save(study, "Save recruiter", f"Saved. '{loaded.name}' recruits through: {RECRUITERS[name].label}.", changes)

@@ -36,7 +36,8 @@ def show(study: AppStudy) -> None:
     if len(fill):
         st.header("Answers for each clue", anchor=False)
         if quota:
-            have, want = int(fill["Finished"].clip(upper=quota).sum()), quota * len(fill)
+            have = int(fill["Finished"].clip(upper=quota).sum())
+            want = quota * len(fill)
             st.progress(have / want, f"{have:,} of {want:,} answers wanted, {quota} for each clue")
         text.table(fill)
 

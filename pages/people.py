@@ -77,7 +77,8 @@ def _exclusions(study: AppStudy, loaded: Loaded) -> None:
 
 def _rules(study: AppStudy, loaded: Loaded) -> None:
     st.write("**By rule.** Empty a field to drop its rule.")
-    rules, form = loaded.protocol.exclusions, Form("People, Exclusions")
+    rules = loaded.protocol.exclusions
+    form = Form("People, Exclusions")
     left, right = (partial(column.number_input, min_value=0, value=None) for column in st.columns(2))
     seconds = partial(left, min_value=0.1, step=0.5)
     form.field(seconds, "exclusions.min_median_seconds", "Median seconds under", rules.min_median_seconds)
@@ -90,8 +91,9 @@ def _rules(study: AppStudy, loaded: Loaded) -> None:
         return f"Saved. Rules now exclude {count(excluded, 'person', 'people')} from '{loaded.name}'."
 
     form.save(study, "Save rules", done, type="secondary")
-    for caution in cautions.of_exclusions(loaded.protocol) if loaded.kind == "collected" else ():
-        text.notice("warning", caution)
+    if loaded.kind == "collected":
+        for caution in cautions.of_exclusions(loaded.protocol):
+            text.notice("warning", caution)
 
 
 def _erase(study: AppStudy, loaded: Loaded) -> None:
@@ -110,5 +112,7 @@ def _erase(study: AppStudy, loaded: Loaded) -> None:
 
 
 def _erased(erased: Erased) -> Notice:
-    held = ["Some backups still hold them: see below."] if erased.holders.backups or erased.holders.unchecked else []
-    return Notice(" ".join([erased.done, *erased.cautions, *held]), "warning" if erased.cautions or held else "success")
+    warnings = list(erased.cautions)
+    if erased.holders.backups or erased.holders.unchecked:
+        warnings.append("Some backups still hold them: see below.")
+    return Notice(" ".join([erased.done, *warnings]), "warning" if warnings else "success")

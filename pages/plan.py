@@ -13,6 +13,7 @@ from codenames_core.web.server import server
 from pages.widgets import charts, session, text
 
 _STEADY_BOARDS = 20
+_USUAL_SECONDS = 20.0
 
 
 def show() -> None:
@@ -38,8 +39,10 @@ def show() -> None:
     seconds = middle.number_input("Seconds for a board", 0.1, None, seconds, 1.0, "%g")
     other = right.number_input("Minutes for consent and instructions", 0.0, None, 2.0, 0.5, "%g")
 
-    plan, pay = Plan(difference, spread, conditions, between, each), Pay(hourly, seconds, other, fee)
-    table, currency = power.power_table(plan, pay), protocol.recruiting.currency if protocol else "GBP"
+    plan = Plan(difference, spread, conditions, between, each)
+    pay = Pay(hourly, seconds, other, fee)
+    table = power.power_table(plan, pay)
+    currency = protocol.recruiting.currency if protocol else "GBP"
     text.plain(power.advice(table, currency), lead=True)
     charts.show(power.power_chart(table, currency), "power", "Power and cost for each number of boards and guessers.")
     text.plain(
@@ -63,17 +66,22 @@ def _pilot() -> tuple[Variances, str, float]:
     names = {0: "Published human data"} | {row.id: row.name for row in lab.study_rows() if row.id in with_answers}
     chosen = st.selectbox("Variances from", list(names), format_func=names.__getitem__)
     if not chosen:
-        return variances.HUMAN, "In correct guesses out of two, from the Connector data of Kumar and colleagues.", 20.0
+        about = "In correct guesses out of two, from the Connector data of Kumar and colleagues."
+        return variances.HUMAN, about, _USUAL_SECONDS
     pilot = lab.by_id(chosen)
     measure = pilot.load().protocol.analysis.measure
     stored = session.guessers(pilot, measure)
     if not stored:
         raise LabError("No answer in that study counts yet.")
     rows = stored[0].answers
-    seconds = max(round(float(rows["seconds"].median()), 1), 0.1) if rows["seconds"].notna().any() else 20.0
+    seconds = _USUAL_SECONDS
+    if rows["seconds"].notna().any():
+        median = float(rows["seconds"].median())
+        seconds = max(round(median, 1), 0.1)
     about = f"In {MEASURES[measure].label.lower()}, from '{names[chosen]}' ({stored[0].who.lower()})."
     found = variances.of_pilot(rows, measure)
-    if (boards := rows["board_id"].nunique()) < _STEADY_BOARDS:
+    boards = rows["board_id"].nunique()
+    if boards < _STEADY_BOARDS:
         caution = f"Caution: with {boards} boards, a pilot's variances can be far out, and the power with them."
         text.notice("warning", f"{caution} Check the plan against the published data too.")
     return found, about, seconds

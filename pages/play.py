@@ -20,7 +20,7 @@ from pages.widgets import aid_html, board_sources, cards, methods, session, text
 
 _PERSON = "A person"
 _AT_FIRST = dict(zip(SEATS, ("utility", _PERSON, "hutson", "nearest"), strict=True))
-_ROLES = {"blue": "team", "red": "opponent"}
+_OWNERS = {"blue": "team", "red": "opponent"}
 _SECONDS_A_MOVE = 0.8
 
 _sittings: dict[str, Sitting] = {}
@@ -40,7 +40,8 @@ def show() -> None:
         _leave(sitting)
         _log(sitting)
     with left:
-        if methods.ready([(method, sitting.contexts[part]) for (_, part), method in sitting.models.items()], "play"):
+        players = [(method, sitting.contexts[part]) for (_, part), method in sitting.models.items()]
+        if methods.ready(players, "play"):
             _table(sitting)
 
 
@@ -50,7 +51,10 @@ def _set_up() -> None:
     for column, side in zip(st.columns(2), SIDES, strict=True):
         with column.container(border=True):
             st.html(_side(side, f"{side} team"))
-            models |= {seat: method for seat in SEATS if seat[0] == side and (method := _seat(seat))}
+            for seat in SEATS:
+                method = _seat(seat) if seat[0] == side else None
+                if method:
+                    models[seat] = method
     left, middle, right = st.columns(3)
     with left:
         for_clues = methods.vectors("Spymasters' vectors", "play-clue-vectors")
@@ -69,12 +73,13 @@ def _set_up() -> None:
 
 def _seat(seat: Seat) -> Player | None:
     registry = SPYMASTERS if seat[1] == "spymaster" else GUESSERS
-    options, title = [_PERSON, *registry], f"{seat[0].title()} {seat[1]}"
+    options = [_PERSON, *registry]
+    title = f"{seat[0].title()} {seat[1]}"
     name = st.selectbox(
         title,
         options,
         options.index(_AT_FIRST[seat]),
-        lambda own: own if own == _PERSON else f"Model: {methods.label(registry[own])}",
+        lambda option: option if option == _PERSON else f"Model: {methods.label(registry[option])}",
         key=f"seat-{title}",
         persist_state="session",
     )
@@ -99,7 +104,8 @@ def _leave(sitting: Sitting) -> None:
 
 
 def _table(sitting: Sitting) -> None:
-    game, (side, part) = sitting.game, sitting.seat
+    game = sitting.game
+    side, part = sitting.seat
     by_person = not (game.winner or sitting.waits_for_model)
     step = f"{id(sitting)}-{len(game.turns)}-{part}"
     _banner(sitting)
@@ -163,11 +169,12 @@ def _clue_form(sitting: Sitting, side: Side, step: str) -> None:
 
 
 def _side(side: Side, words: str) -> str:
-    return f'<span class="chip cell {_ROLES[side]}">{escape(words)}</span>'
+    return f'<span class="chip cell {_OWNERS[side]}">{escape(words)}</span>'
 
 
 def _banner(sitting: Sitting) -> None:
-    game, (side, part) = sitting.game, sitting.seat
+    game = sitting.game
+    side, part = sitting.seat
     detail = f"{side.title()} {part}: {sitting.who(sitting.seat)}"
     if game.winner:
         headline = f"{game.winner.title()} wins"
@@ -176,12 +183,13 @@ def _banner(sitting: Sitting) -> None:
     elif game.clue:
         headline = f"{game.clue.word.upper()} {game.clue.number}"
         left = game.guesses_left
-        detail += (
-            ", with no limit on guesses" if left is None else f", with up to {count(left, 'guess', 'guesses')} left"
-        )
+        if left is None:
+            detail += ", with no limit on guesses"
+        else:
+            detail += f", with up to {count(left, 'guess', 'guesses')} left"
     else:
         headline = f"{side.title()}'s clue"
-    scores = "".join(_side(own, f"{own}: {len(game.left(own))} left") for own in SIDES)
+    scores = "".join(_side(team, f"{team}: {len(game.left(team))} left") for team in SIDES)
     st.html(
         f'<div class="banner" role="status"><div><strong>{escape(headline)}</strong>{escape(detail)}</div>'
         f'<p class="chips">{scores}</p></div>'
@@ -201,8 +209,10 @@ def _log(sitting: Sitting) -> None:
         if no_secrets:  # a note may name the team's words
             lines += [f"{note[0].upper()}{note[1:]}." for note in turn.notes]
         else:
-            lines += ["A model was stuck, and moved at random."] * any(STUCK in note for note in turn.notes)
-            lines += ["A fallback clue."] * bool(turn.clue.details.get("fallback"))
+            if any(STUCK in note for note in turn.notes):
+                lines.append("A model was stuck, and moved at random.")
+            if turn.clue.details.get("fallback"):
+                lines.append("A fallback clue.")
         guesses = "".join(aid_html.chip(game.board, word) for word in turn.guesses)
         return (
             f"<li><b>{turn.side.title()}: {escape(turn.clue.word.upper())} {turn.clue.number}</b>"

@@ -75,6 +75,7 @@ def _models(study: AppStudy, loaded: Loaded, models: Sequence[Results]) -> None:
         text.plain(f"{prose.totals(model)} It answers each clue once.")
         text.table(prose.headline_table(model), model.who)
     if models:
-        if any(c.spymaster and set(c.vectors) & set(settings.vectors) for c in loaded.protocol.conditions):
+        by_models = [condition for condition in loaded.protocol.conditions if condition.spymaster]
+        if any(set(condition.vectors) & set(settings.vectors) for condition in by_models):
             st.caption("A guesser that uses the same vectors as the model that gave the clues flatters those clues.")
         session.csv_button("Download the model's answers", study.model_answers, loaded, "model-answers")

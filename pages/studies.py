@@ -19,6 +19,11 @@ from codenames_core.web.server import server
 from pages.widgets import actions, deleted, forms, jobs, methods, session, text, uploads
 
 _LABELS = {"name": "Study name"}
+_HUMAN_SOURCES = (
+    ("Clues that I type", "human", "researcher"),
+    ("Clues that I upload", "uploaded", "file"),
+    ("Clues from crowdworkers", "crowd", "crowd"),
+)
 
 
 def show() -> None:
@@ -59,7 +64,8 @@ def _demo(lab: AppLab, offered: bool) -> None:
                 jobs.start("demo", make)
                 st.session_state["awaits_demo"] = True
     if jobs.watch("demo") and st.session_state.pop("awaits_demo", False):
-        session.go_to("results", next(study.id for study in lab.studies() if study.load().kind == "demo"))
+        demos = [row for row in lab.study_rows() if row.kind == "demo"]
+        session.go_to("results", demos[0].id)
 
 
 def _from_preset(lab: AppLab) -> None:
@@ -79,15 +85,10 @@ def _from_form(lab: AppLab) -> None:
         number = middle.number_input("Targets for each clue", 1, 9, 2)
         seed = right.number_input("Seed", 0, 10**9, None, placeholder="Random")
         st.write("Conditions: where the clues come from.")
-        chosen: list[dict[str, Any]] = [
-            {"name": condition, "source": source}
-            for label, condition, source in (
-                ("Clues that I type", "human", "researcher"),
-                ("Clues that I upload", "uploaded", "file"),
-                ("Clues from crowdworkers", "crowd", "crowd"),
-            )
-            if st.checkbox(label, value=source == "researcher")
-        ]
+        chosen: list[dict[str, Any]] = []
+        for label, condition, source in _HUMAN_SOURCES:
+            if st.checkbox(label, value=source == "researcher"):
+                chosen.append({"name": condition, "source": source})
         models = st.multiselect(
             "Clues from models", list(SPYMASTERS), ["pragmatic"], lambda name: methods.label(SPYMASTERS[name])
         )

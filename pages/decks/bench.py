@@ -31,10 +31,11 @@ class Trained:
     @cached_property
     def labels(self) -> dict[int, str]:
         """For each card's id, in alphabetical order."""
-        return {
-            card.id: card.name if len(self.model.reprints([card])) == 1 else f"{card.name} ({card.id})"
-            for card in sorted(self.model.cards, key=lambda card: card.key)
-        }
+        labels = {}
+        for card in sorted(self.model.cards, key=lambda card: card.key):
+            is_unique = len(self.model.reprints([card])) == 1
+            labels[card.id] = card.name if is_unique else f"{card.name} ({card.id})"
+        return labels
 
 
 _latest: dict[str, Trained] = {}
@@ -56,7 +57,8 @@ def start(name: str, task: Callable[[Progress], Model | tuple[Model, Sequence[st
         result = in_child_process(task, progress)
         model, warnings = (result, ()) if isinstance(result, Model) else result
         _latest[researcher] = Trained(name, model, warnings)
-        for other in [other for other in list(_latest) if other != researcher][: 1 - _RESEARCHERS]:
+        others = [other for other in list(_latest) if other != researcher]
+        for other in others[: 1 - _RESEARCHERS]:
             _latest.pop(other, None)
 
     jobs.start(job(), work)

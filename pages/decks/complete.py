@@ -33,8 +33,8 @@ def show(trained: Trained) -> None:
         notes.append(f"it ends before {others[0].place}, and what follows is left out")
     if notes:
         text.notice("warning", f"About this deck: {'; '.join(notes)}.")
-    own = {card.id: card.name for card, _ in deck.listed()}
-    chosen = st.multiselect("Cards that you lack", list(own), format_func=own.__getitem__, placeholder="None")
+    names = {card.id: card.name for card, _ in deck.listed()}
+    chosen = st.multiselect("Cards that you lack", list(names), format_func=names.__getitem__, placeholder="None")
     lacking = [model.catalogue.cards[id] for id in chosen]
     kept = deck.without(lacking)
     if kept.size == model.deck_size:
@@ -42,9 +42,8 @@ def show(trained: Trained) -> None:
     else:
         title = f"In place of {', '.join(card.name for card in lacking)}" if lacking else "The likeliest missing cards"
         suggested = completing.suggest(model, deck, lacking)
-        shown.ranking(
-            model, [(card, f"{share:.0%}" if share >= 0.01 else "<1%") for card, share in suggested], "Score", title
-        )
+        scored = [(card, f"{share:.0%}" if share >= 0.01 else "<1%") for card, share in suggested]
+        shown.ranking(model, scored, "Score", title)
     filled = completing.fill(model, deck, lacking)
     name = f"Completed with {count(filled.size - kept.size, 'card')}" if filled.size > kept.size else "Your deck"
     shown.deck(model, filled, name, before=kept)

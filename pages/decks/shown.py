@@ -16,7 +16,9 @@ from pages.widgets import charts, session, text
 
 
 def ranking(model: Model, scored: Sequence[tuple[Card, str]], score: str, caption: str) -> None:
-    rows = [{"Card": card.name, "Class": card.group if model.classes else None, score: own} for card, own in scored]
+    rows = []
+    for card, value in scored:
+        rows.append({"Card": card.name, "Class": card.group if model.classes else None, score: value})
     text.table(pd.DataFrame(rows).dropna(axis="columns", how="all"), caption)
 
 
@@ -25,15 +27,10 @@ def deck(model: Model, whole: Deck, name: str, before: Deck | None = None) -> No
     text.heading(name)
     about = [class_name(whole.card_class), count(whole.size, "card"), whole.format.title()]
     text.plain(" · ".join(filter(None, about)), quiet=True)
-    rows = [
-        {
-            "Mana": card.cost,
-            "Card": card.name,
-            "Copies": copies,
-            "Added": f"+{added}" if before and (added := copies - before.cards.get(card, 0)) else None,
-        }
-        for card, copies in whole.listed()
-    ]
+    rows = []
+    for card, copies in whole.listed():
+        added = copies - before.cards.get(card, 0) if before else 0
+        rows.append({"Mana": card.cost, "Card": card.name, "Copies": copies, "Added": f"+{added}" if added else None})
     left, right = st.columns(2, gap="large")
     with left:
         text.table(pd.DataFrame(rows).dropna(axis="columns", how="all"))

@@ -30,8 +30,10 @@ def show(trained: Trained | None) -> None:
     with saved, text.errors_shown():
         upload = uploads.Upload("Model (.zip)", "decks-open")
         model = upload.shown(model_files.load, model_reading)
-        if st.button("Open", type="primary", disabled=running) and (file := upload.required()) and model:
-            bench.start(file.name, partial(model_files.load, file.getvalue()))
+        if st.button("Open", type="primary", disabled=running):
+            file = upload.required()
+            if model:
+                bench.start(file.name, partial(model_files.load, file.getvalue()))
 
 
 def _train_form(running: bool) -> None:
@@ -63,11 +65,15 @@ def _train_form(running: bool) -> None:
         window = third.number_input("Context window", 1, LARGEST_DECK, None, placeholder="Whole deck")
         seed = fourth.number_input("Seed", 0, training.LARGEST_SEED, 0)
         use_package = extra.has_card_package() and st.checkbox("Use hearthstone-data for lists of names too")
-    facts = cards.getvalue() if cards else extra.CARD_PACKAGE if use_package else None
+    packaged = extra.CARD_PACKAGE if use_package else None
+    facts = cards.getvalue() if cards else packaged
     selection = Selection(size, tuple(classes), tuple(formats), balance)
     inputs = selection, cards.file_id if cards else use_package
     corpus = decks.shown(lambda data: read_corpus(data, facts, selection), corpus_reading, inputs)
-    if st.button("Train a model", type="primary", disabled=running) and (file := decks.required()) and corpus:
+    if not st.button("Train a model", type="primary", disabled=running):
+        return
+    file = decks.required()
+    if corpus:
         settings = Settings(dimensions, window, seed)
         bench.start(file.name, partial(training.train_on_file, file.getvalue(), facts, selection, settings))
 
@@ -77,7 +83,8 @@ def _summary(trained: Trained) -> None:
     with st.container(border=True):
         text.named("Your model", f"from {trained.name}")
         sizes = {"Decks": len(model.decks), "Cards": len(model.cards), "Classes": len(model.classes)}
-        text.figures({name: f"{n:,}" for name, n in (sizes | {"Dimensions": model.settings.dimensions}).items() if n})
+        sizes["Dimensions"] = model.settings.dimensions
+        text.figures({name: f"{size:,}" for name, size in sizes.items() if size})
         if trained.warnings:
             text.notice("warning", "\n".join(trained.warnings))
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -56,8 +56,12 @@ def carry_out(
     tab.times_done[tab.acting or ""] += 1
     server().page_cache.clear()
     said = done if isinstance(done, str) else done(result)
-    tab.notice = said if isinstance(said, Notice) else Notice(said) if said else None
-    tab.next_page, tab.next_study = then_page, then_study(result) if then_study else None
+    if isinstance(said, Notice):
+        tab.notice = said
+    else:
+        tab.notice = Notice(said) if said else None
+    tab.next_page = then_page
+    tab.next_study = then_study(result) if then_study else None
     st.rerun()
 
 

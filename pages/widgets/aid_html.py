@@ -14,8 +14,8 @@ from pages.widgets.cards import COLOURS
 
 
 def chip(board: Board, word: str) -> str:
-    role = board.owner(word)
-    return f'<span class="chip cell {role}">{escape(word)}<span class="unseen">, {COLOURS[role]}</span></span>'
+    owner = board.owner(word)
+    return f'<span class="chip cell {owner}">{escape(word)}<span class="unseen">, {COLOURS[owner]}</span></span>'
 
 
 def chips(board: Board, words: Sequence[str], before: str) -> None:
@@ -45,12 +45,10 @@ def heat_map(position: Position, groups: Mapping[str, Sequence[Clue]], space: Sp
         for word in words
     )
 
-    clues = [clue.word for own in groups.values() for clue in own]
+    clues = [clue.word for group in groups.values() for clue in group]
     table = space.similarity([normalise(word) for word in clues], words)
-    closeness, deepest = (
-        dict(zip(clues, table.tolist(), strict=True)),
-        max(float(np.quantile(np.nan_to_num(table), 0.98)), 0.25),
-    )
+    closeness = dict(zip(clues, table.tolist(), strict=True))
+    deepest = max(float(np.quantile(np.nan_to_num(table), 0.98)), 0.25)
 
     def cell(word: str, similarity: float, clue: Clue) -> str:
         if np.isnan(similarity):
@@ -60,14 +58,15 @@ def heat_map(position: Position, groups: Mapping[str, Sequence[Clue]], space: Sp
         return f'<td class="{board.owner(word)}{aimed}" style="--heat: {heat:.2f}">{round(similarity * 100)}</td>'
 
     def row(clue: Clue) -> str:
-        cells = "".join(cell(word, own, clue) for word, own in zip(words, closeness[clue.word], strict=True))
+        similarities = zip(words, closeness[clue.word], strict=True)
+        cells = "".join(cell(word, similarity, clue) for word, similarity in similarities)
         return f'<tr><th scope="row">{escape(clue.word)}</th>{cells}</tr>'
 
     body = "".join(
         f'<tbody><tr><th scope="rowgroup" colspan="{len(words) + 1}">{escape(name)}</th></tr>'
-        f"{''.join(map(row, own))}</tbody>"
-        for name, own in groups.items()
-        if own
+        f"{''.join(map(row, group))}</tbody>"
+        for name, group in groups.items()
+        if group
     )
     st.html(
         '<div class="heat" tabindex="0" role="region" aria-label="Closeness of each clue to each word">'

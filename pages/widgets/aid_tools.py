@@ -27,7 +27,8 @@ def look_up(space: Space) -> None:
             text.figures({"Distance": f"{apart:.3f}", "Similarity": f"{1 - apart:.3f}"})
     if first:
         with left, text.errors_shown():
-            rows = [(word.upper(), f"{own:.3f}", f"{1 - own:.3f}") for word, own in aid.neighbours(space, first)]
+            neighbours = aid.neighbours(space, first)
+            rows = [(word.upper(), f"{similarity:.3f}", f"{1 - similarity:.3f}") for word, similarity in neighbours]
             text.table(pd.DataFrame(rows, columns=["Neighbour", "Similarity", "Distance"]))
 
 
@@ -35,7 +36,8 @@ def draw_map(position: aid.Position, groups: Mapping[str, Sequence[Clue]], space
     if not word_map.is_available():
         text.plain(word_map.INSTALL)
         return
-    words, clues = position.view().words, [normalise(clue.word) for own in groups.values() for clue in own]
+    words = position.view().words
+    clues = [normalise(clue.word) for group in groups.values() for clue in group]
     about = (space.identity, position, tuple(clues))
     if st.session_state.get("aid-map", (None,))[0] != about:
         if not st.button("Draw the map", type="primary"):
@@ -56,22 +58,21 @@ def draw_map(position: aid.Position, groups: Mapping[str, Sequence[Clue]], space
 
 def send(board: Board, groups: Mapping[str, Sequence[Clue]]) -> None:
     lab = server().lab
-    offered = {
-        f"{clue.word.upper()} {clue.number} ({name}): {', '.join(clue.targets)}": clue
-        for name, own in groups.items()
-        for clue in own
-        if clue.targets
-    }
+    offered = {}
+    for name, group in groups.items():
+        for clue in group:
+            if clue.targets:
+                offered[f"{clue.word.upper()} {clue.number} ({name}): {', '.join(clue.targets)}"] = clue
     if not offered:
         st.write("There is no clue to send yet.")
         return
     drafts = {row.id: row.name for row in lab.study_rows() if (row.kind, row.status) == ("collected", "draft")}
-    names, current = drafts | {0: "A new draft study"}, this_tab().study
+    names = drafts | {0: "A new draft study"}
+    current = this_tab().study
     left, middle, right = st.columns([3, 2, 2])
     clue = offered[left.selectbox("Clue", list(offered))]
-    chosen = middle.selectbox(
-        "Draft study", list(names), list(names).index(current if current in drafts else 0), names.__getitem__
-    )
+    start = list(names).index(current if current in drafts else 0)
+    chosen = middle.selectbox("Draft study", list(names), start, names.__getitem__)
     study = lab.by_id(chosen) if chosen else None
     options = aid_sending.conditions_for(study.load().protocol, clue) if study else [aid_sending.CONDITION]
     condition = right.selectbox(

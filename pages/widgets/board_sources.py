@@ -59,6 +59,6 @@ def _picked(choose: Callable[[Board], None]) -> None:
     start = list(names).index(current) if current in names else 0
     study = st.selectbox("Board from", list(names), start, names.__getitem__, width=300)
     stored = lab.by_id(study).boards_by_row()
-    key = st.selectbox("Board", list(stored), format_func=lambda own: f"Board {stored[own].id}", width=300)
+    key = st.selectbox("Board", list(stored), format_func=lambda row: f"Board {stored[row].id}", width=300)
     if st.button("Use this board", type="primary", disabled=key is None) and key is not None:
         choose(stored[key])

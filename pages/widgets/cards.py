@@ -16,10 +16,10 @@ COLOURS = {"team": "blue", "opponent": "red", "neutral": "neutral", "assassin": 
 
 @dataclass(frozen=True)
 class Card:
-    """Without a `role` the card is face down, and the browser never learns what it is."""
+    """Without an `owner` the card is face down, and the browser never learns what it is."""
 
     word: str
-    role: str = ""
+    owner: str = ""
     played: bool = False
     clickable: bool = False
     tickable: bool = False
@@ -40,11 +40,18 @@ def show(cards: Sequence[Card], step: str, on_act: Callable[[str, str], None], k
         if isinstance(act, dict) and act.get("step") == step:
             on_act(str(act.get("kind")), str(act.get("word")))
 
-    drawn = [{**vars(card), "colour": COLOURS.get(card.role)} for card in cards]
+    drawn = [_for_script(card) for card in cards]
     data = {"cards": drawn, "columns": math.ceil(len(cards) ** 0.5), "step": step}
     _component()(data=json.dumps(data).encode(), key=key, on_act_change=acted)
 
 
+def _for_script(card: Card) -> dict[str, object]:
+    fields = dict(vars(card))
+    fields["role"] = fields.pop("owner")  # as cards.js calls it
+    fields["colour"] = COLOURS.get(card.owner)
+    return fields
+
+
 def legend() -> None:
-    items = "".join(f'<span class="cell {role}">{colour}</span>' for role, colour in COLOURS.items())
+    items = "".join(f'<span class="cell {owner}">{colour}</span>' for owner, colour in COLOURS.items())
     st.html(f'<div class="legend">{items}</div>')

@@ -19,15 +19,15 @@ _BEFORE_OPENING = "A rejected clue's place goes to another clue-giver."
 _AFTER_OPENING = "They came in after guessing opened, so an approved one reaches later guessers only. This is final."
 
 
-def review_clues(study: AppStudy, loaded: Loaded, own: pd.DataFrame) -> None:
-    if own.empty:
+def review_clues(study: AppStudy, loaded: Loaded, clues: pd.DataFrame) -> None:
+    if clues.empty:
         st.write("No clues have come in yet.")
         session.link_to("launch", "Get the link for clue-givers")
         return
-    rated = ratings.offered(loaded, own)
-    rows = own.assign(rating="" if rated is None else rated)
+    rated = ratings.offered(loaded, clues)
+    rows = clues.assign(rating="" if rated is None else rated)
     if not loaded.editable:
-        text.table(clue_summary(own, rated).assign(Giver=own["clue_giver"], Status=own["status"]))
+        text.table(clue_summary(clues, rated).assign(Giver=clues["clue_giver"], Status=clues["status"]))
         rows = rows[rows["status"] == "pending"]
         if rows.empty or loaded.kind != "collected":
             return
@@ -55,4 +55,6 @@ def _about(row: Mapping[Any, Any]) -> str:
     targets = f"for {listed(split(row['targets']))} " if row["targets"] else ""
     giver = f", by {row['clue_giver']}" if row["clue_giver"] else ""
     sentences = [f"{targets}on board {row['board_id']}{giver}: {row['status']}", row["clue_flag"].removesuffix(".")]
-    return ". ".join(filter(None, [*sentences, row["rating"] and f"Predicted: {row['rating']}"]))
+    if row["rating"]:
+        sentences.append(f"Predicted: {row['rating']}")
+    return ". ".join(filter(None, sentences))

@@ -29,7 +29,8 @@ def show(study: AppStudy, loaded: Loaded) -> None:
                 remove = removable and actions.button("Remove", f"remove-{condition.name}", about=condition)
             if remove:
                 _edit(study, [*before, *after], f"Removed the condition '{condition.name}' from '{loaded.name}'.")
-            if condition.spymaster and loaded.editable and (tuned := _tuned(study, condition)):
+            tuned = _tuned(study, condition) if condition.spymaster and loaded.editable else None
+            if tuned:
                 done = f"Saved. '{condition.name}' in '{loaded.name}' has these parameters."
                 _edit(study, [*before, current[place] | tuned, *after], done)
     if loaded.editable:
@@ -46,7 +47,8 @@ def _edit(study: AppStudy, conditions: list[dict[str, Any]], done: str) -> None:
 
 
 def _add(study: AppStudy, loaded: Loaded, current: list[dict[str, Any]]) -> None:
-    form, (left, right) = Form("Design, New condition"), st.columns(2)
+    form = Form("Design, New condition")
+    left, right = st.columns(2)
     names = partial(left.text_input, max_chars=limits.NAME_CHARS, placeholder="Its name")
     sources = partial(right.selectbox, options=[*_SOURCES, *SPYMASTERS], format_func=_source_label)
     typed_name = form.field(names, "conditions.name", "New condition", "")
@@ -74,15 +76,17 @@ def _described(condition: Condition) -> str:
 def _tuned(study: AppStudy, condition: Condition) -> dict[str, Any] | None:
     """A model condition's parameters and vectors, once they are saved."""
     method = SPYMASTERS.build(condition.spymaster or "", condition.parameters)
-    used = [name for context in method.contexts(Context(condition.vectors)) for name in context.vectors]
+    uses_vectors = any(context.vectors for context in method.contexts(Context(condition.vectors)))
     text.plain(methods.downloads(method.downloads(Context(condition.vectors))), quiet=True)
-    if not (type(method).model_fields or used):
+    if not (type(method).model_fields or uses_vectors):
         return None
     key = f"tune-{study.id}-{hash(condition.model_dump_json())}"
     with st.expander("Parameters and vectors", icon=":material/tune:"):
         text.plain(methods.summary(type(method)), quiet=True)
         fields = st.container()
-        vectors = methods.vectors("Vectors", f"{key}-vectors", condition.vectors) if used else condition.vectors
+        vectors = condition.vectors
+        if uses_vectors:
+            vectors = methods.vectors("Vectors", f"{key}-vectors", condition.vectors)
         row = st.container(horizontal=True, vertical_alignment="center")
         with row:
             saved = actions.button("Save parameters", f"tune-{condition.name}", about=condition, type="primary")

@@ -47,7 +47,8 @@ def show_bin() -> None:
                 answers = count(answer_counts.get(row.id, 0), "answer")
                 text.named(row.name, f"{answers}, deleted {row.deleted_at:%Y-%m-%d %H:%M} UTC")
                 _offer_undoing(row)
-        ids, names = [row.id for row in binned], ", ".join(f"'{row.name}'" for row in binned)
+        ids = [row.id for row in binned]
+        names = ", ".join(f"'{row.name}'" for row in binned)
         with st.popover("Empty the bin"), text.errors_shown():
             text.plain(f"This deletes {names} for good. Only backups made earlier will still hold them.")
             if actions.button("Delete for good", about=ids):

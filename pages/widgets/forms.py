@@ -66,7 +66,8 @@ class Form:
             actions.carry_out(lambda: None, lambda _: Notice("No field was changed, so nothing was saved.", "warning"))
 
         def change(**confirmed: bool) -> None:
-            with_plain_errors(partial(study.edit, _nested(edit(typed) if edit else typed), **confirmed), self._labels)
+            edited = edit(typed) if edit else typed
+            with_plain_errors(partial(study.edit, _nested(edited), **confirmed), self._labels)
             for key in typed:
                 self._unsaved.pop(key, None)
 
@@ -97,5 +98,8 @@ def _nested(flat: Changes) -> dict[str, Any]:
     sections: dict[str, Any] = {}
     for key, value in flat.items():
         section, _, name = key.partition(".")
-        sections[section] = {**sections.get(section, {}), name: value} if name else value
+        if name:
+            sections[section] = {**sections.get(section, {}), name: value}
+        else:
+            sections[section] = value
     return sections

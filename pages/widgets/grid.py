@@ -2,21 +2,25 @@
 
 import math
 from html import escape
+from typing import get_args
 
 import streamlit as st
 
-from codenames_core.game.board import Board
+from codenames_core.game.board import Board, Owner
 
 
 def legend() -> None:
-    items = "".join(f'<span class="cell {role}">{role}</span>' for role in ("team", "opponent", "neutral", "assassin"))
+    items = "".join(f'<span class="cell {owner}">{owner}</span>' for owner in get_args(Owner))
     st.html(f'<div class="legend">{items}</div>')
 
 
 def key_grid(board: Board) -> None:
-    cells = "".join(
-        f'<li class="cell {board.owner(word)} {"target" if word in board.targets else ""}" title="{board.owner(word)}">'
-        f'{escape(word)}<span class="unseen">, {board.owner(word)}</span></li>'
-        for word in board.words
-    )
-    st.html(f'<div class="key"><ul style="--columns: {math.ceil(len(board.words) ** 0.5)}">{cells}</ul></div>')
+    cells = "".join(_cell(board, word) for word in board.words)
+    columns = math.ceil(len(board.words) ** 0.5)
+    st.html(f'<div class="key"><ul style="--columns: {columns}">{cells}</ul></div>')
+
+
+def _cell(board: Board, word: str) -> str:
+    owner = board.owner(word)
+    target = "target" if word in board.targets else ""
+    return f'<li class="cell {owner} {target}" title="{owner}">{escape(word)}<span class="unseen">, {owner}</span></li>'

@@ -18,11 +18,13 @@ def start(key: Hashable, work: Work) -> None:
 
 
 def is_running(key: Hashable) -> bool:
-    return bool((job := server().jobs.get(key)) and job.running)
+    job = server().jobs.get(key)
+    return bool(job and job.running)
 
 
 def has_failed(key: Hashable) -> bool:
-    return bool((job := server().jobs.get(key)) and job.error)
+    job = server().jobs.get(key)
+    return bool(job and job.error)
 
 
 def watch(key: Hashable) -> bool:
@@ -43,7 +45,8 @@ def watch(key: Hashable) -> bool:
 def result(key: Hashable, inputs: object, compute: Callable[[Progress], _T]) -> _T | None:
     """What a job works out for this session, with its bar until then. It runs again when `inputs` change."""
     slot = f"result-{key}"
-    if (slot not in st.session_state or st.session_state[slot][0] != inputs) and not is_running(key):
+    is_stale = slot not in st.session_state or st.session_state[slot][0] != inputs
+    if is_stale and not is_running(key):
         found: list[_T] = []
         st.session_state[slot] = inputs, found
         start(key, lambda progress: found.append(compute(progress)))

@@ -35,15 +35,15 @@ def plugin_problems() -> None:
 @cache
 def _fields(method: type[Player]) -> dict[str, dict[str, Any]]:
     """Each parameter's JSON schema, with an optional or named type written in place."""
-    schema, fields = method.model_json_schema(by_alias=False), {}
+    schema = method.model_json_schema(by_alias=False)
+    definitions = schema.get("$defs", {})
+    fields = {}
     for name, field in schema["properties"].items():
         kinds = [kind for kind in field.get("anyOf", [field]) if kind.get("type") != "null"]
-        kind = schema.get("$defs", {}).get(kinds[0].get("$ref", "").rpartition("/")[2], kinds[0])
-        fields[name] = {
-            **(kind if len(kinds) == 1 else {}),
-            **field,
-            "optional": len(kinds) < len(field.get("anyOf", ())),
-        }
+        reference = kinds[0].get("$ref", "").rpartition("/")[2]
+        only_kind = definitions.get(reference, kinds[0]) if len(kinds) == 1 else {}
+        optional = len(kinds) < len(field.get("anyOf", ()))
+        fields[name] = {**only_kind, **field, "optional": optional}
     return fields
 
 
@@ -59,7 +59,10 @@ def parameters(
     chosen = dict(given or {})
     with grid(key):
         for name, value in method.model_validate(chosen).model_dump(mode="json").items():
-            if name not in skip and (new := _widget(name, _fields(method)[name], value, f"{key}-{name}")) != value:
+            if name in skip:
+                continue
+            new = _widget(name, _fields(method)[name], value, f"{key}-{name}")
+            if new != value:
                 chosen[name] = new
     return {name: _table(name, value) if isinstance(value, _Json) else value for name, value in chosen.items()}
 
@@ -72,7 +75,7 @@ def _widget(name: str, field: Mapping[str, Any], value: Any, key: str) -> Any:
     title = name if len(name) == 1 else name.replace("_", " ").capitalize()
     common: dict[str, Any] = {"help": field.get("description"), "key": key, "persist_state": "session"}
     if "enum" in field:
-        options = [*field["enum"], *([None] if field["optional"] else [])]
+        options = [*field["enum"], None] if field["optional"] else list(field["enum"])
         return st.selectbox(title, options, options.index(value), **common)
     if field.get("type") == "boolean":
         return st.checkbox(title, bool(value), **common) or (None if value is None else False)
@@ -80,9 +83,10 @@ def _widget(name: str, field: Mapping[str, Any], value: Any, key: str) -> Any:
         return _number(title, field, value, common)
     if field.get("type") == "string":
         long = field.get("maxLength", 0) > 1000 or len(value or "") > 60 or "\n" in (value or "")
-        typed = (
-            st.text_area(title, value, height=200, **common) if long else st.text_input(title, value or "", **common)
-        )
+        if long:
+            typed = st.text_area(title, value, height=200, **common)
+        else:
+            typed = st.text_input(title, value or "", **common)
         return typed or (None if field["optional"] else "")
     typed = st.text_input(f"{title} (JSON)", json.dumps(value, ensure_ascii=False), **common)
     return value if typed == json.dumps(value, ensure_ascii=False) else _Json(typed)
@@ -90,13 +94,21 @@ def _widget(name: str, field: Mapping[str, Any], value: Any, key: str) -> Any:
 
 def _number(title: str, field: Mapping[str, Any], value: Any, common: Mapping[str, Any]) -> Any:
     kind: Any = int if field["type"] == "integer" else float
-    low, high = (field.get(closed, field.get(f"exclusive{closed.title()}")) for closed in ("minimum", "maximum"))
+    low = field.get("minimum", field.get("exclusiveMinimum"))
+    high = field.get("maximum", field.get("exclusiveMaximum"))
     bounded = low is not None and high is not None and high > low
-    step = 1 if kind is int else 10.0 ** math.floor(math.log10((high - low) / 100)) if bounded else 0.1
-    low = None if low is None else kind(low + step * ("minimum" not in field))
-    high = None if high is None else kind(high - step * ("maximum" not in field))
+    step: Any = 0.1
+    if kind is int:
+        step = 1
+    elif bounded:
+        step = 10.0 ** math.floor(math.log10((high - low) / 100))
+    if low is not None:
+        low = kind(low if "minimum" in field else low + step)
+    if high is not None:
+        high = kind(high if "maximum" in field else high - step)
     if value is not None:  # a protocol may hold a value between an open bound and the first step
-        low, high = low and min(low, value), high and max(high, value)
+        low = low and min(low, value)
+        high = high and max(high, value)
     if bounded and not field["optional"] and (high or 0) <= 5000:
         return st.slider(title, low, high, kind(value), step, "%d" if kind is int else "%g", **common)
     return st.number_input(title, low, high, None if value is None else kind(value), step, **common)
@@ -136,17 +148,16 @@ def ready(players: Sequence[tuple[Player, Context]], key: str) -> bool:
     needed = Preparation.needed_by(players)
     if needed is None:
         return True
-    names = {(own.vectors, own.vocabulary) for method, context in players for own in method.contexts(context)}
+    names = set()
+    for method, context in players:
+        names |= {(used.vectors, used.vocabulary) for used in method.contexts(context)}
     job = ("vectors", *sorted(names))
     if not jobs.is_running(job):
         text.plain(downloads(needed.downloads))
         tried = server().jobs.get(job) is not None
-        if not (needed.downloads or tried) or st.button(
-            "Download and prepare" if needed.downloads else "Prepare again",
-            key=f"prepare-{key}",
-            type="primary",
-            icon=":material/download:",
-        ):
+        needs_click = bool(needed.downloads) or tried
+        title = "Download and prepare" if needed.downloads else "Prepare again"
+        if not needs_click or st.button(title, key=f"prepare-{key}", type="primary", icon=":material/download:"):
             jobs.start(job, lambda progress: server().lab.runner(needed, progress))
     if jobs.watch(job) and Preparation.needed_by(players) is None:
         st.rerun()

@@ -15,7 +15,8 @@ def offer(study: AppStudy, guesser: str, label: str, unasked: bool = False) -> N
     job = ("guesser", study.id, guesser)
     with text.errors_shown():
         settings = study.load().protocol.analysis
-        method, context = settings.guesser(guesser), Context(settings.vectors)
+        method = settings.guesser(guesser)
+        context = Context(settings.vectors)
         if study.has_clues_left_for(method.label) and not jobs.is_running(job):
             free = unasked and not method.costly and method.is_ready(context) and not jobs.has_failed(job)
             if free or st.button(label, help=methods.downloads(method.downloads(context)) or None):
@@ -25,10 +26,11 @@ def offer(study: AppStudy, guesser: str, label: str, unasked: bool = False) -> N
 
 def choose(study: AppStudy) -> None:
     """The guesser that the Results page shows beside people."""
-    settings, key = study.load().protocol.analysis, f"guesser-{study.id}"
+    settings = study.load().protocol.analysis
+    key = f"guesser-{study.id}"
     names = list(GUESSERS)
     start = names.index(settings.model_guesser) if settings.model_guesser in names else 0
-    name = st.selectbox("Model guesser", names, start, lambda own: methods.label(GUESSERS[own]), key=key)
+    name = st.selectbox("Model guesser", names, start, lambda option: methods.label(GUESSERS[option]), key=key)
     given = settings.parameters if name == settings.model_guesser else {}
     parameters = methods.parameters(GUESSERS[name], f"{key}-{name}-{hash(repr(settings))}", given)
     vectors = methods.vectors("Vectors", f"{key}-vectors-{hash(settings.vectors)}", settings.vectors)

@@ -35,13 +35,15 @@ def _bonuses(study: AppStudy, loaded: Loaded, export: bytes | None) -> None:
         st.write("No bonus is set. You can set one under Launch, Recruiter and pay.")
         return
     earned = study.earned_bonuses(export)
-    if due := [bonus.owed for bonus in earned if bonus.owed and not bonus.left_out]:
+    due = [bonus.owed for bonus in earned if bonus.owed and not bonus.left_out]
+    left_out = [bonus for bonus in earned if bonus.owed and bonus.left_out]
+    if due:
         st.write(f"{_total(due, loaded)} still owed, before fees.")
         text.notice("warning", "Uploading a file twice pays twice. Once it has gone through, mark it as paid here.")
         _downloads(study, loaded, earned)
     else:
         st.write("No bonus file is due.")
-    if left_out := [bonus for bonus in earned if bonus.owed and bonus.left_out]:
+    if left_out:
         table = bonuses.table(left_out)[["participant", "recruiter_id", "owed", "left_out"]]
         text.table(
             table.set_axis(["Pseudonym", "Id", "Owed", "Why"], axis=1), "Left out, since one stray id fails a file"
@@ -87,16 +89,15 @@ def _handed_out(study: AppStudy, loaded: Loaded, file: BonusFile, is_owed: bool)
 
 
 def _total(amounts: Sequence[int], loaded: Loaded) -> str:
-    return (
-        f"{money(sum(amounts)):,} {loaded.protocol.recruiting.currency} for {count(len(amounts), 'person', 'people')}"
-    )
+    people = count(len(amounts), "person", "people")
+    return f"{money(sum(amounts)):,} {loaded.protocol.recruiting.currency} for {people}"
 
 
 def _check(study: AppStudy, loaded: Loaded) -> bytes | None:
     """Returns the export, if it is the guessers'."""
-    role = (
-        _ROLES[st.radio("It lists", list(_ROLES), horizontal=True)] if loaded.protocol.crowd_conditions else "guesser"
-    )
+    role: Role = "guesser"
+    if loaded.protocol.crowd_conditions:
+        role = _ROLES[st.radio("It lists", list(_ROLES), horizontal=True)]
     export = st.file_uploader("The recruiter's list of submissions (it is not stored)", key=f"export-{study.id}")
     if not export:
         return None

@@ -51,7 +51,8 @@ def go_to(page: str, study: int) -> NoReturn:
 
 def settle_place(page: str) -> None:
     """Puts the tab on its study, and moves to the page that an action asked for."""
-    tab, move = this_tab(), this_tab().last_move
+    tab = this_tab()
+    move = tab.last_move
     if move and move.left == page:
         tab.last_move = None
         # A second click that crossed the move on its way names the page that was left. The menu sends no query.
@@ -70,7 +71,8 @@ def settle_place(page: str) -> None:
 
 def _settle_study() -> None:
     """The tab is on the study that its address names, even one that has been deleted; never on another unasked."""
-    tab, in_address = this_tab(), st.query_params.get(_ADDRESS_KEY)
+    tab = this_tab()
+    in_address = st.query_params.get(_ADDRESS_KEY)
     if tab.next_study is not None:
         tab.study, tab.next_study = tab.next_study, None
     elif in_address:  # moving to another page clears it, and the tab stays on its study
@@ -87,7 +89,8 @@ def _study_to_start_on() -> int | None:
 
 
 def study_picker() -> None:
-    tab, names = this_tab(), {row.id: row.name for row in server().lab.study_rows()}
+    tab = this_tab()
+    names = {row.id: row.name for row in server().lab.study_rows()}
     key = f"picker-{hash((tab.study, *names.items()))}"
     if names:
         st.selectbox(
@@ -125,7 +128,10 @@ def guessers(study: AppStudy, measure: str) -> list[explore.Guessers]:
 
 
 def file_name(study: StudyRow, ending: str) -> str:
-    return re.sub(r"[^\w-]+", "-", study.name).strip("-") + ("-simulated" if study.kind == "demo" else "") + ending
+    stem = re.sub(r"[^\w-]+", "-", study.name).strip("-")
+    if study.kind == "demo":
+        stem += "-simulated"
+    return stem + ending
 
 
 def csv_button(

@@ -1,7 +1,7 @@
 """Showing users' text as text. Streamlit's own alerts, headings and tables would read it as Markdown."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from html import escape
@@ -34,8 +34,14 @@ def styles(*names: str) -> None:
 
 
 def plain(text: str, *, lead: bool = False, quiet: bool = False) -> None:
-    if text:
-        st.html(f'<p class="plain {"lead" if lead else "quiet" if quiet else ""}">{escape(text)}</p>')
+    if not text:
+        return
+    style = ""
+    if lead:
+        style = "lead"
+    elif quiet:
+        style = "quiet"
+    st.html(f'<p class="plain {style}">{escape(text)}</p>')
 
 
 def heading(text: str) -> None:
@@ -92,12 +98,14 @@ def table(frame: pd.DataFrame, caption: str = "") -> None:
         st.dataframe(frame, hide_index=True)
     elif len(frame):
         head = "".join(f'<th scope="col">{escape(str(column))}</th>' for column in frame.columns)
-        body = "".join(
-            f"<tr>{''.join(f'<td>{escape(cell_text(cell))}</td>' for cell in row)}</tr>"
-            for row in frame.astype(object).to_numpy()
-        )
+        body = "".join(map(_table_row, frame.astype(object).to_numpy()))
         title = f"<caption>{escape(caption)}</caption>" if caption else ""
         st.html(
             f'<div class="table" tabindex="0"><table>{title}<thead><tr>{head}</tr></thead>'
             f"<tbody>{body}</tbody></table></div>"
         )
+
+
+def _table_row(values: Iterable[object]) -> str:
+    cells = "".join(f"<td>{escape(cell_text(value))}</td>" for value in values)
+    return f"<tr>{cells}</tr>"
