@@ -4,6 +4,7 @@ import pytest
 
 from codenames_core import LabError
 from codenames_core.flow.preview import preview
+from codenames_core.progress import in_this_process
 from codenames_core.resources import shipped_words
 from codenames_core.runtime import worker
 from tests.helpers import TYPED, Bot, clue_everything, draft, opened
@@ -88,7 +89,7 @@ def test_a_models_clues_stay_a_models_when_uploaded_as_the_researchers(lab):
     assert list(study.clues()["clue_origin"]) == ["model"]
 
 
-@pytest.mark.parametrize("runner", [worker.in_this_process, worker.in_child_process])
+@pytest.mark.parametrize("runner", [in_this_process, worker.in_child_process])
 def test_model_clues_record_how_they_were_made_and_report_progress(lab, tmp_path, runner):
     write_vectors(tmp_path / "v.txt")
     lab.runner, shares = runner, []
