@@ -14,8 +14,10 @@ def check_targets(rules: Clues, board: Board, targets: Sequence[str]) -> None:
     if board.targets and set(targets) != set(board.targets):
         raise BoardError("targets", f"this board's targets are {listed(board.targets)}")
     wanted = rules.fixed_number
-    if not targets or len(targets) != (wanted or len(targets)):
-        raise BoardError("targets", f"choose {count(wanted, 'target') if wanted else 'at least one target'}")
+    if wanted and len(targets) != wanted:
+        raise BoardError("targets", f"choose {count(wanted, 'target')}")
+    if not targets:
+        raise BoardError("targets", "choose at least one target")
 
 
 def checked_clue(rules: Clues, board: Board, word: str, targets: Sequence[str], giver: str) -> Clue:

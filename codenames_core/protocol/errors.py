@@ -45,7 +45,8 @@ class Fault:
         keys = [part for part in self.path if isinstance(part, str)]
         if not keys:
             return f"{self.plain_cause[:1].upper()}{self.plain_cause[1:].rstrip('.')}."
-        labelled = [key for length in range(len(keys), 0, -1) if (key := ".".join(keys[:length])) in labels]
+        longest_first = [".".join(keys[:length]) for length in range(len(keys), 0, -1)]
+        labelled = [key for key in longest_first if key in labels]
         field = labels[labelled[0]] if labelled else keys[-1].replace("_", " ").capitalize()
         items = [
             f"{_ITEMS[key]} {place + 1}"
@@ -96,7 +97,8 @@ def _fault(detail: Mapping[str, Any]) -> Fault:
         cause = detail["msg"].removeprefix("Value error, ").replace("Field required", "is missing")
     is_long_text = detail["type"] == "too_long" and isinstance(detail["input"], str)
     plain = _PLAIN_CAUSES.get("string_too_long" if is_long_text else detail["type"])
-    return Fault(tuple(path), cause, plain.format(**detail.get("ctx", {})) if plain else cause)
+    plain_cause = plain.format(**detail.get("ctx", {})) if plain else cause
+    return Fault(tuple(path), cause, plain_cause)
 
 
 def _section(annotation: Any) -> type[BaseModel] | None:

@@ -106,19 +106,15 @@ def changed(protocol: Protocol, changes: Mapping[str, Any]) -> Protocol:
 
 
 def reading_of(protocol: Protocol) -> Reading:
-    boards = (
-        count(len(protocol.board), "listed board")
-        if protocol.board
-        else f"{count(protocol.boards.count, 'board')} to deal"
-    )
-    questions = len(protocol.quality.comprehension) + len(protocol.quality.questionnaire)
-    counts = [
-        count(len(protocol.conditions), "condition"),
-        boards,
-        *([count(questions, "question")] if questions else []),
-    ]
+    counts = [count(len(protocol.conditions), "condition")]
+    if protocol.board:
+        counts.append(count(len(protocol.board), "listed board"))
+    else:
+        counts.append(f"{count(protocol.boards.count, 'board')} to deal")
+    if questions := len(protocol.quality.comprehension) + len(protocol.quality.questionnaire):
+        counts.append(count(questions, "question"))
     sample = pd.DataFrame(
-        [(c.name, c.source, c.spymaster or "") for c in protocol.conditions],
+        [(condition.name, condition.source, condition.spymaster or "") for condition in protocol.conditions],
         columns=["condition", "source", "spymaster"],
     )
     return Reading(counts, sample)
@@ -132,5 +128,9 @@ def to_toml(protocol: Protocol, boards: Sequence[Board]) -> str:
     for condition in fields["conditions"]:
         if condition["source"] != "model":
             del condition["parameters"], condition["vectors"]
-    fields["board"] = [{key: value for key, value in vars(board).items() if value} for board in boards]
+    fields["board"] = [_filled_fields(board) for board in boards]
     return tomli_w.dumps(fields, multiline_strings=True)
+
+
+def _filled_fields(board: Board) -> dict[str, Any]:
+    return {key: value for key, value in vars(board).items() if value}

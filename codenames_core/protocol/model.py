@@ -89,6 +89,10 @@ def _as_list(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _without_repeats(words: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(words))
+
+
 def _without_nulls(parameters: dict[str, Any]) -> dict[str, Any]:
     """TOML has no null."""
     return {name: value for name, value in parameters.items() if value is not None}
@@ -116,7 +120,7 @@ class Boards(Section):
     opponent: int = Field(default=8, ge=0)
     neutral: int = Field(default=7, ge=0)
     assassin: int = Field(default=1, ge=0)
-    pool: Annotated[tuple[Word, ...], AfterValidator(lambda words: tuple(dict.fromkeys(words)))] = Field(
+    pool: Annotated[tuple[Word, ...], AfterValidator(_without_repeats)] = Field(
         default=(), max_length=limits.POOL_WORDS
     )
 

@@ -44,10 +44,12 @@ def with_ids_kept(old: Sequence[Question], new: Any, replied: Collection[str]) -
         return new
     named = {question.get("id") for question in new}
     numbered = tuple(pattern.format("") for pattern in DEFAULT_QUESTION_IDS.values())
-    lasting = [q for q in old if q.id not in named and (q.id in replied or not q.id.startswith(numbered))]
+    unclaimed = [earlier for earlier in old if earlier.id not in named]
+    lasting = [earlier for earlier in unclaimed if earlier.id in replied or not earlier.id.startswith(numbered)]
     edited = []
     for question in new:
-        same = next((q for q in lasting if q.text.split() == str(question.get("text")).split()), None)
+        wording = str(question.get("text")).split()
+        same = next((earlier for earlier in lasting if earlier.text.split() == wording), None)
         if same and not question.get("id"):
             lasting.remove(same)
             question = {**question, "id": same.id}

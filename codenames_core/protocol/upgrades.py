@@ -23,7 +23,8 @@ def current_format() -> int:
 
 def upgraded(fields: Mapping[str, Any]) -> dict[str, Any]:
     """Fields that name no format are taken to be of the first."""
-    found, current = fields.get("format", 1), current_format()
+    found = fields.get("format", 1)
+    current = current_format()
     if not isinstance(found, int):
         return dict(fields)  # validation says what is wrong with it
     if found > current:

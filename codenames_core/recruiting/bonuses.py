@@ -20,6 +20,7 @@ from codenames_core.tables.recruiter_export import Submission
 from codenames_core.tables.write import csv_lines
 
 _USUAL_PROLIFIC_ID = re.compile(r"[0-9a-f]{24}", re.IGNORECASE)
+_AMOUNT = re.compile(r"[0-9]{1,9}\.[0-9]{2}")
 
 
 @dataclass(frozen=True)
@@ -53,22 +54,35 @@ def earned(
     everyone = monitoring.people(db, study)
     finished = everyone[(everyone["state"] == "completed") & (everyone["role"] == "guesser")]
     ids = finished["recruiter_id"].tolist()
-    came_from = people.recruiter_fields(finished).reindex(columns=["STUDY_ID"], fill_value="")["STUDY_ID"].tolist()
+    link_fields = people.recruiter_fields(finished).reindex(columns=["STUDY_ID"], fill_value="")
+    came_from = link_fields["STUDY_ID"].tolist()
     if submissions is None:
         strays = _strays_by_link(ids, came_from, study.protocol.recruiting.recruiter)
     else:
         listed = {entry.id.lower() for entry in submissions if not entry.is_only_reserved}
         strays = ["" if name.lower() in listed else "is not among the recruiter's submissions" for name in ids]
-    rate, paid = Decimal(str(study.protocol.recruiting.bonus_per_correct)), _paid(db, study)
+    rate = Decimal(str(study.protocol.recruiting.bonus_per_correct))
+    paid = _paid(db, study)
     found = []
     for row, pseudonym, name, stray in zip(finished["id"], finished["participant"], ids, strays, strict=True):
-        amount = int((rate * int(correct.get(pseudonym, 0)) * 100).to_integral_value(ROUND_HALF_UP))
+        hundredths = rate * int(correct.get(pseudonym, 0)) * 100
+        amount = int(hundredths.to_integral_value(ROUND_HALF_UP))
         found.append(Bonus(int(row), pseudonym, name, amount, paid[row], _unusable(name) or stray))
     return [bonus for bonus in found if bonus.earned or bonus.paid]
 
 
 def table(bonuses: Sequence[Bonus]) -> pd.DataFrame:
-    rows = [(b.participant, b.recruiter_id, *map(money, (b.earned, b.paid, b.owed)), b.left_out) for b in bonuses]
+    rows = [
+        (
+            bonus.participant,
+            bonus.recruiter_id,
+            money(bonus.earned),
+            money(bonus.paid),
+            money(bonus.owed),
+            bonus.left_out,
+        )
+        for bonus in bonuses
+    ]
     return pd.DataFrame(rows, columns=["participant", "recruiter_id", "earned", "paid", "owed", "left_out"])
 
 
@@ -103,11 +117,12 @@ def amounts_in(db: Database, bonuses: Sequence[Bonus], file: str) -> dict[int, i
     rows = {bonus.recruiter_id.lower(): bonus.row for bonus in bonuses if bonus.recruiter_id}
     amounts = {}
     for cells in filter(None, csv.reader(file.splitlines())):
-        if cells[0].lower() not in rows and erased_people.known_as(db, [identity_of(cells[0])]):
+        row = rows.get(cells[0].lower())
+        if row is None and erased_people.known_as(db, [identity_of(cells[0])]):
             continue
-        if len(cells) != 2 or cells[0].lower() not in rows or not re.fullmatch(r"[0-9]{1,9}\.[0-9]{2}", cells[1]):
+        if row is None or len(cells) != 2 or not _AMOUNT.fullmatch(cells[1]):
             raise LabError(f"'{','.join(cells)[:60]}' is not a line of this study's bonus files.")
-        amounts[rows[cells[0].lower()]] = int(cells[1].replace(".", ""))
+        amounts[row] = int(cells[1].replace(".", ""))
     if not amounts:
         raise LabError("The bonus file holds nobody who is in this study.")
     return amounts
@@ -116,7 +131,8 @@ def amounts_in(db: Database, bonuses: Sequence[Bonus], file: str) -> dict[int, i
 def _paid(db: Database, study: Loaded) -> Counter[int]:
     paid: Counter[int] = Counter()
     for file in bonus_lines.of_study(db, study.id):
-        paid.update(file.amounts if file.paid else {})
+        if file.paid:
+            paid.update(file.amounts)
     return paid
 
 
@@ -129,8 +145,9 @@ def _unusable(name: str) -> str:
 def _strays_by_link(ids: Sequence[str], came_from: Sequence[str], recruiter: str) -> list[str]:
     """Prolific's study is taken to be the one that most people came from."""
     if commonest := Counter(filter(None, came_from)).most_common(1):
+        this_study, _ = commonest[0]
         other = "came from another study on Prolific ({})"
-        causes = {commonest[0][0]: "", "": "came without Prolific's STUDY_ID, as a trial run does"}
+        causes = {this_study: "", "": "came without Prolific's STUDY_ID, as a trial run does"}
         return [causes.get(source, other.format(source)) for source in came_from]
     usual = [bool(_USUAL_PROLIFIC_ID.fullmatch(name)) for name in ids]
     if recruiter == "prolific" and any(usual):

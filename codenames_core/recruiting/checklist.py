@@ -23,11 +23,11 @@ def items(db: Database, study: Loaded, role: Role, address: str) -> list[Item]:
     """Only missing clues keep a study from opening; the rest is advice."""
     found = []
     if role == "guesser":
-        gaps = [Item(False, gap) for gap in (*missing_clues(db, study.id), *cautions.of_clues(db, study))]
-        found += gaps or ([Item(True, "Every condition has a clue on every board.")] if study.editable else [])
-        found += [
-            Item(False, line) for line in (*cautions.of_checks(study.protocol), *cautions.of_exclusions(study.protocol))
-        ]
+        gaps = [*missing_clues(db, study.id), *cautions.of_clues(db, study)]
+        if study.editable and not gaps:
+            found.append(Item(True, "Every condition has a clue on every board."))
+        lines = [*gaps, *cautions.of_checks(study.protocol), *cautions.of_exclusions(study.protocol)]
+        found += [Item(False, line) for line in lines]
     if study.protocol.texts.consent:
         found.append(Item(True, "The consent text is your own."))
     else:
@@ -41,22 +41,23 @@ def items(db: Database, study: Loaded, role: Role, address: str) -> list[Item]:
 
 
 def _codes(study: Loaded, role: Role, recruiting: Recruiting) -> list[Item]:
-    name, given = recruiting.recruiter, {*recruiting.codes, *recruiting.redirects}
+    name = recruiting.recruiter
+    given = {*recruiting.codes, *recruiting.redirects}
     if name == "sona" and "credit_token=" not in recruiting.redirects.get("completed", ""):
         return [Item(False, "SONA's completion URL is missing, so nobody would be credited.")]
     if name not in ("prolific", "connect"):
         return [Item(True, "Everyone who finishes gets a code.")]
     if "completed" not in given:
         return [Item(False, "The recruiter's completion code is missing, so nobody's code would be accepted.")]
-    quality, is_guesser = study.protocol.quality, role == "guesser"
+    quality = study.protocol.quality
+    is_guesser = role == "guesser"
     possible = {
         "no_consent": name == "prolific",
         "screened_out": is_guesser and quality.comprehension,
         "failed_checks": is_guesser and quality.attention_checks >= quality.attention_failures,
     }
-    if missing := [
-        outcome.replace("_", " ") for outcome, occurs in possible.items() if occurs and outcome not in given
-    ]:
+    missing = [outcome.replace("_", " ") for outcome, occurs in possible.items() if occurs and outcome not in given]
+    if missing:
         return [Item(False, f"There is no code for these exits: {', '.join(missing)}.")]
     return [Item(True, "The recruiter's codes are set.")]
 

@@ -22,28 +22,35 @@ _NOT_CLAIMED = ("return", "timed", "reject", "active", "screen", "no show", "no-
 
 def mismatches(db: Database, study: Loaded, role: Role, file: Source) -> tuple[pd.DataFrame, Reading]:
     everyone = monitoring.people(db, study)
-    everyone = everyone.assign(code=people.codes_shown(study, everyone))[everyone["role"] == role]
-    ours = {p["recruiter_id"].lower(): p for p in everyone.to_dict("records") if p["recruiter_id"]}
+    everyone = everyone.assign(code=people.codes_shown(study, everyone))
+    everyone = everyone[everyone["role"] == role]
+    ours = {person["recruiter_id"].lower(): person for person in everyone.to_dict("records") if person["recruiter_id"]}
     theirs, reading = read_submissions(file)
-    erased = {
-        key: p for entry in theirs if (key := entry.id.lower()) not in ours and (p := _erased(db, study, role, key))
-    }
+    erased = {}
+    for entry in theirs:
+        key = entry.id.lower()
+        if key in ours:
+            continue
+        if person := _erased(db, study, role, key):
+            erased[key] = person
     if not (ours or erased) and len(everyone):
         raise LabError("Nobody came with a recruiter's id, so there is nothing to match. Compare codes instead.")
     known = ours | erased
     claimed = {entry.id.lower() for entry in theirs if _is_claimed(entry)}
-    found, seen = [], set[str]()
+    found = []
+    seen: set[str] = set()
     for entry in theirs:
         key = entry.id.lower()
         if not _is_claimed(entry) and key in claimed:
             continue  # an earlier attempt of someone who then submitted
-        problem = (
-            "Listed twice by the recruiter." if key in seen and key in claimed else _problem(entry, known.get(key))
-        )
+        is_repeat = key in seen and key in claimed
+        problem = "Listed twice by the recruiter." if is_repeat else _problem(entry, known.get(key))
         seen.add(key)
         if problem:
             record = known[key]["state"] if key in known else _without_record(db)
-            found.append((entry.id, entry.status, f"{record}, then erased" if key in erased else record, problem))
+            if key in erased:
+                record = f"{record}, then erased"
+            found.append((entry.id, entry.status, record, problem))
     found += [
         (person["recruiter_id"], "not listed", "completed", "Finished here, but is not in the recruiter's file.")
         for key, person in ours.items()
@@ -80,9 +87,9 @@ def _problem(entry: Submission, person: Mapping[Any, Any] | None) -> str:
     shown = person["code"] if person else None
     right_code = bool(entry.code and shown and entry.code.lower() == shown.lower())
     if not finished:
-        return (
-            "" if right_code and "approved" not in entry.status.lower() else "Submitted there, but did not finish here."
-        )
-    return (
-        "" if right_code or entry.code is None or shown is None else f"Finished here, but gave the code '{entry.code}'."
-    )
+        if right_code and "approved" not in entry.status.lower():
+            return ""
+        return "Submitted there, but did not finish here."
+    if right_code or entry.code is None or shown is None:
+        return ""
+    return f"Finished here, but gave the code '{entry.code}'."

@@ -17,9 +17,8 @@ LEGEND = "★ target, ● team, ▲ opponent, ✕ assassin. Each word shows the 
 def board_heat_map(answers: pd.DataFrame, title: str, origin: str) -> go.Figure:
     shares = explore.pick_shares(answers)
     columns = math.ceil(len(shares) ** 0.5)
-    figure = new_figure(
-        f"{label(title, 200)} ({count(len(answers), 'answer')})", origin, 100 + 54 * math.ceil(len(shares) / columns)
-    )
+    rows = math.ceil(len(shares) / columns)
+    figure = new_figure(f"{label(title, 200)} ({count(len(answers), 'answer')})", origin, 100 + 54 * rows)
     cells = [
         f"{label(word.upper(), 11)}<br>{_MARKS[mark]}{share:.0%}"
         for word, share, mark in shares.itertuples(index=False)
@@ -60,7 +59,8 @@ def positions(guessers: Guessers) -> go.Figure | None:
     found = explore.by_position(guessers)
     if found.empty:
         return None
-    figure, places = new_figure("Picks by place on the screen", guessers.origin, 380), found.index.tolist()
+    figure = new_figure("Picks by place on the screen", guessers.origin, 380)
+    places = found.index.tolist()
     figure.add_bar(name="Picked", x=places, y=found["share"].tolist(), marker={"color": BLUE})
     figure.add_scatter(
         name="If place made no difference",

@@ -76,7 +76,8 @@ class Export:
             return self._bundle() if suffix == ".zip" else self._report().encode()
         if suffix == ".xlsx":
             return typed_files.workbook({table: self.table(table)} if table else self._tables)
-        return (typed_files.parquet if suffix == ".parquet" else csv_file)(self.table(table or "answers"))
+        write = typed_files.parquet if suffix == ".parquet" else csv_file
+        return write(self.table(table or "answers"))
 
     @cached_property
     def _tables(self) -> dict[str, pd.DataFrame]:
@@ -119,7 +120,8 @@ class Export:
         return report.page(self._study.name, self._report_parts())
 
     def _report_parts(self) -> Iterator[Part]:
-        found, results = self._overview, self._overview.results
+        found = self._overview
+        results = found.results
         yield from map(Caution, results.notes)
         if len(self._skipped):
             yield Caution(f"The import skipped {count(len(self._skipped), 'row')} that could not be used.")
@@ -133,7 +135,9 @@ class Export:
         if found.with_excluded:
             yield prose.exclusions_table(results, found.with_excluded)
         for other in (*results.others, *models):
-            yield from (Heading(other.who), " ".join([prose.totals(other), *other.notes]), prose.headline_table(other))
+            yield Heading(other.who)
+            yield " ".join([prose.totals(other), *other.notes])
+            yield prose.headline_table(other)
         if not results.conditions:
             return
         yield Heading("Methods")
@@ -142,11 +146,14 @@ class Export:
         guessers = explore.guessers_of(self._answers, results.measure)[0]
         yield from (Heading("The commonest wrong picks"), explore.wrong_picks(guessers).head(10))
         trials = explore_figures.trials(guessers, MEASURES[results.measure].label)
-        if drawn := [f for f in (explore_figures.times(guessers), explore_figures.positions(guessers), trials) if f]:
+        times = explore_figures.times(guessers)
+        positions = explore_figures.positions(guessers)
+        if drawn := [figure for figure in (times, positions, trials) if figure]:
             yield from (Heading("Times and positions"), *drawn)
 
 
 def _without_bulky_details(answers: pd.DataFrame) -> pd.DataFrame:
     """A language model's prompt, repeated with every answer, could outgrow any reader. The clues table has it once."""
-    is_bulky = sum(map(len, answers.get("clue_details", ()))) > limits.REPEATED_DETAILS_MB * 2**20
+    size = sum(map(len, answers.get("clue_details", ())))
+    is_bulky = size > limits.REPEATED_DETAILS_MB * 2**20
     return answers.drop(columns="clue_details") if is_bulky else answers

@@ -18,7 +18,8 @@ def _gap(above: float | None, below: float | None) -> float | str:
 
 def against_chance(results: Results, beside: Sequence[Results] = ()) -> go.Figure:
     """Each condition's mean with its 95% interval, the chance line, and other guessers beside them."""
-    measure, names = MEASURES[results.measure], list(results.conditions)
+    measure = MEASURES[results.measure]
+    names = list(results.conditions)
     figure = new_figure(f"Average {measure.label.lower()} against chance", results.origin)
     series = [results, *(other for other in beside if other.conditions)]
     width = min(0.7 / len(series), 0.45)
@@ -27,10 +28,8 @@ def against_chance(results: Results, beside: Sequence[Results] = ()) -> go.Figur
         return index + (place - (len(series) - 1) / 2) * width
 
     def means_of(guesser_results: Results) -> list[Mean]:
-        return [
-            guesser_results.conditions[n].measures[measure.name] if n in guesser_results.conditions else Mean()
-            for n in names
-        ]
+        conditions = guesser_results.conditions
+        return [conditions[name].measures[measure.name] if name in conditions else Mean() for name in names]
 
     for place, guesser_results in enumerate(series):
         means = means_of(guesser_results)
@@ -54,8 +53,9 @@ def against_chance(results: Results, beside: Sequence[Results] = ()) -> go.Figur
             hoverinfo="text+name",
         )
     levels = [m.chance for m in means_of(results)]
+    is_one_level = len({numbers.figure(level) for level in levels}) == 1
     figure.add_scatter(
-        name=f"Chance ({numbers.figure(levels[0])})" if len({numbers.figure(c) for c in levels}) == 1 else "Chance",
+        name=f"Chance ({numbers.figure(levels[0])})" if is_one_level else "Chance",
         x=[index + side for index in range(len(names)) for side in (-0.5, 0.5)],
         y=[level for level in levels for _ in range(2)],
         mode="lines",
@@ -64,9 +64,9 @@ def against_chance(results: Results, beside: Sequence[Results] = ()) -> go.Figur
     )
     for place, guesser_results in enumerate(series):  # a guesser that picks another number of words has another chance
         differs = [
-            (i, m.chance)
-            for i, m in enumerate(means_of(guesser_results))
-            if m.chance and numbers.figure(m.chance) != numbers.figure(levels[i])
+            (index, mean.chance)
+            for index, mean in enumerate(means_of(guesser_results))
+            if mean.chance and numbers.figure(mean.chance) != numbers.figure(levels[index])
         ]
         if differs:
             figure.add_scatter(

@@ -2,6 +2,7 @@
 
 import json
 from importlib.metadata import version
+from typing import Any
 
 import pandas as pd
 
@@ -14,10 +15,11 @@ from codenames_core.recruiting.recruiters import RECRUITERS
 
 def methods(study: Loaded, results: Results, boards: pd.DataFrame, clues: pd.DataFrame, flow: pd.DataFrame) -> str:
     approved = clues[clues["status"] == "approved"]
+    arrived = int(flow.iloc[:, 1].iloc[0])
     sentences = [
         _boards(boards),
         *(_clues(str(name), given) for name, given in approved.groupby("condition")),
-        *_guessers(study, results, int(flow.iloc[:, 1].iloc[0])),
+        *_guessers(study, results, arrived),
         *_analysis(results),
         f"The analysis used Codenames Lab {version('codenames-lab')}.",
     ]
@@ -42,21 +44,8 @@ def _boards(boards: pd.DataFrame) -> str:
 def _clues(condition: str, clues: pd.DataFrame) -> str:
     details = [json.loads(cell or "{}") for cell in clues["clue_details"]]
     givers = set(clues["clue_giver"]) - {""}
-    recorded = all("method" in record for record in details)
-    if (
-        recorded
-        and len({str([record.get(key) for key in ("method", "parameters", "vectors")]) for record in details}) > 1
-    ):
-        source = (
-            f" from several models or settings ({', '.join(sorted({str(record['method']) for record in details}))})"
-        )
-    elif recorded:
-        first = details[0]
-        settings = [f"{key} = {value}" for key, value in dict(first.get("parameters", {})).items() if key != "prompt"]
-        source = f" from the model spymaster {first['method']}" + (f" ({', '.join(settings)})" if settings else "")
-        source += f" on the vectors {first['vectors']}" if "vectors" in first else ""
-        if fallbacks := sum(bool(record.get("fallback")) for record in details):
-            source += f", {fallbacks} of them fallbacks that missed the method's own standard"
+    if all("method" in record for record in details):
+        source = _model_source(details)
     elif givers == {"researcher"}:
         source = " from the researcher"
     elif (clues["clue_origin"] == "model").all():
@@ -64,6 +53,23 @@ def _clues(condition: str, clues: pd.DataFrame) -> str:
     else:
         source = f" from {count(len(givers), 'clue-giver')}" if givers else ""
     return f"Condition '{condition}' had {count(len(clues), 'clue')} with the number {_span(clues['number'])}{source}."
+
+
+def _model_source(details: list[dict[str, Any]]) -> str:
+    setups = {str([record.get("method"), record.get("parameters"), record.get("vectors")]) for record in details}
+    if len(setups) > 1:
+        names = sorted({str(record["method"]) for record in details})
+        return f" from several models or settings ({', '.join(names)})"
+    first = details[0]
+    source = f" from the model spymaster {first['method']}"
+    parameters = dict(first.get("parameters", {}))
+    if settings := [f"{key} = {value}" for key, value in parameters.items() if key != "prompt"]:
+        source += f" ({', '.join(settings)})"
+    if "vectors" in first:
+        source += f" on the vectors {first['vectors']}"
+    if fallbacks := sum(bool(record.get("fallback")) for record in details):
+        source += f", {fallbacks} of them fallbacks that missed the method's own standard"
+    return source
 
 
 def _guessers(study: Loaded, results: Results, arrived: int) -> list[str]:
@@ -77,10 +83,11 @@ def _guessers(study: Loaded, results: Results, arrived: int) -> list[str]:
         recruiter = protocol.recruiting.recruiter
         through = "a link" if recruiter == "link" else RECRUITERS[recruiter].label
         limit = protocol.guessing.boards_per_person
+        seen = f"up to {limit} boards" if limit else "every board"
+        practice = " and a practice board" if protocol.guessing.practice else ""
         sentences += [
             f"Guessers were recruited through {through}, and {arrived:,} arrived.",
-            f"After consent and instructions{' and a practice board' if protocol.guessing.practice else ''}, each saw "
-            f"{f'up to {limit} boards' if limit else 'every board'} once, with condition varied "
+            f"After consent and instructions{practice}, each saw {seen} once, with condition varied "
             f"{protocol.guessing.design} participants, the least answered clues first, and boards and words in an "
             "order shuffled for each person.",
         ]

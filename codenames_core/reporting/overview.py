@@ -21,7 +21,8 @@ class Overview:
 
 def current_overview(db: Database, study: Loaded, measure: str) -> Overview:
     with db.snapshot():
-        table, everyone = answers.table(db, study.id, recorded=False), monitoring.people(db, study)
+        table = answers.table(db, study.id, recorded=False)
+        everyone = monitoring.people(db, study)
     return overview(table, everyone, study, measure)
 
 
@@ -38,21 +39,18 @@ def model_results(model_answers: pd.DataFrame, measure: str) -> list[Results]:
 
 def _flow(everyone: pd.DataFrame, table: pd.DataFrame, results: Results, study: Loaded) -> pd.DataFrame:
     """From arrived to analysed. People are counted where they leave; so are their answers."""
-    stored = table[
-        (table["origin"] == results.origin) & ((table["guesser"] == results.guesser) | (results.origin == "human"))
-    ]
+    same_guesser = (table["guesser"] == results.guesser) | (results.origin == "human")
+    stored = table[(table["origin"] == results.origin) & same_guesser]
     # An answer without a participant is a person of its own, as in the results.
     names = stored["participant"].where(stored["participant"] != "", "|" + stored.index.astype(str))
     left_out = stored["excluded"] != ""
     gone = left_out & ~names.isin(names[~left_out])
     last_reason = stored["excluded"][gone].groupby(names[gone]).last().value_counts()
-    silent = everyone.loc[(everyone["role"] == "guesser") & (everyone["answers"] == 0), "state"].value_counts()
+    is_silent = (everyone["role"] == "guesser") & (everyone["answers"] == 0)
+    silent = everyone.loc[is_silent, "state"].value_counts()
+    first_stage = "Arrived" if study.kind == "collected" or len(silent) else "In the data"
     rows = [
-        (
-            "Arrived" if study.kind == "collected" or len(silent) else "In the data",
-            names.nunique() + int(silent.sum()),
-            len(stored),
-        ),
+        (first_stage, names.nunique() + int(silent.sum()), len(stored)),
         *((f"No answer: {_SILENT.get(str(state), state)}", n, 0) for state, n in sorted(silent.items())),
         *((f"Left out: {why}", int(last_reason.get(why, 0)), n) for why, n in results.excluded.items()),
         ("Analysed", names[~left_out].nunique(), results.answers),

@@ -13,7 +13,9 @@ def interval(result: Mean | Contrast) -> str:
 
 
 def p_value(p: float | None) -> str:
-    return "n/a" if p is None else "< 0.001" if p < 0.001 else f"{p:.3f}"
+    if p is None:
+        return "n/a"
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def totals(results: Results) -> str:
@@ -44,13 +46,15 @@ def difference(results: Results, contrast: Contrast) -> str:
     if contrast.p is None:
         return f"{text}. There is no interval, because {contrast.note}."
     p = p_value(contrast.p)
+    if not p.startswith("<"):
+        p = f"= {p}"
     corrected = f", corrected for {len(results.contrasts)} comparisons" if len(results.contrasts) > 1 else ""
     verdict = (
         "That is more than sampling noise is likely to explain" if contrast.p < 0.05 else "That could be sampling noise"
     )
     return (
         f"{text} (difference {figure(contrast.difference, signed=True)}, 95% interval {interval(contrast)}; "
-        f"p {p if p.startswith('<') else '= ' + p}{corrected}). {verdict}."
+        f"p {p}{corrected}). {verdict}."
     )
 
 
@@ -82,18 +86,20 @@ def scope(results: Results) -> str:
 
 
 def headline_table(results: Results) -> pd.DataFrame:
-    rows = [
-        {
-            "Condition": name,
-            "Answers": f"{condition.answers:,}",
-            "Mean": figure((mean := condition.measures[results.measure]).mean),
-            "95% interval": interval(mean),
-            "Chance": figure(mean.chance),
-            "Effect size": figure(mean.effect_size),
-            "p against chance": p_value(mean.p),
-        }
-        for name, condition in results.conditions.items()
-    ]
+    rows = []
+    for name, condition in results.conditions.items():
+        mean = condition.measures[results.measure]
+        rows.append(
+            {
+                "Condition": name,
+                "Answers": f"{condition.answers:,}",
+                "Mean": figure(mean.mean),
+                "95% interval": interval(mean),
+                "Chance": figure(mean.chance),
+                "Effect size": figure(mean.effect_size),
+                "p against chance": p_value(mean.p),
+            }
+        )
     return pd.DataFrame(rows)
 
 
@@ -115,14 +121,14 @@ def exclusions_table(results: Results, with_excluded: Results) -> pd.DataFrame:
     """The headline as analysed, beside the same with every stored answer."""
 
     def column(version: Results) -> dict[str, str]:
-        means = {name: condition.measures[version.measure] for name, condition in version.conditions.items()}
-        return {
-            **{name: f"{figure(mean.mean)} ({interval(mean)})" for name, mean in means.items()},
-            **{
-                f"{c.a} minus {c.b}": f"{figure(c.difference, signed=True)} ({interval(c)}), p {p_value(c.p)}"
-                for c in version.contrasts
-            },
-        }
+        cells = {}
+        for name, condition in version.conditions.items():
+            mean = condition.measures[version.measure]
+            cells[name] = f"{figure(mean.mean)} ({interval(mean)})"
+        for contrast in version.contrasts:
+            size = figure(contrast.difference, signed=True)
+            cells[f"{contrast.a} minus {contrast.b}"] = f"{size} ({interval(contrast)}), p {p_value(contrast.p)}"
+        return cells
 
     analysed, everything = column(results), column(with_excluded)
     return pd.DataFrame(
@@ -136,17 +142,19 @@ def exclusions_table(results: Results, with_excluded: Results) -> pd.DataFrame:
 
 
 def measures_table(results: Results) -> pd.DataFrame:
-    rows = [
-        {
-            "Measure": measure.label,
-            "Condition": name,
-            "Mean": figure((mean := condition.measures[measure.name]).mean),
-            "95% interval": interval(mean),
-            "Chance": figure(mean.chance),
-        }
-        for measure in MEASURES.values()
-        for name, condition in results.conditions.items()
-    ]
+    rows = []
+    for measure in MEASURES.values():
+        for name, condition in results.conditions.items():
+            mean = condition.measures[measure.name]
+            rows.append(
+                {
+                    "Measure": measure.label,
+                    "Condition": name,
+                    "Mean": figure(mean.mean),
+                    "95% interval": interval(mean),
+                    "Chance": figure(mean.chance),
+                }
+            )
     return pd.DataFrame(rows)
 
 
@@ -160,7 +168,8 @@ def as_text(results: Results) -> str:
             scope(results),
             measures_table(results).to_string(index=False),
         ]
-    return "\n\n".join([*parts, *(f"== {other.who} ==\n\n{as_text(other)}" for other in results.others)])
+    parts += [f"== {other.who} ==\n\n{as_text(other)}" for other in results.others]
+    return "\n\n".join(parts)
 
 
 def meanings_table() -> pd.DataFrame:

@@ -22,7 +22,9 @@ def of_checks(protocol: Protocol) -> list[str]:
 
 
 def of_exclusions(protocol: Protocol) -> list[str]:
-    rules, quality, found = protocol.exclusions, protocol.quality, []
+    rules = protocol.exclusions
+    quality = protocol.quality
+    found = []
     if rules.max_attention_failed is not None:
         most = min(quality.attention_checks, quality.attention_failures - 1)
         if rules.max_attention_failed >= most:
@@ -35,17 +37,20 @@ def of_exclusions(protocol: Protocol) -> list[str]:
 
 
 def of_clues(db: Database, study: Loaded) -> list[str]:
-    rows, found = clues.of_study(db, study.id), []
+    rows = clues.of_study(db, study.id)
+    found = []
     if flagged := [row.clue.word for row in rows if row.flag and row.status == "approved"]:
         named = listed(flagged[:_NAMED_CLUES]) + (" and others" if flagged[_NAMED_CLUES:] else "")
         found.append(
             f"{count(len(flagged), 'clue breaks', 'clues break')} a rule, and guessers get them all the same: {named}."
         )
-    if not study.editable and (late := sum(row.status == "pending" for row in rows)):
+    late = sum(row.status == "pending" for row in rows)
+    if late and not study.editable:
         found.append(f"{count(late, 'clue')} came in after guessing opened. Review them under Clues.")
     found += of_givers(db, study)
     places_held = participants.giver_places(db, study.id, places.active_since(study.protocol)).values()
-    if study.editable and (coming := sum(held for _, held in places_held)):
+    coming = sum(held for _, held in places_held)
+    if coming and study.editable:
         found.append(f"Clue-givers are still at work on {count(coming, 'clue')}.")
     return found
 

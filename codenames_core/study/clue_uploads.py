@@ -64,12 +64,15 @@ def read(db: Database, study: int, condition: str | None, source: Source) -> Upl
     for row in parsed:
         if isinstance(row.value, BoardError):
             skipped.append(RowProblem(row.number, row.value.column, str(row.value)))
-        elif (first := first_seen.setdefault(_identity(row.value), row.number)) != row.number:
+            continue
+        first = first_seen.setdefault(_identity(row.value), row.number)
+        if first != row.number:
             skipped.append(RowProblem(row.number, "clue", f"it repeats row {first}"))
         else:
             rows[row.number] = row.value
     if not rows and not parser.other_conditions:
-        raise LabError(f"The table has no clues{f' for {chosen.name!r}' if chosen else ''}: {skipped[0]}.")
+        for_chosen = f" for {chosen.name!r}" if chosen else ""
+        raise LabError(f"The table has no clues{for_chosen}: {skipped[0]}.")
     flagged = [RowProblem(number, "clue", row.flag) for number, row in rows.items() if row.flag]
     reading = _reading(sheet, list(rows.values()), stored, clues.of_study(db, study), skipped)
     return Upload(list(rows.values()), stored, flagged, list(parser.other_conditions), reading)
@@ -114,7 +117,10 @@ class _Parser:
         self, protocol: Protocol, stored: Mapping[int, Board], chosen: Condition | None, kept: Mapping[str, str]
     ) -> None:
         self.other_conditions: dict[str, None] = {}
-        self._protocol, self._stored, self._chosen, self._kept = protocol, stored, chosen, kept
+        self._protocol = protocol
+        self._stored = stored
+        self._chosen = chosen
+        self._kept = kept
         self._conditions = {condition.name.lower(): condition for condition in protocol.conditions}
         self._by_id = {board.id: key for key, board in stored.items()}
         self._by_words = {frozenset(board.words): key for key, board in stored.items()}
@@ -138,7 +144,8 @@ class _Parser:
 
     def _condition(self, row: Mapping[str, str]) -> Condition:
         name = tidy(row.get("condition", ""))
-        if found := self._conditions.get(name.lower()) if name else self._chosen:
+        found = self._conditions.get(name.lower()) if name else self._chosen
+        if found:
             return found
         names = ", ".join(condition.name for condition in self._protocol.conditions)
         if not name:
@@ -165,7 +172,8 @@ class _Parser:
         if clue.number != wanted:
             raise BoardError("number", f"this clue's number must be {wanted}")
         # Only a row that says nothing of where it came from is taken for the researcher's own.
-        if condition.source == "researcher" and not (clue.origin or clue.giver or clue.details or _says_origin(row)):
+        has_source = clue.origin or clue.giver or clue.details or _says_origin(row)
+        if condition.source == "researcher" and not has_source:
             return replace(clue, origin="human", giver=condition.name)
         return clue
 
@@ -192,10 +200,12 @@ def _reading(
     counts = [f"{count(n, 'clue')} for '{name}'" for name, n in by_condition.items()] or ["no clues"]
     counts.append(f"on {len({row.board for row in rows}):,} of {count(len(stored), 'board')}")
     origins = Counter(row.clue.origin for row in rows)
-    notes = [*sheet.notes, *(f"{count(n, 'clue is', 'clues are')} {_ORIGINS[o]}." for o, n in origins.items())]
+    notes = list(sheet.notes)
+    notes += [f"{count(n, 'clue is', 'clues are')} {_ORIGINS[origin]}." for origin, n in origins.items()]
     if origins[""]:
         notes.append("A column 'clue_origin' of 'human' or 'model' would say where they came from.")
-    for status, n in Counter(row.status for row in rows if row.status != "approved").items():
+    unapproved = Counter(row.status for row in rows if row.status != "approved")
+    for status, n in unapproved.items():
         notes.append(f"{count(n, 'clue is', 'clues are')} {status}, and will not be shown to guessers.")
     places = {(row.board, row.condition) for row in rows}
     if replaced := sum((row.board, row.condition) in places for row in old):

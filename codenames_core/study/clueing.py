@@ -30,7 +30,8 @@ def add_from_model(db: Database, study: int, condition: Condition, made: Mapping
     with db.transaction():
         protocol = loaded.load(db, study).protocol
         numbers = {clue.number for clue in made.values() if clue.word}
-        if condition not in protocol.conditions or (protocol.clues.fixed_number and numbers - {protocol.clues.number}):
+        number_changed = protocol.clues.fixed_number and numbers - {protocol.clues.number}
+        if condition not in protocol.conditions or number_changed:
             raise LabError("The design changed while the model was working, so nothing was stored. Try again.")
         stored = boards.of_study(db, study)
         rows = [ClueRow(key, condition.name, made[board]) for key, board in stored.items() if board in made]
@@ -51,7 +52,8 @@ def review(db: Database, study: int, ids: Collection[int], status: clues.ClueSta
     with db.transaction():
         wanted = set(ids)
         chosen = [row for row in clues.of_study(db, study) if row.id in wanted]
-        if loaded.load(db, study).kind != "collected" or any(row.status not in ("pending", status) for row in chosen):
+        reverses_a_decision = any(row.status not in ("pending", status) for row in chosen)
+        if loaded.load(db, study).kind != "collected" or reverses_a_decision:
             loaded.load_editable(db, study)
         if len(chosen) < len(wanted):
             raise LabError("The study no longer has all of these clues, so none was changed.")
@@ -72,5 +74,6 @@ def replace_clues(db: Database, study: int, rows: Sequence[ClueRow], checked_on:
         if any(stored.get(row.board) != checked_on[row.board] for row in rows):
             raise LabError("The boards changed meanwhile, so nothing was stored. Try again.")
         places = {(row.board, protocol.condition(row.condition).name) for row in rows}
-        clues.delete(db, [old.id for old in clues.of_study(db, study) if (old.board, old.condition) in places])
+        replaced = [old.id for old in clues.of_study(db, study) if (old.board, old.condition) in places]
+        clues.delete(db, replaced)
         clues.add(db, study, rows)

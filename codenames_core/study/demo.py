@@ -27,14 +27,18 @@ def simulate(progress: Progress) -> Demo:
     description = "Clues from a model and from a random control. The guessers are simulated, not people."
     fields = {"name": "demo", "description": description, "seed": 2017, "boards": {"count": _BOARDS}}
     protocol, dealt = design.prepare(build({**fields, "conditions": conditions}))
-    made = {c.name: model_work.make_clues(protocol, c, dealt, progress).clues for c in protocol.conditions}
+    made = {
+        condition.name: model_work.make_clues(protocol, condition, dealt, progress).clues
+        for condition in protocol.conditions
+    }
     # By board and then by condition, which is the order that the store gives them back in.
     rows = [
         ClueRow(place, name, by_board[board]) for place, board in enumerate(dealt) for name, by_board in made.items()
     ]
     words = {place: board.words for place, board in enumerate(dealt)}
     answers = rehearsal.simulate(protocol, words, rows, _GUESSERS, progress)
-    return Demo(changed(protocol, {"board": [vars(board) for board in dealt]}), made, answers)
+    with_boards = changed(protocol, {"board": [vars(board) for board in dealt]})
+    return Demo(with_boards, made, answers)
 
 
 def store(db: Database, demo: Demo) -> int:

@@ -57,7 +57,9 @@ def create(db: Database, protocol: Protocol, name: str | None = None) -> int:
     """Without `name` the study takes the protocol's, numbered if that is taken."""
     protocol, dealt = prepare(protocol)
     with db.transaction():
-        protocol = changed(protocol, {"name": studies.unused_name(db, protocol.name) if name is None else name})
+        if name is None:
+            name = studies.unused_name(db, protocol.name)
+        protocol = changed(protocol, {"name": name})
         loaded.check_name_is_free(db, protocol.name)
         study = studies.add(db, protocol.name, "collected", "draft", protocol.model_dump_json())
         boards.add(db, study, dealt)
@@ -91,7 +93,8 @@ def edit(
     """Change the protocol. `deal`, or a new seed, pool or board size, deals new boards; `board` lists them instead."""
     with db.transaction():
         current = loaded.load_editable(db, study) if deal else loaded.load(db, study)
-        old, new = current.protocol, _changed(db, current, changes)
+        old = current.protocol
+        new = _changed(db, current, changes)
         loaded.check_name_is_free(db, new.name, besides=study)
         if current.editable:
             new = _refit(db, study, old, new, deal, discard_clues)
@@ -102,7 +105,8 @@ def edit(
         if old.analysis.vectors != new.analysis.vectors:
             answers.forget_vector_guesses(db, study)
         for guesser in {old.analysis.model_guesser, new.analysis.model_guesser}:
-            before, after = (a.parameters if a.model_guesser == guesser else {} for a in (old.analysis, new.analysis))
+            before = old.analysis.parameters if old.analysis.model_guesser == guesser else {}
+            after = new.analysis.parameters if new.analysis.model_guesser == guesser else {}
             if before != after and guesser in GUESSERS.free():  # what was paid for is never dropped
                 answers.set_model_guesses(db, study, guesser, [])
         if old.exclusions != new.exclusions:
@@ -112,10 +116,12 @@ def edit(
 
 def _changed(db: Database, study: loaded.Loaded, changes: Mapping[str, Any]) -> Protocol:
     """Replies are kept under their question's id, so an edit must not hand that id to another question."""
-    old, quality = study.protocol, changes.get("quality")
+    old = study.protocol
+    quality = changes.get("quality")
     if not isinstance(quality, Mapping):
         return changed(old, changes)
-    replied = {key for replies in participants.responses(db, study.id, "questionnaire").values() for key in replies}
+    by_person = participants.responses(db, study.id, "questionnaire")
+    replied = {key for replies in by_person.values() for key in replies}
     asked = {
         kind: questions.with_ids_kept(getattr(old.quality, kind), quality[kind], replied)
         for kind in DEFAULT_QUESTION_IDS
@@ -137,12 +143,14 @@ def _refit(db: Database, study: int, old: Protocol, new: Protocol, deal: bool, d
         keep = old.layout.targets == new.layout.targets or not reassign
         wanted = _fitted(new, [board if keep else replace(board, targets=()) for board in stored.values()])
     same_boards = wanted == list(stored.values())
-    lasting = {c.name for c in old.conditions if c in new.conditions} if same_boards else set()
-    if old.clues.number != new.clues.number and new.clues.number != "any":
-        lasting = set()
+    number_fits = new.clues.number in (old.clues.number, "any")
+    lasting = set()
+    if same_boards and number_fits:
+        lasting = {condition.name for condition in old.conditions if condition in new.conditions}
     if not lasting.issuperset(old.crowd_conditions) or not same_boards:
         _check_no_givers(db, study)
-    _discard(db, [row.id for row in clues.of_study(db, study) if row.condition not in lasting], discard_clues)
+    stale = [row.id for row in clues.of_study(db, study) if row.condition not in lasting]
+    _discard(db, stale, discard_clues)
     if not same_boards:
         boards.delete_all(db, study)
         boards.add(db, study, wanted)
@@ -220,16 +228,19 @@ def _check_number(protocol: Protocol, team: int, where: str) -> None:
 def _fitted(protocol: Protocol, listed: Sequence[Board]) -> list[Board]:
     """The boards, with targets drawn where the protocol assigns them; an error if one cannot be played."""
     rng = np.random.default_rng(protocol.seed)
-    number, fitted = protocol.clues.fixed_number, []
+    number = protocol.clues.fixed_number
+    fitted = []
     for board in listed:
         _check_number(protocol, len(board.team), f"board '{board.id}'")
         if board.targets and number and len(board.targets) != number:
             raise LabError(
                 f"Clues are for {count(number, 'word')}, but board '{board.id}' assigns {len(board.targets)}."
             )
-        if protocol.guessing.bounds(number or 1)[1] > len(board.words):
+        _, most_guesses = protocol.guessing.bounds(number or 1)
+        if most_guesses > len(board.words):
             raise LabError(f"Board '{board.id}' has fewer words than a guesser may pick.")
         if protocol.layout.targets and not board.targets:
-            board = replace(board, targets=tuple(board.team[i] for i in rng.permutation(len(board.team))[:number]))
+            drawn = rng.permutation(len(board.team))[:number]
+            board = replace(board, targets=tuple(board.team[place] for place in drawn))
         fitted.append(board)
     return fitted

@@ -35,7 +35,9 @@ def erase(db: Database, study: int, name: str) -> Erased:
             namesakes = set(participants.namesakes(db, rows)).difference(erasures.with_copies(db, rows))
             elsewhere = sorted(set(participants.studies_of(db, namesakes).values()))
             erasures.erase(db, rows)
-        left = [f"The same id is in {_quoted(elsewhere)}. If that is them, erase them there too."] if elsewhere else []
+        left = []
+        if elsewhere:
+            left.append(f"The same id is in {_quoted(elsewhere)}. If that is them, erase them there too.")
         try:
             scrubbing.rewrite_if_due(db)
         except StoreError as error:
@@ -59,7 +61,8 @@ def _described(db: Database, study: int, rows: Sequence[int]) -> str:
     pseudonyms = " and ".join(participants.names(db, row)[0] for row in rows)
     given = sum(sum(answers.left_out_by_reason(db, row).values()) for row in rows)
     copies = set(erasures.with_copies(db, rows)).difference(rows)
-    names = [loaded.load(db, study).name, *sorted(set(participants.studies_of(db, copies).values()))]
+    copied_to = set(participants.studies_of(db, copies).values())
+    names = [loaded.load(db, study).name, *sorted(copied_to)]
     return f"Erased. {pseudonyms}, with {count(given, 'answer')}, is gone from {_quoted(names)}."
 
 

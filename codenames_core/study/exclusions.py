@@ -30,13 +30,15 @@ def _decide(db: Database, study: loaded.Loaded, participant: int, reason: str) -
         return f"{who} was not excluded from '{study.name}', so nothing changed.{_answers(db, participant)}"
     participants.update(db, participant, excluded=reason, taken_back=False)
     apply_rules(db, study.id, study.protocol.exclusions, participant)
-    if not reason and (
-        roster(db, study.id, participant).iloc[0]["excluded_by_rule"] or _left_out_by_file(db, participant)
-    ):
-        participants.update(db, participant, excluded_by_rule="", taken_back=True)
+    if not reason:
+        after = roster(db, study.id, participant).iloc[0]
+        if after["excluded_by_rule"] or _left_out_by_file(db, participant):
+            participants.update(db, participant, excluded_by_rule="", taken_back=True)
     clues.follow_exclusion(db, participant)
     done = f"Excluded {who} from '{study.name}'." if reason else f"Took {who} back into '{study.name}'."
-    return done + (_clues(db, study, who, reason) if before["role"] == "giver" else _answers(db, participant))
+    if before["role"] == "giver":
+        return done + _clues(db, study, who, reason)
+    return done + _answers(db, participant)
 
 
 def _left_out_by_file(db: Database, participant: int) -> bool:

@@ -44,11 +44,15 @@ def without_erased(db: Database, file: StudyFile) -> StudyFile:
         return file
 
     def unattributed(table: pd.DataFrame) -> pd.DataFrame:
-        return (
-            table.assign(clue_giver=table["clue_giver"].mask(table["clue_giver"].isin(erased), ""))
-            if len(table)
-            else table
-        )
+        if not len(table):
+            return table
+        givers = table["clue_giver"]
+        return table.assign(clue_giver=givers.mask(givers.isin(erased), ""))
+
+    def unattributed_clue(listed: ListedClue) -> ListedClue:
+        if listed.clue.giver not in erased:
+            return listed
+        return replace(listed, clue=replace(listed.clue, giver=""), extra={})
 
     theirs = file.answers["participant"].isin(erased)
     note = f"Left out {count(len(erased), 'person', 'people')} erased here, with {count(int(theirs.sum()), 'answer')}."
@@ -57,9 +61,7 @@ def without_erased(db: Database, file: StudyFile) -> StudyFile:
         answers=unattributed(file.answers[~theirs]),
         model_answers=unattributed(file.model_answers),
         people=[person for person in file.people if person.pseudonym not in erased],
-        clues=[
-            replace(c, clue=replace(c.clue, giver=""), extra={}) if c.clue.giver in erased else c for c in file.clues
-        ],
+        clues=[unattributed_clue(listed) for listed in file.clues],
         reading=replace(file.reading, notes=[*file.reading.notes, note]),
     )
 
@@ -97,7 +99,8 @@ def _protocol(file: StudyFile, name: str) -> Protocol:
 
 
 def _store(db: Database, study: int, file: StudyFile) -> int:
-    by_people, by_models = file.answers.to_dict("records"), file.model_answers.to_dict("records")
+    by_people = file.answers.to_dict("records")
+    by_models = file.model_answers.to_dict("records")
     listed = _with_unlisted_clues(file.clues, [*by_people, *by_models])
     clue_ids = _add_clues(db, study, file.boards, listed)
     # Among clues that are alike, an answer was to the first that had not been rejected.
@@ -105,7 +108,10 @@ def _store(db: Database, study: int, file: StudyFile) -> int:
     clue_of = {_key_of_listed(clue): (clue, key) for clue, key in reversed(answerable)}
 
     people = {person.pseudonym: person for person in file.people if person.pseudonym}
-    people |= {name: ListedPerson(name) for row in by_people if (name := row["participant"]) and name not in people}
+    for row in by_people:
+        name = row["participant"]
+        if name and name not in people:
+            people[name] = ListedPerson(name)
     person_ids = _add_people(db, study, list(people.values()))
 
     others = [column for column in file.answers if column not in columns.STANDARD]
@@ -129,35 +135,39 @@ def _store(db: Database, study: int, file: StudyFile) -> int:
     guessed = defaultdict(list)
     for row in by_models:
         notes = {name: row.get(f"guesser_{name}", "") for name in ("vectors", "note", "details")}
-        guessed[row["guesser"]].append({"clue": clue_of[_key_of_row(row)][1], "guesses": row["guesses"], **notes})
+        _, clue_id = clue_of[_key_of_row(row)]
+        guessed[row["guesser"]].append({"clue": clue_id, "guesses": row["guesses"], **notes})
     for guesser, rows in guessed.items():
         _in_parts(rows, partial(answers.add_model_guesses, db, study, guesser))
     skipped = [(problem, person_ids.get(file.skipped_people[problem.row])) for problem in file.reading.skipped]
-    _in_parts([*((problem, None) for problem in file.skipped_earlier), *skipped], partial(skipped_rows.add, db, study))
+    skipped_earlier = [(problem, None) for problem in file.skipped_earlier]
+    _in_parts([*skipped_earlier, *skipped], partial(skipped_rows.add, db, study))
     return sum(bool(clue.flag) for clue in listed if clue.clue.word)
 
 
 def _in_parts(rows: Sequence[_T], store: Callable[[Sequence[_T]], Sequence[int] | None]) -> list[int]:
     """Returns the ids that `store` gives, if any."""
-    starts = range(0, len(rows), ROWS_AT_A_TIME)
-    return [key for start in starts for key in store(rows[start : start + ROWS_AT_A_TIME]) or ()]
+    ids: list[int] = []
+    for start in range(0, len(rows), ROWS_AT_A_TIME):
+        ids += store(rows[start : start + ROWS_AT_A_TIME]) or ()
+    return ids
 
 
 def _with_unlisted_clues(listed: Sequence[ListedClue], rows: Sequence[Record]) -> list[ListedClue]:
     """A zip lists its clues, answered or not. Those of a table are known from its rows alone."""
-    known, found = set(map(_key_of_listed, listed)), list(listed)
+    known = set(map(_key_of_listed, listed))
+    found = list(listed)
     board_of = cache(lambda board_id, *lists: Board(board_id, *map(split, lists)))
     for row in rows:
-        if (key := _key_of_row(row)) not in known:
-            known.add(key)
-            board = board_of(*(row[column] for column in columns.BOARD))
-            details = clue_details(row.get("clue_details", ""))
-            clue = Clue(
-                row["clue"], row["number"], split(row["targets"]), row["clue_giver"], row["clue_origin"], details
-            )
-            found.append(
-                ListedClue(board, row["condition"], clue, "approved", clue_fault(clue.word, board.words) or "", {})
-            )
+        key = _key_of_row(row)
+        if key in known:
+            continue
+        known.add(key)
+        board = board_of(*(row[column] for column in columns.BOARD))
+        details = clue_details(row.get("clue_details", ""))
+        clue = Clue(row["clue"], row["number"], split(row["targets"]), row["clue_giver"], row["clue_origin"], details)
+        flag = clue_fault(clue.word, board.words) or ""
+        found.append(ListedClue(board, row["condition"], clue, "approved", flag, {}))
     return found
 
 
@@ -167,12 +177,11 @@ def _add_clues(db: Database, study: int, listed_boards: Sequence[Board], listed:
         distinct.setdefault(_key_of_board(board), board)
     ids = _in_parts(list(distinct.values()), partial(boards.add, db, study))
     board_ids = dict(zip(distinct, ids, strict=True))
-    rows = [
-        ClueRow(
-            board_ids[_key_of_board(c.board)], c.condition, c.clue, cast(ClueStatus, c.status), c.flag, extra=c.extra
-        )
-        for c in listed
-    ]
+    rows = []
+    for entry in listed:
+        board_id = board_ids[_key_of_board(entry.board)]
+        status = cast(ClueStatus, entry.status)
+        rows.append(ClueRow(board_id, entry.condition, entry.clue, status, entry.flag, extra=entry.extra))
     return _in_parts(rows, partial(clues.add, db, study))
 
 
@@ -204,7 +213,8 @@ def _outcome(person: ListedPerson) -> str:
 def _why_left_out(person: ListedPerson | None, clue: ListedClue) -> str:
     """The reason that an answer has through its guesser or its clue, and loses when they are taken back in."""
     of_person = person and (person.excluded or answers.LEFT_OUT_FOR_OUTCOME.get(_outcome(person)))
-    return of_person or (answers.GIVER_EXCLUDED if clue.status == "excluded" else "")
+    of_clue = answers.GIVER_EXCLUDED if clue.status == "excluded" else ""
+    return of_person or of_clue
 
 
 def _details_are_the_clues(rows: Sequence[Record], clue_of: Mapping[Hashable, tuple[ListedClue, int]]) -> bool:

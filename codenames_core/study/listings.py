@@ -22,7 +22,8 @@ def board_table(db: Database, study: int) -> pd.DataFrame:
 
 
 def clue_table(db: Database, study: int) -> pd.DataFrame:
-    stored, given = boards.of_study(db, study), clues.of_study(db, study)
+    stored = boards.of_study(db, study)
+    given = clues.of_study(db, study)
     rows = [
         [
             *_board_cells(stored[row.board]),
@@ -50,17 +51,14 @@ def clue_template(db: Database, study: int) -> pd.DataFrame:
 def clue_summary(clue_rows: pd.DataFrame, ratings: "pd.Series[str] | None" = None) -> pd.DataFrame:
     """Rows of `clue_table`, for reading on a page."""
     fallbacks = [bool(json.loads(details or "{}").get("fallback")) for details in clue_rows["clue_details"]]
-    summary = pd.DataFrame(
-        {
-            "Board": clue_rows["board_id"],
-            "Clue": [
-                f"{c.upper()} {n}" if c else "" for c, n in zip(clue_rows["clue"], clue_rows["number"], strict=True)
-            ],
-            "Targets": [listed(split(targets)) for targets in clue_rows["targets"]],
-            **({} if ratings is None else {"Predicted for people": ratings}),
-            "Note": clue_rows["clue_flag"].mask(
-                np.array(fallbacks, bool), "A fallback: no clue met the method's standard."
-            ),
-        }
-    )
+    notes = clue_rows["clue_flag"].mask(np.array(fallbacks, bool), "A fallback: no clue met the method's standard.")
+    said = zip(clue_rows["clue"], clue_rows["number"], strict=True)
+    cells = {
+        "Board": clue_rows["board_id"],
+        "Clue": [f"{word.upper()} {number}" if word else "" for word, number in said],
+        "Targets": [listed(split(targets)) for targets in clue_rows["targets"]],
+    }
+    if ratings is not None:
+        cells["Predicted for people"] = ratings
+    summary = pd.DataFrame({**cells, "Note": notes})
     return summary if summary["Note"].any() else summary.drop(columns="Note")

@@ -58,4 +58,6 @@ def codes_shown(study: Loaded, everyone: pd.DataFrame) -> list[str]:
 
 def code_shown(study: Loaded, role: str, outcome: str, own_code: str) -> str:
     """The code of someone's exit; empty if they have reached none."""
-    return exit_code(study.protocol.recruiting_for(role), cast(Outcome, outcome), own_code) if outcome else ""
+    if not outcome:
+        return ""
+    return exit_code(study.protocol.recruiting_for(role), cast(Outcome, outcome), own_code)

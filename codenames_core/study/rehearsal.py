@@ -45,12 +45,15 @@ def simulate(
         except NoMoveError as error:
             raise LabError(f"The study cannot be rehearsed, because {error}.") from None
     slots = [Slot(place, row.board, row.condition, 0, 0) for place, row in enumerate(given)]
-    rng, order, rules = np.random.default_rng(context.seed), Random(context.seed), protocol.guessing
+    rng = np.random.default_rng(context.seed)
+    order = Random(context.seed)
+    rules = protocol.guessing
     made = []
     for person in range(guessers):
         skill = rng.lognormal(0, _SKILL_SPREAD)
         for slot in assign(slots, rules.boards_per_person, rules.design == "between", order):
-            place, shown = slot.clue or 0, words[slot.board]
+            place = slot.clue or 0
+            shown = words[slot.board]
             slots[place] = replace(slot, finished=slot.finished + 1)
             number = min(rules.most(given[place].clue.number), len(shown))
             picks = Choices(skill * choices[place].appeal, choices[place].support).draw(number, rng)

@@ -24,7 +24,8 @@ def set_public_address(db: Database, address: str) -> None:
 def set_backup_folder(db: Database, typed: str, kind: str = "auto") -> Path | None:
     """Empty means beside the database. A folder is taken on only once a backup, which is returned, is in it."""
     chosen = folder_at(typed) if typed.strip() else None
-    folder, first = chosen or backup_folders.default(db.path), None
+    folder = chosen or backup_folders.default(db.path)
+    first = None
     if folder != backup_folders.current(db):
         first = backups.make(db, folder, kind) if chosen else None
     elif not backup_folders.is_reachable(db, folder):

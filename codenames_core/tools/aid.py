@@ -69,8 +69,14 @@ def _typed_words(text: str) -> tuple[str, ...]:
     """Split by commas, lines, tabs, | or ;. Where there are only lines, spaces split those of three words or more."""
     parts = re.split(r"[,;|\t\r\n]", text)
     if not re.search(r"[,;|\t]", text):
-        parts = [word for line in parts for word in (line.split() if len(line.split()) > 2 else [line])]
-    return tuple(filter(None, (normalise(part.strip(' "')) for part in parts)))
+        parts = [word for line in parts for word in _words_on_line(line)]
+    normalised = (normalise(part.strip(' "')) for part in parts)
+    return tuple(word for word in normalised if word)
+
+
+def _words_on_line(line: str) -> list[str]:
+    words = line.split()
+    return words if len(words) > 2 else [line]
 
 
 @dataclass(frozen=True)
@@ -96,12 +102,14 @@ def rank_of(
 
     Past `EXACT_RANKS` the clues ahead are counted without being checked against the rules, which takes too long.
     """
-    word, rank = normalise(word), 1
+    word = normalise(word)
+    rank = 1
     with blaming(method):
         for proposal in proposals(method, board, number, context.but(also=word)):
             if proposal.word == word:
                 return rank, proposal
-            rank += rank > EXACT_RANKS or may_give(proposal.word, board, context)
+            if rank > EXACT_RANKS or may_give(proposal.word, board, context):
+                rank += 1
     return None
 
 
@@ -125,7 +133,8 @@ def map_vectors(space: Space, words: Sequence[str]) -> tuple[list[str], Matrix]:
     """The words that the vectors know, each with a row. A blend's vectors are joined end to end."""
     unknown = space.unknown(words)
     known = [word for word in dict.fromkeys(words) if word not in unknown]
-    return known, np.nan_to_num(np.hstack([source.lookup(known) for source in space.sources]))
+    joined = np.hstack([source.lookup(known) for source in space.sources])
+    return known, np.nan_to_num(joined)
 
 
 def _known(space: Space, *typed: str) -> list[str]:

@@ -50,12 +50,13 @@ def send(lab: Lab, study: Study | None, condition: str, board: Board, clue: Clue
     """Store a clue, with its board and its condition if the study lacks them. Without a study, a draft is made."""
     with lab.db.transaction():
         if study is None:
-            fields = {"name": "from the aid", "clues": {"number": "any"}}
-            only = {
+            fields = {
+                "name": "from the aid",
+                "clues": {"number": "any"},
                 "conditions": [{"name": condition, "source": "file"}],
                 "board": [vars(replace(board, id="1", targets=()))],
             }
-            study = lab.create({**fields, **only})
+            study = lab.create(fields)
         protocol = loaded.load_editable(lab.db, study.id).protocol
         if condition not in conditions_for(protocol, clue):
             raise LabError(f"This clue cannot go into the condition '{condition}'.")
@@ -64,8 +65,9 @@ def send(lab: Lab, study: Study | None, condition: str, board: Board, clue: Clue
         stored = boards.of_study(lab.db, study.id)
         key = next((key for key, known in stored.items() if _key(known) == _key(board)), None)
         added = key is None
+        in_study = replace(board, targets=()) if key is None else stored[key]
         try:
-            check_targets(protocol.clues, replace(board, targets=()) if key is None else stored[key], clue.targets)
+            check_targets(protocol.clues, in_study, clue.targets)
         except BoardError as error:
             raise LabError(f"The clue does not fit the study's rules: {error}.") from None
         if key is None:
@@ -88,8 +90,11 @@ def _add_board(study: Study, protocol: Protocol, stored: list[Board], board: Boa
     if participants.count_started(study.db, study.id, "giver"):
         raise LabError("Clue-givers have worked on this study's boards, so none can be added. Clone the study.")
     taken = {known.id for known in stored}
-    name = next(str(n) for n in range(len(stored) + 1, 2 * len(stored) + 2) if str(n) not in taken)
-    new = replace(board, id=name, targets=clue.targets if protocol.clues.targets == "assigned" else ())
-    protocol, fitted = design.prepare(changed(protocol, {"board": [vars(known) for known in (*stored, new)]}))
+    numbers = range(len(stored) + 1, 2 * len(stored) + 2)
+    name = next(str(number) for number in numbers if str(number) not in taken)
+    targets = clue.targets if protocol.clues.targets == "assigned" else ()
+    new = replace(board, id=name, targets=targets)
+    listed = [vars(known) for known in (*stored, new)]
+    protocol, fitted = design.prepare(changed(protocol, {"board": listed}))
     studies.set_protocol(study.db, study.id, protocol.name, protocol.model_dump_json())
     return boards.add(study.db, study.id, fitted[-1:])[0]

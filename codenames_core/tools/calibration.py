@@ -43,22 +43,26 @@ class Calibration:
         return float(self.clues["predicted"].corr(self.clues["observed"])) if varies else None
 
     def summary(self) -> str:
-        return (
+        text = (
             f"Refitted on {count(self.answers, 'answer')} from people, on {count(self.boards, 'board')}. "
             f"On boards left out of the fit, its top words hold {self.agreement['refitted']:.1%} of people's guesses "
             f"({self.agreement['default']:.1%} with the default weights)."
-        ) + (
-            f" Over {len(self.clues):,} clues, predicted and observed correct guesses correlate {self.r:.2f}."
-            if self.r
-            else ""
         )
+        if self.r:
+            text += f" Over {len(self.clues):,} clues, predicted and observed correct guesses correlate {self.r:.2f}."
+        return text
 
     def band_table(self) -> pd.DataFrame:
-        rows = [(f"{p:.1%}", f"{o:.1%}", f"{n:,}") for p, o, n in self.bands.itertuples(index=False)]
+        rows = [
+            (f"{predicted:.1%}", f"{observed:.1%}", f"{words:,}")
+            for predicted, observed, words in self.bands.itertuples(index=False)
+        ]
         return pd.DataFrame(rows, columns=["Predicted chance of a pick", "Observed", "Words"])
 
     def figure(self) -> go.Figure:
-        figure, clues = new_figure("Correct guesses for each clue", "human"), self.clues
+        figure = new_figure("Correct guesses for each clue", "human")
+        clues = self.clues
+        sizes = 5 + 9 * np.sqrt(clues["answers"] / clues["answers"].max())
         top = float(clues[["predicted", "observed"]].max().max())
         figure.add_scatter(
             name="A perfect prediction", x=[0, top], y=[0, top], mode="lines", line={"color": AMBER, "dash": "dash"}
@@ -68,16 +72,18 @@ class Calibration:
             x=clues["predicted"].tolist(),
             y=clues["observed"].tolist(),
             mode="markers",
-            marker={"color": BLUE, "size": (5 + 9 * np.sqrt(clues["answers"] / clues["answers"].max())).tolist()},
+            marker={"color": BLUE, "size": sizes.tolist()},
             hovertext=[
-                f"{label(c.upper(), 40)}, {count(n, 'answer')}" for c, n in clues[["clue", "answers"]].to_numpy()
+                f"{label(clue.upper(), 40)}, {count(answers, 'answer')}"
+                for clue, answers in clues[["clue", "answers"]].to_numpy()
             ],
         )
         return figure.update_xaxes(title="Predicted by the listener").update_yaxes(title="Observed in people")
 
 
 def calibrate(table: pd.DataFrame, vectors: tuple[str, ...], progress: Progress) -> Calibration:
-    context, notes = Context(vectors, progress=progress), []
+    context = Context(vectors, progress=progress)
+    notes = []
     rows = table[(table["origin"] == "human") & (table["excluded"] == "")]
     if rows.empty:
         raise LabError("The listener is fitted on people's answers, and none of these is a person's that counts.")
@@ -85,24 +91,24 @@ def calibrate(table: pd.DataFrame, vectors: tuple[str, ...], progress: Progress)
     if unknown := context.space.unknown(rows["clue"].unique().tolist()):
         notes.append(f"Left out {count(len(unknown), 'clue')} unknown to the vectors: {listed(unknown[:20])}.")
         rows = rows[~rows["clue"].isin(unknown)]
-    if (boards := rows["board_id"].nunique()) < _FEWEST_BOARDS:
+    boards = rows["board_id"].nunique()
+    if boards < _FEWEST_BOARDS:
         raise LabError(" ".join(["Calibrating needs people's answers on three boards or more.", *notes]))
-    if unknown := context.space.unknown(sorted({word for words in rows["words"].unique() for word in split(words)})):
+    on_boards = {word for words in rows["words"].unique() for word in split(words)}
+    if unknown := context.space.unknown(sorted(on_boards)):
         notes.append(f"Taken as unrelated to every clue, because the vectors do not know them: {listed(unknown[:20])}.")
-    answers = [
-        Answer(
-            split(words), clue, split(guesses), board, meant_by_a_person(Clue(clue, 0, split(targets), origin=origin))
-        )
-        for words, clue, guesses, board, targets, origin in rows[
-            ["words", "clue", "guesses", "board_id", "targets", "clue_origin"]
-        ].to_numpy()
-    ]
+    cells = rows[["words", "clue", "guesses", "board_id", "targets", "clue_origin"]].to_numpy()
+    answers = []
+    for words, clue, guesses, board, targets, origin in cells:
+        meant = meant_by_a_person(Clue(clue, 0, split(targets), origin=origin))
+        answers.append(Answer(split(words), clue, split(guesses), board, meant))
     meanings = meanings_of(context)
     progress(0, "Fitting the listener")
     likelihood = Likelihood(answers, meanings)
     teams = list(map(split, rows["team"].where(rows["team"] != "", rows["targets"])))
-    predictions = _predictions(answers, teams, likelihood.cross_validated(), context)
-    return Calibration(meanings.identity, len(answers), boards, likelihood.fit().parameters(), *predictions, notes)
+    agreement, bands, clues = _predictions(answers, teams, likelihood.cross_validated(), context)
+    weights = likelihood.fit().parameters()
+    return Calibration(meanings.identity, len(answers), boards, weights, agreement, bands, clues, notes)
 
 
 def _predictions(
@@ -122,13 +128,13 @@ def _predictions(
         agreement.append([len(set(top) & set(answer.guesses)) / len(answer.guesses) for top in tops])
         by_word += [(chance, word in answer.guesses) for word, chance in chances.items()]
         if team:
-            scores = sum(chances[word] for word in team), len(set(team) & set(answer.guesses))
-            by_answer.append((answer.group, team, answer.clue, *scores))
+            predicted = sum(chances[word] for word in team)
+            observed = len(set(team) & set(answer.guesses))
+            by_answer.append((answer.group, team, answer.clue, predicted, observed))
     words = pd.DataFrame(by_word, columns=["predicted", "observed"], dtype=float)
     banded = words.groupby(np.digitize(words["predicted"], _BANDS))
-    clues = pd.DataFrame(by_answer, columns=["board", "team", "clue", "predicted", "observed"]).groupby(
-        ["board", "team", "clue"]
-    )
+    scored = pd.DataFrame(by_answer, columns=["board", "team", "clue", "predicted", "observed"])
+    clues = scored.groupby(["board", "team", "clue"])
     return (
         dict(zip(("default", "refitted"), np.mean(agreement, axis=0).tolist(), strict=True)),
         banded.mean().assign(words=banded.size()),

@@ -39,7 +39,8 @@ def clue_table(
         try:
             return give_clues(method, board, size, context, notes.append, top), notes
         except NoMoveError as error:
-            return [failure(method, error)] if error.details else (), [f"no clue, because {error}"]
+            failures = [failure(method, error)] if error.details else []
+            return failures, [f"no clue, because {error}"]
 
     out: list[dict[str, object]] = []
     for row in parse_rows(sheet, parse)[0]:
@@ -47,7 +48,8 @@ def clue_table(
         _report(warn, row.number, notes)
         if not clues or not clues[0].word:
             record = json.dumps(clues[0].details, ensure_ascii=False) if clues else ""
-            out.append({**row.cells, **{name: "" for name in _CLUED if name != "targets"}, "clue_details": record})
+            blanks = {name: "" for name in _CLUED if name != "targets"}
+            out.append({**row.cells, **blanks, "clue_details": record})
             continue
         for clue in clues:
             made = {
@@ -87,7 +89,8 @@ def guess_table(source: Source, method: Guesser, context: Context, warn: Warn) -
         answer = guess(board.words, clue.word, clue.number) if clue else Recorded("", _NO_CLUE, "")
         if answer.note:
             _report(warn, row.number, [answer.note if answer.guesses else f"no guesses, because {answer.note}"])
-        made = (answer.guesses, "model", method.label, "" if answer.guesses else answer.note, answer.details)
+        excluded = "" if answer.guesses else answer.note
+        made = (answer.guesses, "model", method.label, excluded, answer.details)
         out.append({**row.cells, **dict(zip(_GUESSED, made, strict=True))})
     return _frame(out, given, _ABOUT_THE_ANSWER - {"clue_details", "clue_flag"}, _GUESSED)
 
@@ -101,22 +104,23 @@ def rate_table(source: Source, listener: Listener, context: Context, warn: Warn)
             rating = listener.rate(board, Clue(word, number, targets, origin=origin), number, context)
         except NoMoveError as error:
             return Rating(), [f"no rating, because {error}"]
-        notes = (
-            [] if rating.expected_correct is not None else ["no expected_correct, because there is no team or targets"]
-        )
+        notes = []
+        if rating.expected_correct is None:
+            notes.append("no expected_correct, because there is no team or targets")
         return rating, notes + caveats(board.words, word, context)
 
     given, rows = _clue_rows(source)
     out: list[dict[str, object]] = []
     for row in rows:
         board, clue = row.value
-        rating, notes = (
-            rate(board, clue.word, clue.number, clue.targets, clue.origin)
-            if clue
-            else (Rating(), [f"no rating, because {_NO_CLUE}"])
-        )
+        if clue:
+            rating, notes = rate(board, clue.word, clue.number, clue.targets, clue.origin)
+        else:
+            rating = Rating()
+            notes = [f"no rating, because {_NO_CLUE}"]
         _report(warn, row.number, notes)
-        out.append({**row.cells, **{name: value and round(value, 4) for name, value in vars(rating).items()}})
+        rounded = {name: value and round(value, 4) for name, value in vars(rating).items()}
+        out.append({**row.cells, **rounded})
     return _frame(out, given, (), list(vars(Rating())))
 
 
@@ -129,4 +133,8 @@ def _frame(
     rows: Sequence[Mapping[str, object]], given: Sequence[str], stale: Collection[str], added: Sequence[str]
 ) -> pd.DataFrame:
     names = [name for name in dict.fromkeys([*given, *added]) if name in added or name not in stale]
-    return pd.DataFrame([[row.get(name, "") for name in names] for row in rows], columns=names, dtype=object)
+
+    def values(row: Mapping[str, object]) -> list[object]:
+        return [row.get(name, "") for name in names]
+
+    return pd.DataFrame([values(row) for row in rows], columns=names, dtype=object)

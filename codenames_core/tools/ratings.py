@@ -22,18 +22,16 @@ class Ratings:
 
     @classmethod
     def of(cls, protocol: Protocol, rows: pd.DataFrame) -> Self:
-        clues = (
-            (
-                Board("", *(split(row[column]) for column in columns.BOARD[1:])),
-                Clue(row["clue"], row["number"], split(row["targets"]), origin=row["clue_origin"]),
-                protocol.guessing.most(row["number"]),
-            )
-            for row in rows.to_dict("records")
-        )
+        clues = []
+        for row in rows.to_dict("records"):
+            board = Board("", *(split(row[column]) for column in columns.BOARD[1:]))
+            clue = Clue(row["clue"], row["number"], split(row["targets"]), origin=row["clue_origin"])
+            clues.append((board, clue, protocol.guessing.most(row["number"])))
         return cls(protocol.analysis.vectors, tuple(clues))
 
     def __call__(self, progress: Progress) -> list[str]:
-        context, lines = Context(self.vectors, progress=progress), []
+        context = Context(self.vectors, progress=progress)
+        lines = []
         for board, clue, guesses in self.clues:
             lines.append(_line(board, clue, guesses, context) if clue.word else "")
             progress(len(lines) / len(self.clues), "Rating the clues")

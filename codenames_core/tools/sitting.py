@@ -45,17 +45,19 @@ class Sitting:
         return f"the model {self.models[seat].name}" if seat in self.models else "a person"
 
     def unknown_words(self) -> list[str]:
-        each = (
-            unknown_words(model, self.game.in_play, self.contexts[part]) for (_, part), model in self.models.items()
-        )
-        return list(dict.fromkeys(word for words in each for word in words))
+        unknown = []
+        for (_, part), model in self.models.items():
+            unknown += unknown_words(model, self.game.in_play, self.contexts[part])
+        return list(dict.fromkeys(unknown))
 
     def step(self, seen: Game) -> None:
         """One move of the model whose turn it is, unless the game has moved on, as it may in a second tab."""
         with self._lock:
             if self.game is not seen or not self.waits_for_model:
                 return
-            method, context = self.models[self.seat], self.contexts[self.seat[1]]
+            _, part = self.seat
+            method = self.models[self.seat]
+            context = self.contexts[part]
             if isinstance(method, Spymaster):
                 self.game = model_clue(self.game, method, context)
             elif isinstance(method, Guesser):

@@ -9,7 +9,7 @@ from scipy import stats
 
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout, deal_board
-from codenames_core.game.match import Game
+from codenames_core.game.match import Game, Turn
 from codenames_core.players.seats import STUCK, Team
 from codenames_core.progress import Progress, silent
 from codenames_core.resources import shipped_words
@@ -26,7 +26,9 @@ class Figure:
     def text(self, style: str) -> str:
         if self.mean is None:
             return "-"
-        return f"{self.mean:{style}}" + ("" if self.low is None else f" ({self.low:{style}} to {self.high:{style}})")
+        if self.low is None:
+            return f"{self.mean:{style}}"
+        return f"{self.mean:{style}} ({self.low:{style}} to {self.high:{style}})"
 
 
 @dataclass(frozen=True)
@@ -59,10 +61,12 @@ def play_alone(team: Team, board: Board) -> Game:
 
 def run(teams: Sequence[Team], games: int, seed: int, progress: Progress = silent) -> list[Standing]:
     """More games add to the earlier ones, and no team's result depends on which others play."""
-    pool, standings = shipped_words("everyday"), []
+    pool = shipped_words("everyday")
     boards = [deal_board(str(n), pool, Layout(), np.random.default_rng([seed, n])) for n in range(1, games + 1)]
+    standings = []
     for team in teams:
-        played, seeded = [], team.seeded(seed)
+        seeded = team.seeded(seed)
+        played = []
         for board in boards:
             played.append(play_alone(seeded, board))
             progress(len(played) / games, f"Playing {team.spymaster.name} with {team.guesser.name}")
@@ -72,20 +76,29 @@ def run(teams: Sequence[Team], games: int, seed: int, progress: Progress = silen
 
 def standing(team: Team, games: Sequence[Game]) -> Standing:
     won = [game for game in games if game.winner == "blue"]
+    turns = [turn for game in games for turn in game.turns]
     return Standing(
-        team.spymaster.name,
-        team.guesser.name,
-        len(games),
-        _share(len(won), len(games)),
-        _mean([sum(turn.side == "blue" for turn in game.turns) for game in won]),
-        _share(sum(game.hit_assassin for game in games), len(games)),
-        team.shares_vectors,
-        sum(any(STUCK in note for note in turn.notes) for game in games for turn in game.turns),
-        team.spymaster.parameters(),
-        team.guesser.parameters(),
-        [context.space.identity for context in team.spymaster.contexts(team.spymaster_context)],
-        [context.space.identity for context in team.guesser.contexts(team.guesser_context)],
+        spymaster=team.spymaster.name,
+        guesser=team.guesser.name,
+        games=len(games),
+        win_rate=_share(len(won), len(games)),
+        turns=_mean([_blue_turns(game) for game in won]),
+        assassin_rate=_share(sum(game.hit_assassin for game in games), len(games)),
+        shared_vectors=team.shares_vectors,
+        stuck=sum(map(_was_stuck, turns)),
+        spymaster_parameters=team.spymaster.parameters(),
+        guesser_parameters=team.guesser.parameters(),
+        spymaster_vectors=[context.space.identity for context in team.spymaster.contexts(team.spymaster_context)],
+        guesser_vectors=[context.space.identity for context in team.guesser.contexts(team.guesser_context)],
     )
+
+
+def _blue_turns(game: Game) -> int:
+    return sum(turn.side == "blue" for turn in game.turns)
+
+
+def _was_stuck(turn: Turn) -> bool:
+    return any(STUCK in note for note in turn.notes)
 
 
 def _share(times: int, total: int) -> Figure:
