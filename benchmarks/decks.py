@@ -75,7 +75,7 @@ def completion(trained_on, set_aside, cards, folder):
     methods = baselines(model)
     hits = {name: [] for name in methods}
     for card, found in zip(hidden, read_decks(folder / "partial.txt", model.catalogue, 30), strict=True):
-        rows = [model.rows[held] for held in found.deck.cards if held in model.rows]
+        rows = [model.rows[present] for present in found.deck.cards if present in model.rows]
         legal = np.setdiff1d(np.flatnonzero(model.room(found.deck)), rows)
         for name, scores in methods.items():
             best = legal[np.argsort(-scores(found.deck, rows)[legal], kind="stable")[:10]]

@@ -20,7 +20,8 @@ def test_the_pool_has_over_400_distinct_inoffensive_words():
 
 
 def test_a_standard_board_is_9_8_7_1():
-    owners = [(board := deal(1)[0]).owner(word) for word in deal(1)[0].words]
+    board = deal(1)[0]
+    owners = [board.owner(word) for word in board.words]
     assert [owners.count(owner) for owner in ("team", "opponent", "neutral", "assassin")] == [9, 8, 7, 1]
     assert len(set(board.words)) == 25
 

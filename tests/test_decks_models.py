@@ -240,10 +240,9 @@ def test_real_decks_give_the_published_neighbours():
     model, warnings = train_on_file(SHARED / "decks/decks.txt", SHARED / "decks/cards.json", Selection(), Settings())
     assert (len(model.decks), list(warnings)) == (7617, [])
     assert sum("Jade" in card.name for card, _ in model.near(model.find("Jade Behemoth"))) >= 3
-    same = [
-        other.classes == card.classes
-        for card in model.cards
-        if len(card.classes) == 1
-        for other in [other for other, _ in model.near(card, 200) if len(other.classes) == 1][:10]
-    ]
+    same = []
+    for card in model.cards:
+        if len(card.classes) == 1:
+            of_one_class = [other for other, _ in model.near(card, 200) if len(other.classes) == 1]
+            same += [other.classes == card.classes for other in of_one_class[:10]]
     assert np.mean(same) >= 0.95

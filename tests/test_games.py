@@ -26,9 +26,12 @@ def after(*moves):
     """A move is a word to guess, a (word, number) clue, or None to pass."""
     game = Game(BOARD)
     for move in moves:
-        game = (
-            game.pass_turn() if move is None else game.guess(move) if isinstance(move, str) else game.give(Clue(*move))
-        )
+        if move is None:
+            game = game.pass_turn()
+        elif isinstance(move, str):
+            game = game.guess(move)
+        else:
+            game = game.give(Clue(*move))
     return game
 
 

@@ -43,7 +43,8 @@ def study_with(lab, server, boards=3, **sections):
 
 
 def test_the_prompt_and_raw_reply_are_kept_with_the_clue(server):
-    server.script = [raw := f"<think>{reply('no')}</think>Sure!\n```json\n{reply('Winter', 'SNOW', ' bag')}\n```"]
+    raw = f"<think>{reply('no')}</think>Sure!\n```json\n{reply('Winter', 'SNOW', ' bag')}\n```"
+    server.script = [raw]
     (clue,) = ask(server.url + "/", temperature=0.7, prompt="Ours: $team. Avoid $assassin, or lose $5.")
     assert (clue.word, clue.targets, clue.origin) == ("winter", ("snow", "bag"), "model")
     (request,) = server.requests

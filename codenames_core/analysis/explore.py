@@ -43,7 +43,8 @@ def guessers_of(answers: pd.DataFrame, measure: str) -> list[Guessers]:
 
 def board_groups(guessers: Guessers, board_id: str, each_clue: bool) -> list[tuple[str, pd.DataFrame]]:
     """One board's answers under a title, for each condition or each of its clues."""
-    on_board, groups = guessers.answers[guessers.answers["board_id"] == board_id], []
+    on_board = guessers.answers[guessers.answers["board_id"] == board_id]
+    groups = []
     for condition in guessers.conditions:
         in_condition = on_board[on_board["condition"] == condition]
         by_clue = [rows for _, rows in in_condition.groupby(["clue", "number", "targets"])]
@@ -55,7 +56,7 @@ def board_groups(guessers: Guessers, board_id: str, each_clue: bool) -> list[tup
 
 
 def pick_shares(answers: pd.DataFrame) -> pd.DataFrame:
-    """For answers on one board: each word's share of them, and its role where their keys agree on it."""
+    """For answers on one board: each word's share of them, and its place in the key where their keys agree on it."""
     words = split(answers["words"].iloc[0])
 
     def share(column: "pd.Series[str]") -> list[float]:
@@ -114,11 +115,11 @@ def wrong_picks(guessers: Guessers) -> pd.DataFrame:
 def times(guessers: Guessers) -> pd.DataFrame:
     """Each condition's 5th, 25th, 50th, 75th and 95th percentile of seconds."""
     timed = guessers.answers.dropna(subset="seconds")
-    found = {
-        name: np.percentile(seconds, [5, 25, 50, 75, 95])
-        for name in guessers.conditions
-        if len(seconds := timed.loc[timed["condition"] == name, "seconds"].astype(float))
-    }
+    found = {}
+    for name in guessers.conditions:
+        seconds = timed.loc[timed["condition"] == name, "seconds"].astype(float)
+        if len(seconds):
+            found[name] = np.percentile(seconds, [5, 25, 50, 75, 95])
     return pd.DataFrame.from_dict(found, orient="index", columns=["p5", "p25", "p50", "p75", "p95"])
 
 
@@ -148,10 +149,15 @@ def agreement(guessers: Guessers, model: Guessers) -> "pd.Series[float]":
         return list(zip(answers["board_id"], answers["clue"], answers["number"], strict=True))
 
     top = dict(zip(tasks(model.answers), map(split, model.answers["guesses"]), strict=True))
-    shares = [
-        np.mean([guess in top[task][: task[2] or None] for guess in split(guesses)]) if task in top else np.nan
-        for task, guesses in zip(tasks(guessers.answers), guessers.answers["guesses"], strict=True)
-    ]
+
+    def share(task: tuple[str, str, int], guesses: str) -> float:
+        if task not in top:
+            return np.nan
+        _, _, number = task
+        best = top[task][: number or None]
+        return float(np.mean([guess in best for guess in split(guesses)]))
+
+    shares = list(map(share, tasks(guessers.answers), guessers.answers["guesses"]))
     return pd.Series(shares, guessers.answers.index, float)
 
 

@@ -86,7 +86,9 @@ class Sample:
 
         giver = _each_unknown_once(giver)
         givers = factor(giver)
-        self.guessers = None if guesser is None else factor(guesser := _each_unknown_once(guesser))
+        if guesser is not None:
+            guesser = _each_unknown_once(guesser)
+        self.guessers = None if guesser is None else factor(guesser)
         self.factors = [f for f in (self.guessers, givers) if f and f.repeats and f.sampled.any()]
         # Answers that share both their guesser and their giver would otherwise be counted twice.
         self.pairs = None
@@ -130,11 +132,15 @@ class Fit:
         def variance(matrix: Floats) -> float:
             return float(weights @ matrix @ weights)
 
-        over_boards, board_df = variance(self._boards), _degrees(sample.cell_counts[:, used])
+        over_boards = variance(self._boards)
+        board_df = _degrees(sample.cell_counts[:, used])
         shared = []
         for factor, (by_person, by_unit) in zip(sample.factors, self._people, strict=True):
             sampled = [c for c in used if factor.sampled[c]]
-            if sampled and (extra := variance(by_person) - variance(by_unit)) > _NOTHING:
+            if not sampled:
+                continue
+            extra = variance(by_person) - variance(by_unit)
+            if extra > _NOTHING:
                 # The smaller a share of the people's scatter the term is, the less surely it is known.
                 shared.append((extra, _degrees(factor.people[:, sampled]) * extra / variance(by_person)))
         if len(shared) == 2 and self._pairs:

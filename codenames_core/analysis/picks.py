@@ -17,10 +17,13 @@ def single_guesses(answers: pd.DataFrame) -> pd.DataFrame:
     cells = (answers[name].fillna("").tolist() if name in answers else [""] * len(answers) for name in names)
     rows = []
     for number, (guesses, team, targets, opponent, assassin, shown, times) in enumerate(zip(*cells, strict=True), 1):
-        picks, order, seconds = split(guesses), split(shown), split(times)
+        picks = split(guesses)
+        order = split(shown)
+        seconds = split(times)
         key = {"team": listed(team or targets), "opponent": listed(opponent), "assassin": listed(assassin)}
+        otherwise = "neutral" if key["team"] else ""
         for rank, guess in enumerate(picks, start=1):
-            owner = next((owner for owner, words in key.items() if guess in words), "neutral" if key["team"] else "")
+            owner = next((owner for owner, words in key.items() if guess in words), otherwise)
             is_target = int(guess in listed(targets)) if targets else None
             position = order.index(guess) + 1 if guess in order else None
             taken = seconds[rank - 1] if len(seconds) == len(picks) else ""

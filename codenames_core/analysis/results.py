@@ -87,7 +87,8 @@ class Results:
 
 def by_origin(answers: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
     """People's answers, then each simulation's, then each model's. Previews are no result."""
-    if len(people := answers[answers["origin"] == "human"]):
+    people = answers[answers["origin"] == "human"]
+    if len(people):
         yield "human", "", people
     for origin in ("simulated", "model"):
         for guesser, rows in answers[answers["origin"] == origin].groupby("guesser"):
@@ -137,12 +138,14 @@ def _analyse(answers: pd.DataFrame, results: Results, measures: Iterable[Measure
     means: dict[str, list[Mean]] = {}
     contrasts: tuple[Contrast, ...] = ()
     for measure in measures:
-        values, chance = scored[measure.column].to_numpy(), scored[f"chance_{measure.column}"].to_numpy()
+        values = scored[measure.column].to_numpy()
+        chance = scored[f"chance_{measure.column}"].to_numpy()
         defined = ~np.isnan(values)
         if not defined.any():
             means[measure.name] = [Mean()] * len(names)
             continue
-        if (key := defined.tobytes()) not in samples:
+        key = defined.tobytes()
+        if key not in samples:
             people = None if results.origin == "model" else guesser[defined]
             samples[key] = Sample(condition[defined], board[defined], people, giver[defined], len(names))
         sample = samples[key]
@@ -198,7 +201,8 @@ def _means(ceiling: int, sample: Sample, fit: Fit, values: Floats, chance: Float
                 note=estimate.why_not,
             )
         )
-    return [replace(m, p=p) for m, p in zip(means, holm([m.p_uncorrected for m in means]), strict=True)]
+    corrected = holm([mean.p_uncorrected for mean in means])
+    return [replace(mean, p=p) for mean, p in zip(means, corrected, strict=True)]
 
 
 def _contrasts(measure: Measure, names: list[str], sample: Sample, fit: Fit) -> tuple[Contrast, ...]:
@@ -218,7 +222,8 @@ def _contrasts(measure: Measure, names: list[str], sample: Sample, fit: Fit) -> 
                 note=estimate.why_not,
             )
         found.append(contrast)
-    return tuple(replace(c, p=p) for c, p in zip(found, holm([c.p_uncorrected for c in found]), strict=True))
+    corrected = holm([contrast.p_uncorrected for contrast in found])
+    return tuple(replace(contrast, p=p) for contrast, p in zip(found, corrected, strict=True))
 
 
 def _standardised(difference: float, spread: float) -> float | None:
@@ -226,7 +231,8 @@ def _standardised(difference: float, spread: float) -> float | None:
 
 
 def _notes(results: Results, unnamed: int) -> tuple[str, ...]:
-    notes, conditions = [], results.conditions
+    conditions = results.conditions
+    notes = []
     if results.origin != "human":
         notes.append(
             f"These answers are {'simulated' if results.origin == 'simulated' else 'from a model'}, not from people."
@@ -236,10 +242,11 @@ def _notes(results: Results, unnamed: int) -> tuple[str, ...]:
             f"No participant is given for {count(unnamed, 'answer')}, so each is counted as a person of its own. "
             "If people answered more than once, the intervals may be too narrow."
         )
+    fewest = min((condition.boards for condition in conditions.values()), default=0)
     if all(condition.measures[results.measure].mean is None for condition in conditions.values()):
         label = MEASURES[results.measure].label
         notes.append(f"'{label}' is undefined, because the boards lack the part of the key that it needs.")
-    elif FEWEST_BOARDS <= (fewest := min(condition.boards for condition in conditions.values())) < ENOUGH_BOARDS:
+    elif FEWEST_BOARDS <= fewest < ENOUGH_BOARDS:
         notes.append(f"Caution: a condition has only {fewest} boards. With fewer than ten, intervals are rough.")
     elif fewest < FEWEST_BOARDS:
         notes.append("A condition has answers on fewer than three boards, which is too few for an interval.")

@@ -23,7 +23,8 @@ def scores(answers: pd.DataFrame) -> pd.DataFrame:
     def of_answer(words: str, team: str, targets: str, assassin: str, guesses: str) -> tuple[float, ...]:
         if not guesses:
             return _UNANSWERED
-        picks, key = split(guesses), (listed(team or targets), listed(targets), listed(assassin))
+        picks = split(guesses)
+        key = (listed(team or targets), listed(targets), listed(assassin))
         return (*score(picks, *key), *chance(len(listed(words)), *map(len, key), len(picks)))
 
     cells = (answers[column].tolist() for column in ("words", "team", "targets", "assassin", "guesses"))

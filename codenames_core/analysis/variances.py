@@ -27,7 +27,8 @@ def of_pilot(answers: pd.DataFrame, measure: str = "correct") -> Variances:
     """From the answers of one origin. Without participants' names, guessers' variance stays with the answers'."""
     rows = scored(answers, measure).dropna(subset="score")
     by_clue = rows.groupby(CLUE_KEY)["score"]
-    size, residual = by_clue.transform("size"), rows["score"] - by_clue.transform("mean")
+    size = by_clue.transform("size")
+    residual = rows["score"] - by_clue.transform("mean")
     if rows["board_id"].nunique() < FEWEST_BOARDS or len(rows) == by_clue.ngroups:
         raise LabError("A pilot needs answers on three boards or more, and several answers to the same clue.")
     within = float((residual**2).sum() / (len(rows) - by_clue.ngroups))

@@ -39,7 +39,8 @@ def is_file(source: str, database: Path | None) -> bool:
     """For an argument that is either a file or a study's name."""
     if os.path.exists(source) and not os.path.isdir(source):  # noqa: PTH110, PTH112  # Path raises on long names
         return True
-    if not (path := database or default_database()).exists():
+    path = database or default_database()
+    if not path.exists():
         raise LabError(f"There is no file '{source}', and no database at {path} that could hold such a study.")
     return False
 

@@ -51,7 +51,7 @@ def build(
         if not len(legal):
             raise too_few_cards(model, deck)
         new = np.setdiff1d(legal, model.reprints(list(deck.cards)))
-        options = next(rows for rows in (new[trusted[new]], new, legal) if len(rows))
+        options = next(tier for tier in (new[trusted[new]], new, legal) if len(tier))
         closest = options[np.argsort(-closeness[options], kind="stable")]
         row = int(rng.choice(closest[: 1 + round(alpha * (_WIDEST - 1))]))
 

@@ -84,7 +84,8 @@ def _unknown_cards(found: Sequence[Found]) -> list[str]:
 def _filtered(decks: Sequence[Deck], selection: Selection) -> list[Deck]:
     present = {deck.card_class for deck in decks} - {""}
     classes = {known_class(typed, present, "the file") for typed in selection.classes}
-    formats, on_offer = set(map(normalise, selection.formats)), {deck.format for deck in decks} - {""}
+    formats = set(map(normalise, selection.formats))
+    on_offer = {deck.format for deck in decks} - {""}
     if absent := sorted(formats - on_offer):
         there = f"There are: {', '.join(sorted(on_offer))}." if on_offer else "No deck there has a format."
         raise LabError(f"There is no deck of the format '{absent[0]}' in the file. {there}")

@@ -49,7 +49,8 @@ def read_entries(source: Source, is_card: IsCard, size: int) -> list[Entry]:
     if text is not None and re.match(r'\s*(\[\s*)?\{\s*"', text):
         raise LabError("This is JSON, as card facts are. Decks are deckstrings, lists of card names or a table.")
     grids = read_grids(data, header_counter(_COLUMNS)) if text is None or _may_be_table(text) else {}
-    if layouts := {name: layout for name, grid in grids.items() if (layout := _layout(grid))}:
+    found = {name: _layout(grid) for name, grid in grids.items()}
+    if layouts := {name: layout for name, layout in found.items() if layout}:
         entries = [
             replace(entry, place=f"{name}, {entry.place}") if len(layouts) > 1 else entry
             for name, (top, columns) in layouts.items()
@@ -69,7 +70,8 @@ def read_entries(source: Source, is_card: IsCard, size: int) -> list[Entry]:
 
 def _may_be_table(text: str) -> bool:
     for line in [line for line in text[:200_000].split("\n") if line.strip()][:_HEADER_WITHIN]:
-        cells = [cell for part in re.split(r"[,;\t]", line) if (cell := part.strip('" '))]
+        stripped = (part.strip('" ') for part in re.split(r"[,;\t]", line))
+        cells = [cell for cell in stripped if cell]
         if any(column_name(cell) in _DECK_COLUMNS for cell in cells):
             return True
         if len(cells) > 1 and not line.startswith("#") and any(map(PATTERN.fullmatch, cells)):

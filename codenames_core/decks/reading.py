@@ -66,10 +66,11 @@ def _own_catalogue(entries: Sequence[Entry], size: int) -> Catalogue:
             classes[normalise(name)].add(class_key(entry.facts.get("class", "")))
         for key, copies in held.items():
             most[key] = max(most[key], copies)
-    cards = [
-        Card(id, names[key], tuple(classes[key] - {""}) if len(classes[key]) == 1 else (), copies=most[key])
-        for id, key in enumerate(sorted(key for key in +most if len(key) <= limits.ID_CHARS), start=1)
-    ]
+    keys = sorted(key for key in +most if len(key) <= limits.ID_CHARS)
+    cards = []
+    for id, key in enumerate(keys, start=1):
+        only_class = tuple(classes[key] - {""}) if len(classes[key]) == 1 else ()
+        cards.append(Card(id, names[key], only_class, copies=most[key]))
     return Catalogue({card.id: card for card in cards}, is_hearthstone=False)
 
 
@@ -82,7 +83,8 @@ def _resolve(entry: Entry, catalogue: Catalogue) -> Found:
         return Found(entry.place, problem=entry.problem)
     cards: Counter[Card] = Counter()
     unknown: Counter[str] = Counter()
-    card_class, game_format = class_key(entry.facts.get("class", "")), normalise(entry.facts.get("format", ""))
+    card_class = class_key(entry.facts.get("class", ""))
+    game_format = normalise(entry.facts.get("format", ""))
     if catalogue.is_hearthstone and card_class not in DEFAULT_HEROES and card_class not in catalogue.heroes.values():
         card_class = ""
     try:
@@ -91,7 +93,8 @@ def _resolve(entry: Entry, catalogue: Catalogue) -> Found:
             if not catalogue.is_hearthstone:
                 raise LabError("it is a deckstring, and these cards are not Hearthstone's")
             decoded = deckstrings.decode(entry.code)
-            card_class, game_format = catalogue.hero_class(decoded.hero) or card_class, decoded.format
+            card_class = catalogue.hero_class(decoded.hero) or card_class
+            game_format = decoded.format
             cards.update({catalogue.cards[id]: n for id, n in decoded.copies.items() if id in catalogue.cards})
             unknown.update({f"dbfId {id}": n for id, n in decoded.copies.items() if id not in catalogue.cards})
     except LabError as error:

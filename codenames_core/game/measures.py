@@ -20,7 +20,9 @@ class Measure:
 
     def ceiling(self, guesses: int) -> int:
         """No answer of this many guesses can score more."""
-        return 1 if self.is_share else _points(guesses) if self.name == "points" else guesses
+        if self.is_share:
+            return 1
+        return _points(guesses) if self.name == "points" else guesses
 
 
 MEASURES = {
@@ -70,13 +72,14 @@ def score(guesses: Sequence[str], team: Collection[str], targets: Collection[str
     hits = [guess in targets for guess in guesses]
     streak = ours.index(False) if False in ours else len(ours)
     ended_by_assassin = streak < len(guesses) and guesses[streak] in assassin
+    points = 0 if ended_by_assassin else _points(streak)
     t = len(targets)
     return Scores(
         correct=sum(ours) if team else nan,
         targets=sum(hits) if t else nan,
         all_targets=float(sum(hits[:t]) == t) if t else nan,
         streak=streak if team else nan,
-        points=(0 if ended_by_assassin else _points(streak)) if team else nan,
+        points=points if team else nan,
         assassin=float(any(guess in assassin for guess in guesses)) if assassin else nan,
         precision_at_2=sum(hits[:2]) / 2 if t else nan,
         recall_at_4=sum(hits[:4]) / t if t else nan,

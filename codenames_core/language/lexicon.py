@@ -180,7 +180,8 @@ def model_vocabulary() -> tuple[str, ...]:
 @cache
 def model_forms() -> tuple[str, ...]:
     """The same words and their inflections (MICE beside MOUSE), commonest first."""
-    lemmas, ruled_out = set(model_vocabulary()), _shipped("stop-words") | _shipped("fragments") | _shipped("names")
+    lemmas = set(model_vocabulary())
+    ruled_out = _shipped("stop-words") | _shipped("fragments") | _shipped("names")
     return tuple(
         word
         for word in _ranks()

@@ -109,7 +109,8 @@ class Player(BaseModel, ABC):
 
     def downloads(self, context: Context) -> dict[str, str]:
         """The size of each file that a first use would download."""
-        return {name: size for used in self.contexts(context) for name in used.vectors if (size := download_size(name))}
+        sizes = {name: download_size(name) for used in self.contexts(context) for name in used.vectors}
+        return {name: size for name, size in sizes.items() if size}
 
     def is_ready(self, context: Context) -> bool:
         """Whether it could move without a download or a long first read."""

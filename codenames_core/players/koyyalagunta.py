@@ -15,7 +15,9 @@ from codenames_core.players.scoring import Table, best_first
 from codenames_core.vectors.table import Matrix
 
 # The frequency term is defined on a corpus of documents. We estimate the counts that one of this size would give.
-_DOCUMENTS, _DOCUMENT_WORDS, _TOO_COMMON = 1701, 10_000, 1667
+_DOCUMENTS = 1701
+_DOCUMENT_WORDS = 10_000
+_TOO_COMMON = 1667
 
 
 class Koyyalagunta(Spymaster):

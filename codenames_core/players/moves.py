@@ -81,7 +81,8 @@ def _distinct(proposed: Iterator[Proposal]) -> Iterator[Proposal]:
 
 def why_not(word: str, board: Board, context: Context) -> str | None:
     """The rules and the ban on offensive words always hold. Look-alikes pass when the filters are off."""
-    if fault := clue_fault(word := normalise(word), board.words, proper_nouns=context.proper_nouns):
+    word = normalise(word)
+    if fault := clue_fault(word, board.words, proper_nouns=context.proper_nouns):
         return fault
     if context.vocabulary != "all" and looks_alike(word, board.words):
         return f"{word.upper()} is spelt too much like a word on the board."

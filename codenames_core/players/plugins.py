@@ -94,7 +94,7 @@ def _methods_in(source: object) -> list[type[Player]]:
             raise LabError(f"the name '{method.name}' must be lower-case letters, digits, - and _.")
         if inspect.isabstract(method):
             raise LabError(f"{method.__name__} lacks the method {', '.join(method.__abstractmethods__)}.")
-        if required := [name for name, field in method.model_fields.items() if field.is_required()]:
+        if required := [name for name, parameter in method.model_fields.items() if parameter.is_required()]:
             raise LabError(f"{method.__name__}'s parameter '{required[0]}' needs a default.")
     return methods
 

@@ -22,7 +22,8 @@ class Preparation:
     def needed_by(cls, players: Sequence[tuple[Player, Context]]) -> Self | None:
         """None if all are ready. Vectors that are neither a name nor a file are an error here and now."""
         waiting = [(method, context) for method, context in players if not method.is_ready(context)]
-        names = [name for method, context in waiting for used in method.contexts(context) for name in used.vectors]
+        contexts = [used for method, context in waiting for used in method.contexts(context)]
+        names = [name for context in contexts for name in context.vectors]
         for name in names:
             cache_keys(name)
         methods = tuple((isinstance(m, Spymaster), m.name, m.model_dump(), context.vectors) for m, context in waiting)

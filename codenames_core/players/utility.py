@@ -37,8 +37,10 @@ class Utility(Spymaster):
         risk = np.einsum("w,wc->c", each, chance)  # not @, which would wake every core
         team_chance = chance[[board.words.index(word) for word in table.team]]
         if fixed := len(board.targets) or number:
-            gain, sizes = descending(team_chance)[:fixed].sum(axis=0), np.full(len(risk), fixed)
+            gain = descending(team_chance)[:fixed].sum(axis=0)
+            sizes = np.full(len(risk), fixed)
         else:
-            gain, sizes = team_chance.sum(axis=0), np.maximum((team_chance > 0.5).sum(axis=0), 1)
+            gain = team_chance.sum(axis=0)
+            sizes = np.maximum((team_chance > 0.5).sum(axis=0), 1)
         scores = gain - risk
         return (table.proposal(column, sizes[column], scores[column]) for column in best_first(scores))

@@ -28,7 +28,8 @@ def is_reachable(db: Database, folder: Path) -> bool:
 
 
 def check_current(db: Database) -> None:
-    if not is_reachable(db, folder := current(db)):
+    folder = current(db)
+    if not is_reachable(db, folder):
         raise StoreError(
             f"The backup folder {folder} is missing or has been emptied, so no backup was made. "
             "Connect its disk again, or save a folder under Settings."
@@ -46,8 +47,9 @@ def create(folder: Path) -> None:
 def remember(db: Database, folder: Path) -> None:
     """So that an erasure can say which backups there hold the person."""
     with db.alone():
-        if folder not in (known := [default(db.path), *_remembered(db)]):
-            settings.put(db, "backup_folders_used", json.dumps([str(path) for path in (*known[1:], folder)]))
+        remembered = _remembered(db)
+        if folder not in (default(db.path), *remembered):
+            settings.put(db, "backup_folders_used", json.dumps([str(path) for path in (*remembered, folder)]))
 
 
 def every(db: Database) -> list[Path]:

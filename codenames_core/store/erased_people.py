@@ -56,7 +56,8 @@ def hashes(db: Database) -> frozenset[str]:
 def known_as(db: Database, identities: Collection[str]) -> list[ErasedPerson]:
     """The erased people, of any study, who had one of these identities."""
     rows = db.remembered("erased_people", "SELECT study, role, outcome, identity_hash, keys_shown FROM erased_people")
-    wanted = {_hash(f"{study}:{identity}") for study in {row[0] for row in rows} for identity in identities}
+    studies = {study for study, *_ in rows}
+    wanted = {_hash(f"{study}:{identity}") for study in studies for identity in identities}
     return [
         ErasedPerson(study, role, outcome, frozenset(map(frozenset, json.loads(boards))))
         for study, role, outcome, identity_hash, boards in rows

@@ -157,11 +157,9 @@ def _described(db: Database, source: str, only: int | None) -> Restoring:
         ours, theirs = (query.format(prefix, backup=f"{source}.") for prefix in ("", f"{source}."))
         for study, number in db.rows(f"SELECT study, count(*) FROM ({ours} EXCEPT {theirs}) GROUP BY study"):
             lost.setdefault(study, []).append(count(number, one, several))
-    losses = [
-        sentence
-        for row in (*studies.every(db), *studies.in_bin(db))
-        if only in (None, row.id) and (sentence := _loss(row, in_backup.get(row.id), lost.get(row.id, []), only))
-    ]
+    affected = [row for row in (*studies.every(db), *studies.in_bin(db)) if only in (None, row.id)]
+    sentences = [_loss(row, in_backup.get(row.id), lost.get(row.id, []), only) for row in affected]
+    losses = [sentence for sentence in sentences if sentence]
     return Restoring(coming, losses, [] if only else _settings_left_behind(db, source))
 
 

@@ -92,8 +92,10 @@ def _as_list(text: str) -> Grid | None:
     except (ValueError, RecursionError):
         words = None if text.startswith("{") and ":" in text else printed_lists.items(text)
         return None if words is None else [[word.strip()] for word in words]
-    if isinstance(found, dict) and len(lists := [item for item in found.values() if isinstance(item, list)]) == 1:
-        found = lists[0]
+    if isinstance(found, dict):
+        lists = [item for item in found.values() if isinstance(item, list)]
+        if len(lists) == 1:
+            found = lists[0]
     if isinstance(found, list) and all(isinstance(item, str) for item in found):
         return [[word.strip()] for word in found]
     if isinstance(found, list) and all(isinstance(item, dict) for item in found):
@@ -124,7 +126,8 @@ def _place_of_words(rows: _Rows, column: str | None) -> tuple[int, int] | None:
             # WORD is a header at the top or under a title; further down a plain list it is a word.
             if top and " " not in "".join(rows[0][1]) and sum(map(bool, row)) == 1:
                 continue
-            if wanted in (names := [column_name(cell) for cell in row]):
+            names = [column_name(cell) for cell in row]
+            if wanted in names:
                 return top, names.index(wanted)
     wide = [row for _, row in rows if sum(map(bool, row)) > 1]
     headed = [cell for cell in (wide or [rows[0][1]])[0] if cell]

@@ -41,7 +41,11 @@ class Submission:
 
 def read_submissions(source: Source) -> tuple[list[Submission], Reading]:
     sheet = read_sheet(source, (*_IDS, *_STATUSES, *_CODES), required=[])
-    person, status, code = (next((n for n in names if n in sheet.columns), "") for names in (_IDS, _STATUSES, _CODES))
+
+    def first_present(names: tuple[str, ...]) -> str:
+        return next((name for name in names if name in sheet.columns), "")
+
+    person, status, code = map(first_present, (_IDS, _STATUSES, _CODES))
     if not person:
         raise LabError("The file has no column of ids. Head that column 'Participant id'.")
     if sheet.problems:

@@ -65,7 +65,8 @@ def read_sheet(
     grids = read_grids(source, header_counter(known), limit_mb)
     headers = {name: _find_header(grid, known, required) for name, grid in grids.items()}
     fitting = [name for name, (_, missing) in headers.items() if not missing]
-    if len(fitting) > 1 and (usual := _USUAL_SHEET.get(required[-1] if required else "")) in fitting:
+    usual = _USUAL_SHEET.get(required[-1] if required else "")
+    if len(fitting) > 1 and usual in fitting:
         headers = {usual: headers[usual]}
     elif len(fitting) > 1:
         raise LabError(f"Several sheets hold such a table ({', '.join(fitting)}). Save one of them by itself.")
@@ -134,7 +135,9 @@ def _under_header(grid: Grid, top: int, known: Collection[str]) -> Sheet:
     headings = {name: tidy(header[index]) or name for name, index in single.items()}
     for name, places in spread.items():
         headings[name] = f"{header[places[min(places)]]} to {header[places[max(places)]]}"
-    sheet, width, repeats = Sheet(headings), len(header), 0
+    sheet = Sheet(headings)
+    width = len(header)
+    repeats = 0
     for number, row in enumerate(body, start=top + 2):
         if not any(row) or row == header:
             repeats += any(row)

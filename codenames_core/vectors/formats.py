@@ -128,9 +128,12 @@ def _text(lines: Iterator[tuple[int, bytes]], name: str) -> Iterator[_Raw]:
     if not first:
         return
     if header := re.fullmatch(rb"\d{1,10}\s+(\d{1,10})", first[0][1]):
-        dimensions, opening = int(header[1]), first.pop(0)[0]
+        dimensions = int(header[1])
+        opening, _ = first.pop(0)
     else:  # a word may end in a number (ROUTE 66), so no one line settles it
-        dimensions, opening = Counter(_trailing_numbers(line) for _, line in first).most_common(1)[0][0], first[0][0]
+        lengths = Counter(_trailing_numbers(line) for _, line in first)
+        dimensions, _ = lengths.most_common(1)[0]
+        opening, _ = first[0]
     if not 2 <= dimensions <= _MOST_DIMENSIONS:
         raise _bad_line(name, opening)
     rest = chain(first, lines)

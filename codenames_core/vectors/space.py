@@ -53,7 +53,10 @@ class Space:
         rows, columns = self._rows(words), self._candidate_rows
         with one_core():
             similarity = _blend(rows, columns)
-        if len(self.sources) == 1 or (usable := np.isfinite(similarity.sum(axis=0))).all():
+        if len(self.sources) == 1:
+            return self.candidates, similarity
+        usable = np.isfinite(similarity.sum(axis=0))
+        if usable.all():
             return self.candidates, similarity
         return tuple(compress(self.candidates, usable)), np.compress(usable, similarity, axis=1)
 

@@ -43,7 +43,9 @@ class Choices:
         25 words). Past that, a seeded, stratified sample of the orders stands for them all.
         """
         size = len(self.appeal)
-        taken, reached, chances = np.zeros((1, size), bool), np.ones(1), np.zeros((number, size))
+        taken = np.zeros((1, size), bool)
+        reached = np.ones(1)
+        chances = np.zeros((number, size))
         for guess in range(min(number, size)):
             joint = reached[:, None] * self._next(taken)
             chances[guess] = joint.sum(axis=0)

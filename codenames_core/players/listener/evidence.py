@@ -44,7 +44,8 @@ def features(meanings: Meanings, words: Sequence[str], clues: Sequence[str], clu
     """For each of `FEATURES`, a row for each word and a column for each clue. An unknown word is unrelated to all."""
     rows = np.nan_to_num(meanings.rows(words))
     similarity = meanings.direct(rows, clue_rows)
-    compound, column = np.zeros_like(similarity), {clue: place for place, clue in enumerate(clues)}
+    compound = np.zeros_like(similarity)
+    column = {clue: place for place, clue in enumerate(clues)}
     for row, word in enumerate(words):
         compound[row, [column[clue] for clue in _partners().get(word, ()) if clue in column]] = 1
     return [flattened(similarity), meanings.between_neighbourhoods(rows, clue_rows), compound]

@@ -49,21 +49,22 @@ class Likelihood:
             distinct[replace(answer, guesses=tuple(guesses), weight=1)] += answer.weight
         self._groups = [answer.group for answer in distinct]
         self._weights = np.array(list(distinct.values()))
-        orders = [
-            (index, answer, order)
-            for index, answer in enumerate(distinct)
-            for picks in [list(map(answer.words.index, answer.guesses))]
-            for order in (permutations(picks) if len(picks) <= _UNORDERED else [picks])
-        ]
+        orders: list[tuple[int, Answer, Sequence[int]]] = []
+        for index, answer in enumerate(distinct):
+            picks = list(map(answer.words.index, answer.guesses))
+            possible = permutations(picks) if len(picks) <= _UNORDERED else [tuple(picks)]
+            orders += [(index, answer, order) for order in possible]
         # A step is one guess of one order of one answer.
         self._answer_of = np.array([index for index, *_ in orders])
         self._order_of = np.repeat(np.arange(len(orders)), [len(order) for *_, order in orders])
         self._picked = np.concatenate([order for *_, order in orders])
         shape = len(self._picked), max(len(answer.words) for answer in answers)
-        self._features, self._open = np.zeros((*shape, len(WEIGHTS)), np.float32), np.zeros(shape, bool)
+        self._features = np.zeros((*shape, len(WEIGHTS)), np.float32)
+        self._open = np.zeros(shape, bool)
         steps = ((answer, list(order[:n])) for _, answer, order in orders for n in range(len(order)))
         for step, (answer, earlier) in enumerate(steps):
-            features, between = task(words := answer.words, answer.clue)
+            words = answer.words
+            features, between = task(words, answer.clue)
             intent = evidence.intended(features[:, 0], marked(words, answer.meant))
             support = between[earlier].sum(axis=0) / max(len(earlier), 1)
             self._features[step, : len(words)] = np.column_stack([features, support, intent])
@@ -92,10 +93,14 @@ class Likelihood:
         """For each group, a listener that was fitted without it."""
         groups = list(dict.fromkeys(self._groups))
         parts = [groups[fold::folds] for fold in range(min(folds, len(groups)))]
-        return {group: fitted for part in parts for fitted in [self.fit(set(part), without)] for group in part}
+        fitted: dict[str, Listener] = {}
+        for part in parts:
+            fitted |= dict.fromkeys(part, self.fit(set(part), without))
+        return fitted
 
     def _log_likelihood(self, weights: Floats, counted: Floats) -> tuple[float, Floats]:
-        steps, flat = np.arange(len(self._picked)), self._features.reshape(-1, len(WEIGHTS))
+        steps = np.arange(len(self._picked))
+        flat = self._features.reshape(-1, len(WEIGHTS))
         appeal = (flat @ weights.astype(np.float32)).reshape(self._open.shape)
         logs = log_softmax(np.where(self._open, appeal, -np.inf), axis=1)
         of_order = np.bincount(self._order_of, logs[steps, self._picked])

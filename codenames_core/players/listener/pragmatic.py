@@ -61,11 +61,15 @@ class Pragmatic(Weights, Spymaster):
 
     def ranked(self, board: Board, number: int | None, clues: Sequence[str], context: Context) -> list[Proposal]:
         """These normalised clues, best first, each with its best number and its likeliest targets."""
-        meanings, wanted = meanings_of(context), marked(board.words, board.targets or board.team)
-        appeals, support = self._appeals(board, clues, meanings), self.support * evidence.between(meanings, board.words)
-        (fixed, most), worth = self._sizes(board, number), self._worth(board)
+        meanings = meanings_of(context)
+        wanted = marked(board.words, board.targets or board.team)
+        appeals = self._appeals(board, clues, meanings)
+        support = self.support * evidence.between(meanings, board.words)
+        fixed, most = self._sizes(board, number)
+        worth = self._worth(board)
         # In a study every guess is made. A free number is for a game, where the first miss ends the turn.
-        goes_on, proposals = None if fixed else wanted, []
+        goes_on = None if fixed else wanted
+        proposals = []
         for column, clue in enumerate(clues):
             chances = np.mean(
                 [Choices(appeal[:, column], support).by_guess(most, goes_on, _PATHS) for appeal in appeals], axis=0
@@ -99,12 +103,14 @@ class Pragmatic(Weights, Spymaster):
 
     def _roughly(self, board: Board, number: int | None, clues: Sequence[str], appeals: Sequence[Matrix]) -> Matrix:
         """Each clue's score, if each earlier guess took the likeliest team word and lent no support."""
-        (fixed, most), wanted = self._sizes(board, number), marked(board.words, board.targets or board.team)
+        fixed, most = self._sizes(board, number)
+        wanted = marked(board.words, board.targets or board.team)
         gains = np.zeros((most, len(clues)), np.float32)
         for appeal in appeals:
             odds = np.exp(np.maximum(appeal - appeal.max(axis=0), -50))
             team, others = descending(odds[wanted]), odds[~wanted]
-            rest, loss = others.sum(axis=0), (self._worth(board)[~wanted, None].astype(np.float32) * others).sum(axis=0)
+            rest = others.sum(axis=0)
+            loss = (self._worth(board)[~wanted, None].astype(np.float32) * others).sum(axis=0)
             reached = np.ones_like(rest)
             for guess in range(most):
                 ours = team[guess:].sum(axis=0)

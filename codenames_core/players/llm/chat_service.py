@@ -46,7 +46,8 @@ class ChatService:
                 with suppress(FileNotFoundError, ValueError):
                     return dict(json.loads(path.read_bytes()))
                 with path.open("w", encoding="utf-8") as file:  # opened first: never pay for what cannot be kept
-                    json.dump(found := self._ask(messages), file)
+                    found = self._ask(messages)
+                    json.dump(found, file)
                     file.flush()
                     os.fsync(file.fileno())
                 return found

@@ -63,7 +63,8 @@ class LanguageModel(Player):
                 whole = service.reply(messages, context.seed)
             except RefusedError as error:
                 raise NoMoveError(str(error), record) from None
-            replies.append(reply := {**whole, "reply": _ending(whole["reply"])})
+            reply = {**whole, "reply": _ending(whole["reply"])}
+            replies.append(reply)
             try:
                 return read(whole["reply"]), record
             except BadReplyError as error:
@@ -94,7 +95,8 @@ def checked_prompt(prompt: str, needed: tuple[str, ...], others: tuple[str, ...]
 
 def objects_in(reply: str, key: str) -> Iterator[Mapping[str, Any]]:
     """The JSON objects with this key, wherever they stand among prose or code fences, but not in the reasoning."""
-    reply, decoder = reply.rpartition("</think>")[2].partition("<think>")[0], json.JSONDecoder()
+    reply = reply.rpartition("</think>")[2].partition("<think>")[0]
+    decoder = json.JSONDecoder()
     for brace in re.finditer(r"\{", reply):
         with suppress(ValueError, RecursionError):
             found = {name.lower(): value for name, value in decoder.raw_decode(reply, brace.start())[0].items()}

@@ -28,8 +28,9 @@ def _setting(name: str) -> str:
 
 def checked_url(url: str) -> str:
     """Without its last slash. The message never repeats the address, which may hold a key."""
+    url = url.strip().rstrip("/")
     try:
-        parts = urlsplit(url := url.strip().rstrip("/"))
+        parts = urlsplit(url)
         plain = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0 and url.isprintable()
     except ValueError:
         plain = False
@@ -47,7 +48,9 @@ def default_url() -> str:
 
 def key_for(url: str) -> str:
     for url_name, key_name, otherwise in _PAIRS:
-        if (key := _setting(key_name)) and (key_url := _setting(url_name) or otherwise) and checked_url(key_url) == url:
+        key = _setting(key_name)
+        key_url = _setting(url_name) or otherwise
+        if key and key_url and checked_url(key_url) == url:
             if not (key.isascii() and key.isprintable()):
                 raise LabError(f"{key_name} holds a character that no key has. Copy it again.")
             return key
@@ -61,7 +64,8 @@ def advice(url: str) -> str:
 def without_keys(text: str) -> str:
     """Some servers repeat the key in their errors. One too short to be a secret, like 'ollama', may be a word."""
     for _, key_name, _ in _PAIRS:
-        if len(key := _setting(key_name)) >= 8:
+        key = _setting(key_name)
+        if len(key) >= 8:
             for form in (key, key.replace("/", "\\/"), quote(key, safe="")):
                 text = text.replace(form, "[key]")
     return text

@@ -81,16 +81,20 @@ class LanguageModelSpymaster(LanguageModel, Spymaster):
     def _checked(self, found: Mapping[str, Any], board: Board, wanted: int | None, context: Context) -> Proposal:
         if not isinstance(found["clue"], str):
             raise BadReplyError('"clue" must be one word.')
-        if fault := why_not(word := normalise(found["clue"]), board, context):
+        word = normalise(found["clue"])
+        if fault := why_not(word, board, context):
             raise BadReplyError(fault)
         if self.candidates > 1 and context.space.unknown([word]):
             raise BadReplyError(f"{word.upper()} is too rare a word.")
         return Proposal(word, words_in(found, "targets", board.targets or board.team, wanted))
 
     def _prompt(self, board: Board, wanted: int | None) -> str:
-        owners = ("team", "opponent", "neutral", "assassin")
-        key = {owner: listed(sorted(w for w in board.words if board.owner(w) == owner)) or "none" for owner in owners}
-        targets = listed(board.targets) or f"{f'exactly {wanted}' if wanted else 'one or more'} of your team's words"
+        key = {}
+        for owner in ("team", "opponent", "neutral", "assassin"):
+            words = sorted(word for word in board.words if board.owner(word) == owner)
+            key[owner] = listed(words) or "none"
+        how_many = f"exactly {wanted}" if wanted else "one or more"
+        targets = listed(board.targets) or f"{how_many} of your team's words"
         form = _ONE if self.candidates == 1 else f"a list of {self.candidates} different clues, each as {_ONE}"
         task = Template(self.prompt or PROMPT).safe_substitute(key)
         return f"{task}\nThe targets must be {targets}.\nReply with JSON alone: {form}"
