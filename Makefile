@@ -1,17 +1,23 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-lowest lint
+.PHONY: run test test-slow test-lowest lint
+
+# Tests that need a browser, the default vectors, the reference data or a fresh install.
+SLOW := browser or model or reference or install
 
 run: .venv/.run
 	$(BIN)/codenames-lab serve $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 2 -m "not llm and not ($(SLOW))" $(ARGS)
+
+test-slow: .venv/.dev
+	$(BIN)/pytest -m "not llm and ($(SLOW))" $(ARGS)
 
 # With every dependency at the lowest version that we allow. Of the browser tests, the whole job is run.
 test-lowest: .venv-lowest/.dev
-	.venv-lowest/bin/pytest -m "not llm and not install" -k "not browser or whole_study" $(ARGS)
+	.venv-lowest/bin/pytest -n 2 -m "not llm and not install" -k "not browser or whole_study" $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

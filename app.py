@@ -11,10 +11,13 @@ from starlette.middleware import Middleware
 
 from codenames_core.errors import LabError
 from codenames_core.resources import default_database
-from codenames_core.runtime import hang_up
-from codenames_core.web import gate, server
+from codenames_core.runtime import hang_up, tuning
+from codenames_core.web import channel, server, signing_in
 from codenames_core.web.compression import CompressedAssets
-from pages import navigation, participant, tuning
+from codenames_core.web.gate import Gate
+from codenames_core.web.host_config import HostConfig
+from codenames_core.web.links import Links
+from pages import navigation, participant
 
 PASSWORD = "CODENAMES_LAB_PASSWORD"
 BASE = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
@@ -47,9 +50,11 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 app = st.App(
     main,
     lifespan=lifespan,
-    routes=gate.routes(BASE),
+    routes=[channel.route(BASE), *signing_in.routes(BASE)],
     middleware=[
-        Middleware(gate.Gate, base=BASE),
+        Middleware(Gate, base=BASE),
+        Middleware(Links, base=BASE),
+        Middleware(HostConfig, base=BASE),
         Middleware(CompressedAssets, base=BASE, folder=Path(st.__file__).parent / "static"),
     ],
     on_script_error=navigation.hide_error,

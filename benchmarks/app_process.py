@@ -23,11 +23,11 @@ class App:
 
     def start(self):
         """On a free port, and after a restart on the same one."""
-        own = {"CODENAMES_LAB_DB": str(self.database), "STREAMLIT_SERVER_PORT": str(self.port)}
+        place = {"CODENAMES_LAB_DB": str(self.database), "STREAMLIT_SERVER_PORT": str(self.port)}
         self.process = subprocess.Popen(
             [*self.command, *self.flags],
             cwd=self.cwd,
-            env={**os.environ, **own, **self.env},
+            env={**os.environ, **place, **self.env},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",

@@ -17,16 +17,17 @@ import time
 from app_process import App
 from load import prepare
 from playwright.sync_api import sync_playwright
-from socket_client import Session
+from socket_client import Participant, reply_to
 
 LINE = {"offline": False, "latency": 40, "downloadThroughput": 10e6 / 8, "uploadThroughput": 10e6 / 8}
 
 
 async def reach_first_board(port, query):
-    async with Session(port, query) as session:
-        screen = await session.run()
-        while "progress" not in screen:
-            screen = await session.run({"step": screen["step"], "agree": True, "picks": screen.get("words", [])[:2]})
+    participant = Participant(port, query)
+    screen = await participant.arrive()
+    while "progress" not in screen:
+        screen = await participant.send(reply_to(screen, screen.get("words", [])[:2]))
+    await participant.leave()
 
 
 def cold_load(browser, url, selector):
@@ -53,7 +54,7 @@ def main():
         app = App(folder)
         query = prepare(app.database, 10, 0)
         with app:
-            asyncio.run(reach_first_board(app.port, f"{query}&pid=back"))
+            asyncio.run(reach_first_board(app.port, f"{query}&PROLIFIC_PID=back"))
             with sync_playwright() as playwright:
                 path = shutil.which(os.environ.get("CHROMIUM", "chromium"))
                 browser = playwright.chromium.launch(
@@ -61,11 +62,11 @@ def main():
                 )
                 times = {
                     "consent": [cold_load(browser, f"{app.url}?{query}", "button") for _ in runs],
-                    "board": [cold_load(browser, f"{app.url}?{query}&pid=back", ".board") for _ in runs],
+                    "board": [cold_load(browser, f"{app.url}?{query}&PROLIFIC_PID=back", ".board") for _ in runs],
                 }
     print(
         json.dumps(
-            {f"{name}_s": {"median": statistics.median(own), "slowest": max(own)} for name, own in times.items()}
+            {f"{name}_s": {"median": statistics.median(loads), "slowest": max(loads)} for name, loads in times.items()}
         )
     )
 

@@ -1,28 +1,37 @@
-"""A browser's side of Streamlit's websocket, as far as the load benchmark needs it."""
+"""What a browser does on the wire, as far as the benchmarks and tests need it. It talks only to this machine."""
 
+import asyncio
 import json
 
 import websockets
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
+QUIET_SECONDS = 5  # as in pages/participant/channel.js
 
-class Session:
-    """Talks only to a port on this machine."""
+
+def connect(port, path, **options):
+    url = f"ws://127.0.0.1:{port}{path}"
+    return websockets.connect(url, max_size=None, open_timeout=300, ping_interval=None, proxy=None, **options)
+
+
+async def fetch(port, path):
+    """The whole response to a GET, headers included."""
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    headers = f"Host: 127.0.0.1:{port}\r\nAccept-Encoding: gzip\r\nConnection: close"
+    writer.write(f"GET {path} HTTP/1.1\r\n{headers}\r\n\r\n".encode())
+    response = await reader.read()
+    writer.close()
+    return response.decode(errors="replace")
+
+
+class Page:
+    """A Streamlit session."""
 
     def __init__(self, port, query="", page="", cookie=None):
-        self._connecting = websockets.connect(
-            f"ws://127.0.0.1:{port}/_stcore/stream",
-            subprotocols=["streamlit"],
-            additional_headers={"Cookie": cookie} if cookie else None,
-            max_size=None,
-            open_timeout=120,
-            ping_interval=None,
-            proxy=None,
-        )
+        headers = {"Cookie": cookie} if cookie else None
+        self._connecting = connect(port, "/_stcore/stream", subprotocols=["streamlit"], additional_headers=headers)
         self._query, self._page = query, page
-        self._component = self._fragment = self.screen = None
-        self.elements = set()
 
     async def __aenter__(self):
         self._socket = await self._connecting
@@ -31,24 +40,60 @@ class Session:
     async def __aexit__(self, *_):
         await self._socket.close()
 
-    async def run(self, reply=None):
-        """Run the page, or send the component's reply to its fragment. Returns when the run has finished."""
-        message = BackMsg()
-        state = message.rerun_script
-        state.query_string, state.page_name = self._query, self._page
-        if reply:
-            state.fragment_id = self._fragment
-            trigger = state.widget_states.widgets.add(id=f"$$STREAMLIT_INTERNAL_KEY_{self._component}__events")
-            trigger.json_trigger_value = json.dumps([{"event": "reply", "value": reply}])
+    async def run(self):
+        """The last element of each kind that the run drew."""
+        message, elements = BackMsg(), {}
+        message.rerun_script.query_string = self._query
+        message.rerun_script.page_name = self._page
         await self._socket.send(message.SerializeToString())
         while True:
             received = ForwardMsg.FromString(await self._socket.recv())
             if received.WhichOneof("type") == "script_finished":
                 if received.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
-                    return self.screen
+                    return elements
             elif kind := received.delta.new_element.WhichOneof("type"):
-                self.elements.add(kind)
-                if kind == "bidi_component" and received.delta.fragment_id:
-                    component = received.delta.new_element.bidi_component
-                    self._component, self._fragment = component.id, received.delta.fragment_id
-                    self.screen = json.loads(component.bytes)
+                elements[kind] = getattr(received.delta.new_element, kind)
+
+
+async def ticket_for(port, query, cookie=None):
+    async with Page(port, query, cookie=cookie) as page:
+        elements = await page.run()
+    return json.loads(elements["bidi_component"].bytes)["ticket"]
+
+
+class Participant:
+    """Loads the page, but not its static files, and then answers on the channel."""
+
+    def __init__(self, port, query):
+        self._port, self._query = port, query
+
+    async def arrive(self):
+        for path in (f"/?{self._query}", "/_stcore/health", "/_stcore/host-config"):
+            await fetch(self._port, path)
+        ticket = await ticket_for(self._port, self._query)
+        self._socket = await connect(self._port, "/channel")
+        return await self.send({"ticket": ticket, "known": True})
+
+    async def send(self, reply):
+        await self._socket.send(json.dumps(reply))
+        while (text := await self._socket.recv()) == "pong":
+            pass
+        return json.loads(text)
+
+    async def think(self, seconds):
+        while seconds > QUIET_SECONDS:
+            await asyncio.sleep(QUIET_SECONDS)
+            await self._socket.send("ping")
+            seconds -= QUIET_SECONDS
+        await asyncio.sleep(seconds)
+
+    async def leave(self):
+        await self._socket.close()
+
+
+def reply_to(screen, picks):
+    """What takes someone on from a screen of a default study."""
+    reply = {"step": screen["step"], "nonce": "scripted", "seconds": 5.0, "flags": []}
+    if screen["kind"] == "consent":
+        return {**reply, "agree": True}
+    return {**reply, "picks": picks, "pick_seconds": [1.0] * len(picks)} if picks else reply

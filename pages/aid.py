@@ -97,7 +97,7 @@ def _choices() -> tuple[list[str], int | None, int, Context]:
             position = st.session_state["aid"] = replace(position, side=side, targets=())
         number = st.selectbox(
             "Number",
-            range(len(position.own) + 1),
+            range(len(position.team_words) + 1),
             format_func=lambda n: str(n or "Any"),
             key="aid-number",
             disabled=bool(position.targets),
@@ -128,7 +128,7 @@ def _board() -> Position:
 
     position: Position = st.session_state["aid"]
     board = position.board
-    team_words = position.own
+    team_words = position.team_words
     drawn = [
         cards.Card(
             word,

@@ -7,7 +7,7 @@ import streamlit as st
 
 from codenames_core import limits
 from codenames_core.app_api import AppStudy
-from codenames_core.flow import wording
+from codenames_core.flow.steps import consent, instructions
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.questions import questions_from_text, questions_to_text
 from codenames_core.study import cautions
@@ -94,9 +94,9 @@ def _texts(study: AppStudy, loaded: Loaded) -> None:
     form = Form("Design, Texts")
     blank = protocol.model_copy(update={"texts": type(protocol.texts)()})
     fields = {
-        "consent": ("Consent", wording.CONSENT, False),
-        "instructions": ("Instructions for guessers", wording.instructions(blank, "guesser"), fixed),
-        "giver_instructions": ("Instructions for clue-givers", wording.instructions(blank, "giver"), fixed),
+        "consent": ("Consent", consent.SAMPLE, False),
+        "instructions": ("Instructions for guessers", instructions.text_for(blank, "guesser"), fixed),
+        "giver_instructions": ("Instructions for clue-givers", instructions.text_for(blank, "giver"), fixed),
         "debrief": ("Debrief, shown at the end", "", False),
     }
     if not protocol.crowd_conditions:

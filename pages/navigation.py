@@ -80,7 +80,7 @@ def show() -> None:
 def hide_error(error: Exception) -> bool:
     """Nobody is shown a raw error; Streamlit logs it."""
     if participant.is_requested():
-        participant.show_trouble(error)
+        participant.show_trouble()
     else:
         text.notice("error", "Something went wrong. Reload to see how things stand; the server's terminal shows why.")
     return True

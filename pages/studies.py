@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from codenames_core import limits
-from codenames_core.app_api import AppLab, StudyRow, store_import
+from codenames_core.app_api import AppLab, StudyRow
 from codenames_core.errors import BadRowsError, LabError, count
 from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
@@ -120,7 +120,7 @@ def _from_answers(lab: AppLab) -> None:
             raise BadRowsError(read.reading.skipped)
         with st.spinner("Storing the answers"):
             actions.carry_out(
-                partial(forms.with_plain_errors, partial(store_import, lab, read, name), _LABELS),
+                partial(forms.with_plain_errors, partial(lab.store_import, read, name), _LABELS),
                 lambda imported: " ".join(imported.messages()),
                 then_page="results",
                 then_study=lambda imported: imported.study.id,

@@ -9,6 +9,7 @@ from random import Random
 
 from benchmarks.app_process import COMMAND
 from codenames_core.flow.visit import Visit
+from codenames_core.recruiting.recruiters import LINK_PARAMETERS
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
@@ -74,12 +75,18 @@ def opened(lab, boards=4, **sections):
 class Bot:
     def __init__(self, study, name="someone", role="guesser", query=None, **options):
         self.name = name
-        self.visit = Visit(study.db, study.id, role, query or {"pid": name}, rng=Random(name), **options)
+        link = {LINK_PARAMETERS[role]: study.load().link_for(role), **(query or {"pid": name})}
+        self.enter(Visit(study.db, link, rng=Random(name), **options))
+
+    def enter(self, visit):
+        self.visit = visit
         self.picked = []
+        self.trouble = None
+        visit.arrive()
 
     @property
     def screen(self):
-        return self.visit.screen()
+        return {**self.visit.screen(), "trouble": self.trouble}
 
     def message(self, **changes):
         """A valid reply to the screen in view."""
@@ -90,11 +97,11 @@ class Bot:
         elif screen["kind"] in ("instructions", "questionnaire"):
             reply["choices"] = [0 if question["options"] else "fine" for question in screen["questions"]]
         elif screen["kind"] == "pick":
-            told = [word for word in screen["words"] if word.upper() in screen.get("order", "").strip(".").split()]
+            told = [word for word in screen["words"] if {"word": word.upper()} in screen.get("order", ())]
             reply["picks"] = told or screen["words"][: screen["min"]]
             reply["pick_seconds"] = [1.0] * len(reply["picks"])
         elif screen["kind"] == "clue":
-            team = [word for word, role in zip(screen["words"], screen["roles"], strict=True) if role == "team"]
+            team = [word for word, owner in zip(screen["words"], screen["owners"], strict=True) if owner == "team"]
             reply |= {"picks": screen["assigned"] or team[: screen["min"]], "clue": f"zz{self.name}"}
         return {**reply, **changes}
 
@@ -102,7 +109,7 @@ class Bot:
         message = self.message(**changes)
         if self.on_trial:
             self.picked.append(message["picks"])
-        self.visit.reply(message)
+        self.trouble = self.visit.reply(message).get("trouble")
         return self.screen
 
     @property

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from codenames_core.flow.assignment import Slot, assign
 from codenames_core.flow.preview import preview
+from codenames_core.store.database import Database
 from tests.helpers import Bot, opened
 
 
@@ -67,7 +68,7 @@ def test_a_dropouts_place_is_released_and_if_they_finish_late_they_are_kept_and_
 def test_previews_models_and_excluded_people_hold_no_place(lab):
     study = opened(lab, guessing={"quota": 1}, analysis={"model_guesser": "random"})
     looking = Bot(study, "looking")
-    looking.visit = preview(lab.db, study.id, "guesser")
+    looking.enter(preview(lab.db, study.id, "guesser", Database(None)))
     looking.finish()
     study.run_model_guesser()
     assert [Bot(study, name).finish()["step"] for name in "abc"] == ["exit:completed", "exit:completed", "exit:full"]

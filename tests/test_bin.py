@@ -43,10 +43,12 @@ def test_emptying_the_bin_leaves_no_byte_and_shrinks_the_file(tmp_path):
     with Lab() as lab:
         kept = opened(lab)
         Bot(kept).finish()
+        without_it = lab.backup("elsewhere").stat().st_size
         imported(lab, people=20_000).delete()
     size = (tmp_path / "codenames.duckdb").stat().st_size
     assert files_holding("person-", "remark-")
     with Lab() as lab:
         lab.empty_bin()
-        assert files_holding("person-", "remark-") == [] and (tmp_path / "codenames.duckdb").stat().st_size < size / 1.5
+        assert files_holding("person-", "remark-") == []
+        assert (tmp_path / "codenames.duckdb").stat().st_size <= without_it < size
         assert lab.bin() == [] and len(lab.study("study").answers()) == 4

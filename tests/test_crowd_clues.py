@@ -10,9 +10,9 @@ def test_a_giver_sees_the_key_and_is_told_why_a_clue_is_illegal(lab):
     study = collecting(lab)
     giver = Bot(study, "g", "giver").start()
     screen = giver.screen
-    assert screen["roles"].count("team") == 9
+    assert screen["owners"].count("team") == 9
     assert "is on the board" in giver.send(clue=screen["words"][0])["trouble"]["text"]
-    assassin = screen["words"][screen["roles"].index("assassin")]
+    assassin = screen["words"][screen["owners"].index("assassin")]
     assert "not among the team" in giver.send(picks=[giver.message()["picks"][0], assassin])["trouble"]["text"]
     assert study.clues().empty
     assert giver.finish()["step"] == "exit:completed" and list(study.clues()["status"]) == ["pending"] * 3
@@ -23,7 +23,7 @@ def test_assigned_targets_cannot_be_swapped(lab):
     screen = giver.screen
     others = [
         w
-        for w, role in zip(screen["words"], screen["roles"], strict=True)
+        for w, role in zip(screen["words"], screen["owners"], strict=True)
         if role == "team" and w not in screen["assigned"]
     ]
     assert "this board's targets are" in giver.send(picks=others[:2])["trouble"]["text"]

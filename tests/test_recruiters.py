@@ -3,7 +3,7 @@ import pytest
 from codenames_core import LabError
 from codenames_core.recruiting import checklist
 from codenames_core.store.studies import by_link
-from tests.helpers import Bot, draft, opened
+from tests.helpers import Bot, approve_and_open, collecting, draft, opened
 
 CODES = {name: name.upper() for name in ("completed", "no_consent", "screened_out", "failed_checks", "full", "closed")}
 CHECK = {"text": "How many?", "options": ["Two", "Nine"], "answer": "Two"}
@@ -110,3 +110,44 @@ def test_the_checklist_names_what_is_missing_until_it_is_there(lab):
         lab.configure(public_address="example.org")
     lab.configure(public_address="https://example.org")
     assert to_do(opened(lab, texts={"consent": "Ours"}, recruiting={"recruiter": "prolific", "codes": CODES})) == ""
+
+
+@pytest.mark.parametrize(
+    ("recruiter", "parameter", "home"),
+    [
+        ("prolific", "PROLIFIC_PID", "https://app.prolific.com/"),
+        ("connect", "participantId", "https://connect.cloudresearch.com/"),
+        ("sona", "survey_code", "https://uni.sona-systems.com/"),
+        ("mturk", "workerId", "https://worker.mturk.com/"),
+    ],
+)
+def test_whoever_is_turned_away_has_a_way_back_even_where_no_code_is_set(lab, recruiter, parameter, home):
+    recruiting = {"recruiter": recruiter, "redirects": {"completed": SONA}}
+    study = collecting(lab, sections={"recruiting": recruiting, "giver_recruiting": recruiting})
+
+    def arrive(name, role="guesser"):
+        return Bot(study, name, role, query={parameter: name})
+
+    arrive("giver", "giver").finish()
+    ends = [arrive("early").screen]
+    study.set_status("draft")
+    ends.append(arrive("late", "giver").screen)
+    approve_and_open(study)
+    ends += [arrive("later", "giver").screen, arrive("giver").screen]
+    stopped = arrive("stopped").start()
+    study.set_status("paused")
+    ends.append(arrive("paused").screen)
+    study.set_status("closed")
+    ends.append(stopped.screen)
+    reasons = ["not_open", "not_collecting", "closed", "key_seen", "paused", "stopped"]
+    assert [end["step"] for end in ends] == [f"exit:{reason}" for reason in reasons]
+    assert {end["back"]["url"] for end in ends} == {home}
+    assert all(("Please return the" in end["text"]) == (recruiter in ("prolific", "mturk")) for end in ends)
+
+
+def test_someone_too_early_gets_the_code_for_a_closed_study_and_a_dead_link_leads_home(lab):
+    study = draft(lab, recruiting={"recruiter": "prolific", "codes": CODES})
+    early = Bot(study, query={"PROLIFIC_PID": "p"})
+    assert (early.screen["code"], early.screen["back"]["url"][-9:]) == ("CLOSED", "cc=CLOSED")
+    study.delete()
+    assert early.screen["back"]["url"] == "https://app.prolific.com/"

@@ -7,6 +7,7 @@ from codenames_core.flow.preview import preview
 from codenames_core.progress import in_this_process
 from codenames_core.resources import shipped_words
 from codenames_core.runtime import worker
+from codenames_core.store.database import Database
 from tests.helpers import TYPED, Bot, clue_everything, draft, opened
 from tests.vectors import write_vectors
 
@@ -152,7 +153,8 @@ def test_a_clone_has_the_boards_and_clues_but_not_the_answers_link_or_codes(lab)
 def test_a_preview_goes_through_the_study_and_writes_nothing(lab):
     study = clue_everything(draft(lab, recruiting={"recruiter": "prolific", "codes": {"completed": "REAL"}}))
     bot = Bot(study)
-    version, bot.visit = lab.db.version, preview(lab.db, study.id, "guesser")
+    version = lab.db.version
+    bot.enter(preview(lab.db, study.id, "guesser", Database(None)))
     end = bot.finish()
     assert (len(bot.picked), end["code"], end["back"], lab.db.version) == (4, "PREVIEW", None, version)
 

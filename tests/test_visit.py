@@ -36,6 +36,8 @@ def test_the_screen_is_the_same_whatever_the_key_targets_or_condition(lab):
     bot = Bot(study).start()
     screen = bot.screen
     bot.send()
+    texts = {name: screen.pop(name) for name in ("boardTexts", "clueLabel", "task", "undo", "submit")}
+    assert texts == {name: bot.screen[name] for name in texts}  # the next board's are the same
     assert set(screen) == {"kind", "step", "words", "min", "max", "clue", "number", "progress", "trouble"}
     assert "|".join(screen["words"]) == study.answers()["shown"][0] != study.answers()["words"][0]
     assert screen["clue"].isupper() and "mine" not in json.dumps(screen["step"])
@@ -146,3 +148,18 @@ def test_concurrent_guessers_lose_nothing_and_fill_evenly(lab):
     stored = study.answers()
     assert sorted(stored.groupby("participant")["guesses"].agg(list)) == sorted(sent)
     assert set(Counter(stored["clue"]).values()) == {12}
+
+
+def test_someone_stopped_by_closing_is_recorded_as_that_and_their_answers_do_not_count(lab, wait):
+    study = opened(lab)
+    Bot(study, "finished").finish()
+    Bot(study, "dropped").start()
+    wait(20)
+    Bot(study, "stopped").start().send()
+    study.set_status("closed")
+    wait(20)
+    assert list(study.participants()["state"]) == ["completed", "dropped", "closed"]
+    assert list(study.recruiter_ids()["code"])[1:] == ["", Bot(study, "stopped").screen["code"]]
+    study.export("closed.zip")
+    for either in (study, lab.import_answers("closed.zip", name="copy").study):
+        assert (either.results().answers, either.results().excluded) == (4, {"unfinished": 1})

@@ -50,6 +50,9 @@ class AppLab(Lab):
         """What `store_import` would store, with the rows that cannot be used listed as skipped."""
         return self._read_import(file, skip_bad_rows=True)
 
+    def store_import(self, file: StudyFile, name: str) -> Imported:
+        return self._store_import(file, name)
+
     def bin_rows(self) -> list[StudyRow]:
         return studies.in_bin(self.db)
 
@@ -96,8 +99,3 @@ class AppLab(Lab):
 
     def holders_of_erased_people(self) -> scrubbing.Holders:
         return scrubbing.holders(self.db)
-
-
-def store_import(lab: Lab, file: StudyFile, name: str) -> Imported:
-    """The second half of `Lab.import_answers`, for a file that has been read already."""
-    return lab._store_import(file, name)

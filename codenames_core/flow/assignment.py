@@ -37,11 +37,11 @@ def assign(slots: Sequence[Slot], boards: int | None, between: bool, rng: Random
     for slot in slots:
         by_board[slot.board].append(slot)
     neediest = sorted(by_board.values(), key=_need)[:boards]
-    options = [[slot for slot in own if slot.fill == min(s.fill for s in own)] for own in neediest]
+    options = [_emptiest(on_board) for on_board in neediest]
 
     chosen: list[Slot] = []
     given: Counter[str] = Counter()
-    for choices in sorted(options, key=lambda own: len({slot.condition for slot in own})):
+    for choices in sorted(options, key=lambda choices: len({slot.condition for slot in choices})):
         chosen.append(min(choices, key=lambda slot: given[slot.condition]))
         given[chosen[-1].condition] += 1
     return rng.sample(chosen, len(chosen))
@@ -49,5 +49,10 @@ def assign(slots: Sequence[Slot], boards: int | None, between: bool, rng: Random
 
 def _need(slots: Sequence[Slot]) -> tuple[int, int]:
     """Sorts first the group with the emptiest slot, and then the one with most such slots."""
+    emptiest = _emptiest(slots)
+    return emptiest[0].fill, -len(emptiest)
+
+
+def _emptiest(slots: Sequence[Slot]) -> list[Slot]:
     least = min(slot.fill for slot in slots)
-    return least, -sum(slot.fill == least for slot in slots)
+    return [slot for slot in slots if slot.fill == least]

@@ -4,10 +4,11 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from codenames_core import clock
+from codenames_core.flow import tally
 from codenames_core.flow.assignment import Slot
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Protocol
-from codenames_core.store import boards, participants
+from codenames_core.store import boards, clues, participants
 from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
 
@@ -17,10 +18,10 @@ def active_since(protocol: Protocol) -> datetime:
     return clock.now() - timedelta(minutes=protocol.guessing.idle_minutes)
 
 
-def slots(db: Database, study: Loaded, role: Role) -> list[Slot]:
+def _slots(db: Database, study: Loaded, role: Role) -> list[Slot]:
     since = active_since(study.protocol)
     if role == "guesser":
-        return [Slot(*row) for row in participants.guesser_places(db, study.id, since)]
+        return tally.kept(db, study.id, since)
     filled = participants.giver_places(db, study.id, since)
     return [
         Slot(None, board, condition, *filled.get((board, condition), (0, 0)))
@@ -33,12 +34,23 @@ def quota(protocol: Protocol, role: Role) -> int | None:
     return protocol.guessing.quota if role == "guesser" else protocol.clues.per_board
 
 
+def is_admitting(study: Loaded, role: Role) -> bool:
+    return study.status == ("collecting" if role == "giver" else "open")
+
+
+def has_room(db: Database, study: Loaded, role: Role, identities: Collection[str]) -> bool:
+    """Whether `open_to` would offer anything. Without a quota, that needs no counting of places."""
+    if quota(study.protocol, role) is None and not participants.keys_shown(db, identities):
+        return clues.any_approved(db, study.id)
+    return bool(open_to(db, study, role, identities))
+
+
 def open_to(db: Database, study: Loaded, role: Role, identities: Collection[str]) -> list[Slot]:
     """The slots that one newcomer may be given; none if the study has no place for them.
 
     Nobody guesses on a board whose key they have been shown, in this study or any other.
     """
-    offered = slots(db, study, role)
+    offered = _slots(db, study, role)
     if role == "guesser" and (seen := participants.keys_shown(db, identities)):
         words = boards.words_of(db, study.id)
         offered = [slot for slot in offered if frozenset(words[slot.board]) not in seen]

@@ -6,13 +6,14 @@ from codenames_core.errors import LabError
 from codenames_core.flow.visit import Visit
 from codenames_core.protocol import loaded
 from codenames_core.protocol.file import changed
+from codenames_core.recruiting.recruiters import LINK_PARAMETERS, VISIT_PARAMETER
 from codenames_core.store import boards, clues, studies
 from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
 
 
-def preview(db: Database, study: int, role: Role) -> Visit:
-    """A guesser's preview shows whichever boards have a clue so far."""
+def preview(db: Database, study: int, role: Role, scratch: Database) -> Visit:
+    """The copy goes into `scratch`. A guesser's preview shows whichever boards have a clue so far."""
     original = loaded.load(db, study)
     approved = clues.approved(db, study) if role == "guesser" else []
     if role == "guesser" and not approved:
@@ -20,10 +21,10 @@ def preview(db: Database, study: int, role: Role) -> Visit:
     # A preview must not be able to submit anything to a recruiter.
     unlinked = {"recruiter": "link", "codes": {"completed": "PREVIEW"}, "redirects": {}}
     protocol = changed(original.protocol, {"recruiting": unlinked, "giver_recruiting": unlinked})
-    scratch = Database(None)
     status: studies.Status = "open" if role == "guesser" else "collecting"
     copy = studies.add(scratch, original.name, "collected", status, protocol.model_dump_json())
     old = boards.of_study(db, study)
     new = dict(zip(old, boards.add(scratch, copy, list(old.values())), strict=True))
     clues.add(scratch, copy, [replace(row, board=new[row.board]) for row in approved])
-    return Visit(scratch, copy, role, {"visit": "preview"}, origin="preview")
+    query = {LINK_PARAMETERS[role]: studies.get(scratch, copy).link_for(role), VISIT_PARAMETER: "preview"}
+    return Visit(scratch, query, origin="preview")

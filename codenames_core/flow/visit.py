@@ -1,256 +1,213 @@
-"""One participant's way through a study. Progress lives in the database, so any number of tabs agree."""
+"""One browser tab's way through a study. Progress lives in the database, so any number of tabs agree."""
 
-import json
 import logging
-import secrets
 from collections.abc import Collection, Mapping
-from dataclasses import replace
+from datetime import datetime
 from random import Random, SystemRandom
-from typing import cast
 
 from pydantic import ValidationError
 
 from codenames_core import clock
 from codenames_core.errors import LabError
-from codenames_core.flow import exclusion_rules, places, plan, screens, wording
-from codenames_core.flow.assignment import assign
-from codenames_core.flow.recording import Recorder
-from codenames_core.flow.replies import Reply
-from codenames_core.flow.screens import Screen
+from codenames_core.flow import admission, exclusion_rules, places, screens, tally
+from codenames_core.flow.step_kind import Exit, Moment, Next, Screen
+from codenames_core.flow.steps import instructions, kinds
+from codenames_core.language import messages
 from codenames_core.protocol import loaded
-from codenames_core.protocol.model import Exclusions, Outcome
-from codenames_core.recruiting.recruiters import read_arrival
-from codenames_core.store import boards, erased_people, participants
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.protocol.model import Exclusions
+from codenames_core.recruiting import recruiters
+from codenames_core.store import participants, studies
 from codenames_core.store.connection import StoreError
 from codenames_core.store.database import Database
-from codenames_core.store.participants import Role, Standing, Step
-from codenames_core.store.studies import StudyGoneError
+from codenames_core.store.participants import Participant, Step
 
 _log = logging.getLogger(__name__)
-_ADMITTING = {"guesser": "open", "giver": "collecting"}
-_UNMISTAKABLE = "ACDEFGHJKLMNPQRTUVWXY34679"
 
 
 class Visit:
-    """`screen()` says what to show, and `reply()` takes what the browser sends back.
+    """`query` is that of the link. `also_known_as` are identities under which the same browser has given clues.
 
-    `also_known_as` are identities under which the same browser has given clues.
+    Unless `is_known_tab`, someone who finds a plain link's visit already begun is asked whether it is theirs.
+    Each method that returns a screen is one transaction.
     """
 
     def __init__(
         self,
         db: Database,
-        study: int,
-        role: Role,
         query: Mapping[str, str],
         *,
         also_known_as: Collection[str] = (),
+        is_known_tab: bool = True,
         origin: str = "human",
         rng: Random | None = None,
     ) -> None:
-        self._db, self._role, self._origin = db, role, origin
+        self.participant: int | None = None
+        self._db = db
+        self._query = query
+        self._also_known_as = also_known_as
+        self._is_known_tab = is_known_tab
+        self._origin = origin
         self._rng = rng or SystemRandom()
-        self._study = loaded.load(db, study)
-        self._arrival = read_arrival(self._study.protocol.recruiting_for(role).recruiter, query)
-        self._identities = [self._arrival.identity, *also_known_as]
+        self._role = recruiters.role_in(query)
+        self._arrival = recruiters.read_arrival("link", query)
+        self._study_id: int | None = None
         self._steps: list[Step] = []
-        self._steps_drawn: object = None
-        self._trouble: dict[str, object] | None = None
-        self._just_reached: Standing | None = None
-        self._last: Screen = screens.notice(*wording.TROUBLE)
-        self._participant = self._arrive()
+        self._steps_drawn_at: datetime | None = None
+        self._shown_for: object = None
+
+    def arrive(self) -> Screen:
+        with self._db.transaction():
+            token = self._query.get(recruiters.LINK_PARAMETERS[self._role], "")
+            row = studies.by_link(self._db, self._role, token)
+            self._study_id = row.id if row else None
+            if study := self._study():
+                expected = study.protocol.recruiting_for(self._role).recruiter
+                self._arrival = recruiters.read_arrival(expected, self._query)
+                self.participant = admission.arrive(self._db, study, self._role, self._arrival, self._identities())
+            return self._screen()
 
     def screen(self) -> Screen:
-        try:
-            self._last = self._screen()
-        except StoreError:
-            _log.exception("A participant's screen could not be read")
-        return {**self._last, "trouble": self._trouble}
+        with self._db.transaction():
+            return self._screen()
 
-    def reply(self, message: object) -> None:
-        """Store a reply and move on, in one transaction. A stale or repeated reply changes nothing."""
-        self._trouble = self._just_reached = None
-        nonce = str(message.get("nonce"))[:40] if isinstance(message, dict) else ""
+    def is_behind(self) -> bool:
+        """Whether the study or this person's progress has changed since the last screen."""
+        return self.participant is not None and self._shown_for != (self._study(), self._person())
+
+    def reply(self, message: object) -> Screen:
+        """Store a reply, move on, and return the next screen. A stale or repeated reply changes nothing.
+
+        For a reply that is refused or could not be stored, the result holds `trouble` alone.
+        """
+        fields = message if isinstance(message, dict) else {}
+        trouble: dict[str, object]
         try:
-            reply, reached = Reply.model_validate(message), None
             with self._db.transaction():
-                standing = self._standing()
-                if standing and self._may_reply(standing) and reply.step == self._step_name(standing):
-                    reached = self._take(standing, reply)
-            self._just_reached = reached
+                self._take(fields)
+                return self._screen()
         except ValidationError:
-            self._trouble = {"nonce": nonce, "text": "That could not be accepted. Please try again."}
+            trouble = {"text": messages.NOT_ACCEPTED}
         except StoreError as error:
             _log.error("A participant's reply could not be stored. %s", error)
-            self._trouble = {"nonce": nonce, "text": wording.NOT_SAVED, "retry": True}
+            trouble = {"text": messages.NOT_SAVED, "retry": True}
         except LabError as error:
-            self._trouble = {"nonce": nonce, "text": str(error)}
+            trouble = {"text": str(error)}
+        return {"trouble": {**trouble, "nonce": str(fields.get("nonce"))[:40]}}
 
-    def _arrive(self) -> int | None:
-        arrival, db = self._arrival, self._db
-        if not arrival.identity:
-            return None
-        with db.transaction():
-            self._study = loaded.load(db, self._study.id)
-            participant = participants.find(db, self._study.id, self._role, arrival.identity)
-            if participant is None:
-                if self._too_early(self._study.status) or self._was_erased():
-                    return None
-                person = {
-                    "pseudonym": f"{'G' if self._role == 'giver' else 'P'}-{_random_code(8)}",
-                    "identity": arrival.identity,
-                    "recruiter_id": arrival.recruiter_id,
-                    "recruiter_fields": json.dumps(arrival.fields),
-                    "code": _random_code(8),
-                    "arrived_at": clock.now(),
-                }
-                participant = participants.add(db, self._study.id, self._role, [person])[0]
-            standing = participants.standing(db, self._study.id, participant)
-            # Someone who was turned away may try again: the study may have reopened, or a place come free.
-            if standing and not standing.started and standing.outcome != "no_consent":
-                admitted = standing.status == _ADMITTING[self._role]
-                room = admitted and places.open_to(db, self._study, self._role, self._identities)
-                outcome = "" if room else "full" if admitted else "closed"
-                if room:
-                    participants.note_admission(db, participant, places.active_since(self._study.protocol))
-                participants.update(db, participant, outcome=outcome, seen_at=clock.now())
-        return participant
+    def _take(self, fields: Mapping[str, object]) -> None:
+        if fields.get("step") == screens.RETURNING:
+            self._is_known_tab = True
+            return
+        study, person = self._study(), self._person()
+        at = self._moment(study, person) if study and person else None
+        if person and at and fields.get("step") == _step_name(at, person):
+            kind = kinds()[at.step.kind]
+            self._move(at, person, kind.take(at, kind.reply.model_validate(fields)))
+            self._is_known_tab = True
 
-    def _was_erased(self) -> bool:
-        """Then a tab that they left open must not store their id again."""
-        return any(
-            person.study == self._study.id for person in erased_people.known_as(self._db, [self._arrival.identity])
-        )
-
-    def _too_early(self, status: str) -> bool:
-        return status == "draft" or (status == "collecting" and self._role == "guesser")
-
-    def _standing(self) -> Standing | None:
-        if self._participant is None:
-            return None
-        try:
-            standing = participants.standing(self._db, self._study.id, self._participant)
-        except StudyGoneError:
-            return None
-        if standing and standing.started != self._steps_drawn:
-            self._steps = participants.steps(self._db, self._participant)
-            self._steps_drawn = standing.started
-            self._study = loaded.load(self._db, self._study.id)
-        return standing
-
-    def _may_reply(self, standing: Standing) -> bool:
-        """Pausing lets those who have started finish; closing does not."""
-        if standing.outcome == "completed":
-            return standing.position < len(self._steps)
-        return not standing.outcome and not (standing.started and standing.status == "closed")
-
-    def _failed_attempts(self, standing: Standing) -> int:
-        at_check = standing.started and standing.position == 0 and self._study.protocol.quality.comprehension
-        return participants.failures(self._db, self._participant or 0, "comprehension") if at_check else 0
-
-    def _step_name(self, standing: Standing) -> str:
-        if not standing.started:
-            return f"{self._participant}:consent"
-        return f"{self._participant}:{standing.started:%f}:{standing.position}:{self._failed_attempts(standing)}"
+    def _move(self, at: Moment, person: Participant, following: Next) -> None:
+        now = clock.now()
+        changes: dict[str, object] = {"seen_at": now}
+        if isinstance(following, Exit):
+            changes["outcome"] = following.outcome
+        elif following == "advance":
+            changes["position"] = at.position + 1
+            if not person.started_at:
+                changes["started_at"] = now
+            elif not person.outcome and all(kinds()[step.kind].is_optional for step in at.steps[at.position + 1 :]):
+                changes["outcome"] = "completed"
+        if "outcome" in changes and person.started_at:
+            changes["finished_at"] = now
+        participants.note_progress(self._db, at.participant, changes)
+        tally.note_reply(self._db, at.study.id, person, str(changes.get("outcome", "")))
+        if changes.get("outcome") == "completed" and at.protocol.exclusions != Exclusions():
+            exclusion_rules.apply_rules(self._db, at.study.id, at.protocol.exclusions, at.participant)
 
     def _screen(self) -> Screen:
-        # Reading back what a reply has just committed would add a third to the cost of an answer.
-        standing, self._just_reached = self._just_reached or self._standing(), None
-        protocol = self._study.protocol
-        if standing is None:
-            return self._outside()
-        if not self._may_reply(standing):
-            return self._exit(standing)
-        if not standing.started:
-            screen = screens.consent(protocol)
-        elif (step := self._steps[standing.position]).kind == "clue":
-            screen = screens.giver_board(
-                protocol, boards.get(self._db, step.board or 0), self._steps, standing.position
-            )
-        else:
-            screen = screens.of_step(
-                protocol, self._role, self._steps, standing.position, self._failed_attempts(standing)
-            )
-        return {**screen, "step": self._step_name(standing)}
+        study, person = self._shown_for = self._study(), self._person()
+        if study is None:
+            words = messages.GONE if self.participant else messages.NO_STUDY
+            return screens.notice(*words, recruiters.way_home(self._arrival))
+        if person is None:
+            return self._outside(study)
+        at = self._moment(study, person)
+        if self._may_be_someone_else(study, person):
+            return screens.returning(study, self._role, self._arrival, has_ended=at is None)
+        if at is None:
+            return screens.leaving(study, self._role, self._why_leaving(study, person), self._arrival, person.code)
+        return {**kinds()[at.step.kind].screen(at), "step": _step_name(at, person)}
 
-    def _outside(self) -> Screen:
+    def _outside(self, study: Loaded) -> Screen:
         """For someone who has no row in `participants`."""
-        protocol = self._study.protocol
-        if self._was_erased():
-            return screens.notice(*wording.ERASED)
-        if self._participant is not None:
-            return screens.notice(*wording.GONE)
-        if self._too_early(self._study.status):
-            return screens.notice(*wording.NOT_OPEN)
+        home = recruiters.way_home(self._arrival)
+        if admission.was_erased(self._db, study, self._arrival):
+            return screens.notice(*messages.ERASED, home)
+        if self.participant is not None:
+            return screens.notice(*messages.GONE, home)
+        if admission.is_too_early(study, self._role):
+            reason = "not_collecting" if self._role == "giver" else "not_open"
+            return screens.leaving(study, self._role, reason, self._arrival)
         if self._arrival.only_looking:
-            return screens.notice("Accept the HIT to take part", wording.instructions(protocol, self._role))
-        return screens.ask_for_id(protocol, self._role)
+            return screens.notice(messages.ACCEPT_FIRST, instructions.text_for(study.protocol, self._role))
+        return screens.ask_for_id(study, self._role)
 
-    def _exit(self, standing: Standing) -> Screen:
-        outcome = cast(Outcome, standing.outcome or "closed")
-        protocol = loaded.load(self._db, self._study.id).protocol  # codes may have been put right meanwhile
-        _, code = participants.names(self._db, self._participant or 0)
-        screen = screens.leaving(protocol, self._role, outcome, self._arrival, code)
-        if outcome == "closed" and standing.status == "paused" and self._role == "guesser":
-            screen["title"], screen["text"] = wording.PAUSED
-        elif outcome == "full" and places.open_to(self._db, self._study, self._role, ()):
-            seen_keys = participants.keys_shown(self._db, self._identities)
-            screen["title"], screen["text"] = wording.KEY_SEEN if seen_keys else wording.PLACE_FREE
-        return screen
+    def _may_be_someone_else(self, study: Loaded, person: Participant) -> bool:
+        """A recruiter gives each person a link of their own. A plain one gets passed around."""
+        has_begun = person.started_at is not None or person.outcome == "no_consent"
+        is_plain = study.protocol.recruiting_for(self._role).recruiter == self._arrival.recruiter == "link"
+        return has_begun and is_plain and not self._is_known_tab
 
-    def _take(self, standing: Standing, reply: Reply) -> Standing | None:
-        participant, position = self._participant or 0, standing.position
-        if not standing.started:
-            self._take_consent(participant, standing, reply)
+    def _why_leaving(self, study: Loaded, person: Participant) -> str:
+        outcome = person.outcome or "closed"
+        if outcome == "closed" and person.started_at:
+            return "stopped"
+        if outcome == "closed" and study.status == "paused" and self._role == "guesser":
+            return "paused"
+        if outcome == "full" and places.open_to(self._db, study, self._role, ()):
+            has_room = places.has_room(self._db, study, self._role, self._identities())
+            return "place_free" if has_room else "key_seen"
+        return outcome
+
+    def _moment(self, study: Loaded, person: Participant) -> Moment | None:
+        """None for someone with nothing left to do. Pausing lets those who have started finish; closing does not."""
+        assert self.participant
+        if person.started_at != self._steps_drawn_at:
+            self._steps = participants.steps(self._db, study.id, self.participant)
+            self._steps_drawn_at = person.started_at
+        if person.outcome == "completed":
+            goes_on = person.position < len(self._steps)
+        else:
+            goes_on = not person.outcome and not (person.started_at and study.status == "closed")
+        if not goes_on:
             return None
-        record = Recorder(self._db, self._study, participant, self._origin)
-        step = self._steps[position]
-        moves_on, outcome = True, None
-        if step.kind == "guess":
-            record.answer(sum(s.kind == "guess" for s in self._steps[: position + 1]), step, reply)
-        elif step.kind in ("practice", "attention"):
-            outcome = record.check(position, step, reply)
-        elif step.kind == "clue":
-            record.clue(position, step, reply)
-        elif step.kind == "questionnaire":
-            record.questionnaire(position, reply)
-        elif step.kind == "instructions" and self._role == "guesser" and self._study.protocol.quality.comprehension:
-            moves_on, outcome = record.comprehension(position, reply)
-        # The last board completes the study: the questionnaire after it is optional.
-        if step.kind in screens.BOARD_STEPS and all(s.kind == "questionnaire" for s in self._steps[position + 1 :]):
-            outcome = outcome or "completed"
-        now = clock.now()
-        ending = {"outcome": outcome, "finished_at": now} if outcome else {}
-        participants.update(self._db, participant, position=position + moves_on, seen_at=now, **ending)
-        if outcome == "completed" and self._role == "guesser":
-            rules = loaded.load(self._db, self._study.id).protocol.exclusions
-            if rules != Exclusions():
-                exclusion_rules.apply_rules(self._db, self._study.id, rules, participant)
-        return replace(standing, position=position + moves_on, outcome=outcome or standing.outcome)
-
-    def _take_consent(self, participant: int, standing: Standing, reply: Reply) -> None:
-        db, now = self._db, clock.now()
-        if reply.agree is None:
-            raise LabError("Please say whether you agree to take part.")
-        if not reply.agree or standing.status != _ADMITTING[self._role]:
-            participants.update(db, participant, outcome="closed" if reply.agree else "no_consent", seen_at=now)
-            return
-        study = loaded.load(db, self._study.id)
-        protocol, is_giver = study.protocol, self._role == "giver"
-        slots = assign(
-            places.open_to(db, study, self._role, self._identities),
-            protocol.clues.boards_per_giver if is_giver else protocol.guessing.boards_per_person,
-            between=is_giver or protocol.guessing.design == "between",
+        return Moment(
+            db=self._db,
+            study=study,
+            role=self._role,
+            participant=self.participant,
+            identities=self._identities(),
+            origin=self._origin,
             rng=self._rng,
+            steps=self._steps,
+            position=person.position if person.started_at else -1,
         )
-        if not slots:
-            participants.update(db, participant, outcome="full", seen_at=now)
-            return
-        steps = plan.draw_steps(protocol, self._role, slots, boards.words_of(db, study.id), self._rng)
-        participants.add_steps(db, participant, steps)
-        participants.add_response(db, participant, -1, "consent", wording.consent(self._study.protocol), True)
-        participants.update(db, participant, started_at=now, seen_at=now)
+
+    def _study(self) -> Loaded | None:
+        try:
+            return loaded.load(self._db, self._study_id) if self._study_id else None
+        except studies.StudyGoneError:
+            return None
+
+    def _person(self) -> Participant | None:
+        return participants.get(self._db, self.participant) if self.participant else None
+
+    def _identities(self) -> list[str]:
+        return [self._arrival.identity, *self._also_known_as]
 
 
-def _random_code(length: int) -> str:
-    return "".join(secrets.choice(_UNMISTAKABLE) for _ in range(length))
+def _step_name(at: Moment, person: Participant) -> str:
+    """Differs for every screen that one person is to answer, and between people."""
+    if not person.started_at:
+        return f"{at.participant}:consent"
+    return f"{at.participant}:{person.started_at:%f}:{at.position}:{kinds()[at.step.kind].times_stayed(at)}"

@@ -3,14 +3,46 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from codenames_core import limits
+from codenames_core.language import messages
 from codenames_core.protocol.model import Outcome, RecruiterName, Recruiting
+from codenames_core.store.participants import Role
+
+LINK_PARAMETERS: dict[Role, str] = {"guesser": "study", "giver": "give"}
+VISIT_PARAMETER = "visit"
+"""Holds the identity that we give to someone whose link brings none."""
+NOT_PARAMETER = "not"
+"""Holds the visit of the person whom this one has said that they are not."""
+ASK_FOR_ID = "ask"
+"""In the place of a visit: this person has an id, and their link lacks it."""
+WORKED: tuple[Outcome, ...] = ("completed", "failed_checks")
+"""The exits after which there is work to submit."""
+
+_UNFILLED = re.compile(r"\{\{.*\}\}|%.*%|\$\{.*\}|.*(PROLIFIC_PID|SURVEY_CODE).*")
 
 
 @dataclass(frozen=True)
+class Arrival:
+    """Who a link says has come, and from where. Without an `identity`, they must be asked for their id."""
+
+    identity: str = ""
+    recruiter: RecruiterName = "link"
+    recruiter_id: str = ""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    only_looking: bool = False
+
+
+@dataclass(frozen=True)
+class WayBack:
+    """A link, or with `post` a form."""
+
+    label: str
+    url: str
+    post: Mapping[str, str] | None = None
+
+
 class Recruiter:
     """`advice` says where the link goes, and `exits` how people get back; both are for the researcher."""
 
@@ -19,60 +51,101 @@ class Recruiter:
     advice: str
     exits: str
     other_parameters: tuple[str, ...] = ()
-    link_suffix: str = ""
+    link_suffix = ""
+    home = ""
+    """Where people go back to when the study names no better place."""
+    giving_up = ""
+    """What it wants of someone who leaves with nothing to submit."""
+
+    def way_back(self, settings: Recruiting, outcome: Outcome, arrival: Arrival, code: str) -> WayBack | None:
+        return self.link_to(settings.redirects.get(outcome, self.home))
+
+    def link_to(self, url: str) -> WayBack | None:
+        return WayBack(messages.RETURN_TO.format(recruiter=self.label), url) if url else None
+
+
+class PlainLink(Recruiter):
+    label = "Plain link"
+    id_parameter = "pid"
+    advice = "Send everyone this same link. To recognise people, add `&pid=` and an id of your own."
+    exits = "Without a completion code here, each person gets one of their own."
+
+    def way_back(self, settings: Recruiting, outcome: Outcome, arrival: Arrival, code: str) -> WayBack | None:
+        return self.link_to(settings.redirects.get(outcome, "")) or way_home(arrival)
+
+    def link_to(self, url: str) -> WayBack | None:
+        return WayBack(messages.CONTINUE, url) if url else None
+
+
+class Prolific(Recruiter):
+    label = "Prolific"
+    id_parameter = "PROLIFIC_PID"
+    advice = "Paste it as the study's URL on Prolific, and record ids with URL parameters."
+    exits = "Copy each code from your study on Prolific. The redirect is made from the code."
+    other_parameters = ("STUDY_ID", "SESSION_ID")
+    link_suffix = "&PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+    home = "https://app.prolific.com/"
+    giving_up = messages.RETURN_THE_STUDY
+
+    def way_back(self, settings: Recruiting, outcome: Outcome, arrival: Arrival, code: str) -> WayBack | None:
+        if outcome in settings.codes and outcome not in settings.redirects:
+            return self.link_to(f"{self.home}submissions/complete?{urlencode({'cc': code})}")
+        return super().way_back(settings, outcome, arrival, code)
+
+
+class Connect(Recruiter):
+    label = "CloudResearch Connect"
+    id_parameter = "participantId"
+    advice = "Paste it as the project's URL. Connect adds each participant's id itself."
+    exits = "Copy the project's completion code or redirect, and its redirects for screen-outs and failed checks."
+    other_parameters = ("assignmentId", "projectId")
+    home = "https://connect.cloudresearch.com/"
+
+
+class Sona(Recruiter):
+    label = "SONA"
+    id_parameter = "survey_code"
+    advice = "Paste it as the Study URL."
+    exits = "Paste SONA's client-side completion URL as the redirect for Completed. The survey code is filled in."
+    link_suffix = "&survey_code=%SURVEY_CODE%"
+
+    def way_back(self, settings: Recruiting, outcome: Outcome, arrival: Arrival, code: str) -> WayBack | None:
+        if outcome in settings.redirects:
+            parts = urlsplit(settings.redirects[outcome])
+            query = {**dict(parse_qsl(parts.query)), "survey_code": arrival.recruiter_id}
+            return self.link_to(parts._replace(query=urlencode(query)).geturl())
+        # Each institution has a site of its own. The rest of its completion URL would give credit.
+        site = urlsplit(settings.redirects.get("completed", ""))
+        return self.link_to(f"{site.scheme}://{site.netloc}/") if site.netloc else None
+
+
+class MTurk(Recruiter):
+    label = "MTurk"
+    id_parameter = "workerId"
+    advice = "Use it as an ExternalQuestion's URL, which must be HTTPS. MTurk adds each worker's id itself."
+    exits = "Workers submit the HIT from the last page. Without a code here, each gets one of their own."
+    other_parameters = ("assignmentId", "hitId", "turkSubmitTo")
+    home = "https://worker.mturk.com/"
+    giving_up = messages.RETURN_THE_HIT
+    _HOSTS = ("https://www.mturk.com", "https://workersandbox.mturk.com")
+
+    def way_back(self, settings: Recruiting, outcome: Outcome, arrival: Arrival, code: str) -> WayBack | None:
+        if outcome not in WORKED:
+            return super().way_back(settings, outcome, arrival, code)
+        host = arrival.fields.get("turkSubmitTo", "").rstrip("/")
+        if host in self._HOSTS and "assignmentId" in arrival.fields:
+            post = {"assignmentId": arrival.fields["assignmentId"], "code": code}
+            return WayBack(messages.SUBMIT_THE_HIT, f"{host}/mturk/externalSubmit", post)
+        return self.link_to(settings.redirects.get(outcome, ""))  # going home would leave the HIT unsubmitted
 
 
 RECRUITERS: dict[RecruiterName, Recruiter] = {
-    "link": Recruiter(
-        "Plain link",
-        "pid",
-        advice="Send everyone this same link. To recognise people, add `&pid=` and an id of your own.",
-        exits="Without a completion code here, each person gets one of their own.",
-    ),
-    "prolific": Recruiter(
-        "Prolific",
-        "PROLIFIC_PID",
-        advice="Paste it as the study's URL on Prolific, and record ids with URL parameters.",
-        exits="Copy each code from your study on Prolific. The redirect is made from the code.",
-        other_parameters=("STUDY_ID", "SESSION_ID"),
-        link_suffix="&PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}",
-    ),
-    "connect": Recruiter(
-        "CloudResearch Connect",
-        "participantId",
-        advice="Paste it as the project's URL. Connect adds each participant's id itself.",
-        exits="Copy the project's completion code or redirect, and its redirects for screen-outs and failed checks.",
-        other_parameters=("assignmentId", "projectId"),
-    ),
-    "sona": Recruiter(
-        "SONA",
-        "survey_code",
-        advice="Paste it as the Study URL.",
-        exits="Paste SONA's client-side completion URL as the redirect for Completed. The survey code is filled in.",
-        link_suffix="&survey_code=%SURVEY_CODE%",
-    ),
-    "mturk": Recruiter(
-        "MTurk",
-        "workerId",
-        advice="Use it as an ExternalQuestion's URL, which must be HTTPS. MTurk adds each worker's id itself.",
-        exits="Workers submit the HIT from the last page. Without a code here, each gets one of their own.",
-        other_parameters=("assignmentId", "hitId", "turkSubmitTo"),
-    ),
+    "link": PlainLink(),
+    "prolific": Prolific(),
+    "connect": Connect(),
+    "sona": Sona(),
+    "mturk": MTurk(),
 }
-LINK_PARAMETERS = {"guesser": "study", "giver": "give"}
-
-_MTURK_HOSTS = ("https://www.mturk.com", "https://workersandbox.mturk.com")
-_UNFILLED = re.compile(r"\{\{.*\}\}|%.*%|\$\{.*\}|.*(PROLIFIC_PID|SURVEY_CODE).*")
-
-
-@dataclass(frozen=True)
-class Arrival:
-    """Who a link says has come. Without an `identity`, they must be asked for their id."""
-
-    identity: str = ""
-    recruiter_id: str = ""
-    fields: Mapping[str, str] = field(default_factory=dict)
-    only_looking: bool = False
 
 
 def usable_id(text: str) -> bool:
@@ -83,47 +156,43 @@ def identity_of(recruiter_id: str) -> str:
     return f"id:{recruiter_id.lower()}"
 
 
-def read_arrival(name: RecruiterName, query: Mapping[str, str]) -> Arrival:
+def is_participant_link(query: Mapping[str, str]) -> bool:
+    return any(parameter in query for parameter in LINK_PARAMETERS.values())
+
+
+def role_in(query: Mapping[str, str]) -> Role:
+    return "giver" if LINK_PARAMETERS["giver"] in query else "guesser"
+
+
+def read_arrival(expected: RecruiterName, query: Mapping[str, str]) -> Arrival:
     """Any recruiter's id is accepted, so that nobody goes unpaid because the wrong one was chosen."""
     if query.get("assignmentId") == "ASSIGNMENT_ID_NOT_AVAILABLE":
         return Arrival(only_looking=True)
-    for recruiter in (RECRUITERS[name], *RECRUITERS.values()):
-        if usable_id(given := query.get(recruiter.id_parameter, "").strip()):
+    for name in (expected, *RECRUITERS):
+        recruiter = RECRUITERS[name]
+        given = query.get(recruiter.id_parameter, "").strip()
+        if usable_id(given):
             fields = {key: query[key] for key in recruiter.other_parameters if usable_id(query.get(key, ""))}
-            return Arrival(identity_of(given), given, fields)
-    if name == "link" and usable_id(visit := query.get("visit", "")):
+            return Arrival(identity_of(given), name, given, fields)
+    visit = query.get(VISIT_PARAMETER, "")
+    if expected == "link" and usable_id(visit) and visit != ASK_FOR_ID:
         return Arrival(f"visit:{visit}")
     return Arrival()
 
 
-def link(address: str, role: str, token: str, name: RecruiterName) -> str:
+def link(address: str, role: Role, token: str, name: RecruiterName) -> str:
     return f"{address.rstrip('/')}/?{LINK_PARAMETERS[role]}={token}{RECRUITERS[name].link_suffix}"
 
 
-def exit_code(settings: Recruiting, outcome: Outcome, own_code: str) -> str:
+def exit_code(settings: Recruiting, outcome: Outcome, personal_code: str) -> str:
     """The researcher's code; or the one inside a Prolific redirect; or else the person's own, or the exit's name."""
-    in_redirect = dict(parse_qsl(urlsplit(settings.redirects.get(outcome, "")).query)).get("cc")
-    fallback = own_code if outcome == "completed" else outcome.upper().replace("_", "-")
+    redirect = urlsplit(settings.redirects.get(outcome, ""))
+    in_redirect = dict(parse_qsl(redirect.query)).get("cc")
+    fallback = personal_code if outcome == "completed" else outcome.upper().replace("_", "-")
     return settings.codes.get(outcome) or in_redirect or fallback
 
 
-def way_back(settings: Recruiting, outcome: Outcome, arrival: Arrival, own_code: str) -> dict[str, Any]:
-    """The code for an outcome, and the link or form that returns to the recruiter, if there is one."""
-    chosen, code = settings.codes.get(outcome), exit_code(settings, outcome, own_code)
-    name, url = settings.recruiter, settings.redirects.get(outcome)
-    label = "Continue" if name == "link" else f"Return to {RECRUITERS[name].label}"
-    if name == "prolific" and chosen and not url:
-        url = f"https://app.prolific.com/submissions/complete?{urlencode({'cc': chosen})}"
-    elif name == "sona" and url:
-        parts = urlsplit(url)
-        query = {**dict(parse_qsl(parts.query)), "survey_code": arrival.recruiter_id}
-        url = parts._replace(query=urlencode(query)).geturl()
-    elif name == "mturk" and outcome in ("completed", "failed_checks") and "assignmentId" in arrival.fields:
-        host = arrival.fields.get("turkSubmitTo", "").rstrip("/")
-        if host in _MTURK_HOSTS:
-            post = {"assignmentId": arrival.fields["assignmentId"], "code": code}
-            return {
-                "code": code,
-                "back": {"label": "Submit the HIT", "url": f"{host}/mturk/externalSubmit", "post": post},
-            }
-    return {"code": code, "back": {"label": label, "url": url} if url else None}
+def way_home(arrival: Arrival) -> WayBack | None:
+    """To the recruiter that the link came from, with no outcome to report."""
+    recruiter = RECRUITERS[arrival.recruiter]
+    return recruiter.link_to(recruiter.home)

@@ -5,19 +5,10 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from codenames_core.store.counting import WHY_ANSWER_IS_LEFT_OUT
 from codenames_core.store.database import Database
 
 _BOARD = "c.targets, b.words, b.team, b.opponent, b.assassin, c.giver AS clue_giver, c.origin AS clue_origin"
-GIVER_EXCLUDED = "clue-giver excluded"
-LEFT_OUT_FOR_OUTCOME = {"": "unfinished", "failed_checks": "failed attention checks"}
-_FOR_OUTCOME = " ".join(f"WHEN '{outcome}' THEN '{reason}'" for outcome, reason in LEFT_OUT_FOR_OUTCOME.items())
-_WHY_LEFT_OUT = f"""coalesce(
-    CASE WHEN p.taken_back AND a.guesses != '' THEN NULL ELSE nullif(a.excluded, '') END,
-    nullif(p.excluded, ''),
-    CASE p.outcome {_FOR_OUTCOME} END,
-    nullif(p.excluded_by_rule, ''),
-    CASE c.status WHEN 'excluded' THEN '{GIVER_EXCLUDED}' END,
-    '')"""
 
 
 def add(db: Database, study: int, answers: Sequence[Mapping[str, object]]) -> None:
@@ -41,7 +32,7 @@ def table(db: Database, study: int, *, recorded: bool = True) -> pd.DataFrame:
               c.details AS clue_details, c.flag AS clue_flag, a.extra, c.extra AS clue_extra"""
     frame = db.frame(
         f"""SELECT coalesce(p.pseudonym, '') AS participant, c.condition, b.board_id, c.clue, c.number,
-                   a.guesses, a.seconds, {_BOARD}, a.origin, a.guesser, {_WHY_LEFT_OUT} AS excluded
+                   a.guesses, a.seconds, {_BOARD}, a.origin, a.guesser, {WHY_ANSWER_IS_LEFT_OUT} AS excluded
                    {more if recorded else ""}
             FROM answers a JOIN clues c ON c.id = a.clue JOIN boards b ON b.id = c.board
             LEFT JOIN participants p ON p.id = a.participant
@@ -64,7 +55,7 @@ def _unpacked(cells: "pd.Series[str]") -> pd.DataFrame:
 
 def left_out_by_reason(db: Database, participant: int) -> dict[str, int]:
     """How many of someone's answers are left out for each reason. Those that count are under ''."""
-    sql = f"""SELECT {_WHY_LEFT_OUT}, count(*) FROM answers a JOIN clues c ON c.id = a.clue
+    sql = f"""SELECT {WHY_ANSWER_IS_LEFT_OUT}, count(*) FROM answers a JOIN clues c ON c.id = a.clue
               JOIN participants p ON p.id = a.participant WHERE p.id = ? GROUP BY 1"""
     return dict(db.rows(sql, participant))
 

@@ -33,7 +33,7 @@ def get(db: Database, key: int) -> Board:
 
 
 def words_of(db: Database, study: int) -> dict[int, tuple[str, ...]]:
-    rows = db.rows("SELECT id, words FROM boards WHERE study = ? ORDER BY id", study)
+    rows = db.remembered("boards", "SELECT id, words FROM boards WHERE study = ? ORDER BY id", study)
     return {key: split(words) for key, words in rows}
 
 

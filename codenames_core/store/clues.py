@@ -77,6 +77,10 @@ def approved(db: Database, study: int) -> list[ClueRow]:
     return [row for row in of_study(db, study) if row.status == "approved"]
 
 
+def any_approved(db: Database, study: int) -> bool:
+    return bool(db.remembered("clues", "SELECT 1 FROM clues WHERE study = ? AND status = 'approved' LIMIT 1", study))
+
+
 def set_status(db: Database, study: int, ids: Collection[int], status: ClueStatus) -> None:
     db.execute(
         "UPDATE clues SET status = ? WHERE study = ? AND id IN (SELECT unnest(?::BIGINT[]))",

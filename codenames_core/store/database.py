@@ -2,10 +2,10 @@
 
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 from uuid import uuid4
 from weakref import WeakValueDictionary
 
@@ -17,8 +17,10 @@ from codenames_core import clock
 from codenames_core.errors import LabError
 from codenames_core.store import drafts
 from codenames_core.store.connection import Connection, StoreError
+from codenames_core.store.memory import Memory, Row
 from codenames_core.store.migrations import MIGRATIONS
 
+_T = TypeVar("_T")
 _BULK_FROM = 8
 _CHECKPOINT_ATTEMPTS = 50
 
@@ -29,7 +31,7 @@ class Database:
     def __init__(self, path: Path | None, *, migrate: bool = True) -> None:
         self.path = path.resolve() if path else None
         self.version = 0
-        """Rises with every commit."""
+        """Rises with every commit that wrote something."""
         self.file_work = threading.RLock()
         """Held while copies are made, read or cleaned. Take it before a transaction, and never inside one."""
         self._writing = threading.RLock()
@@ -37,7 +39,9 @@ class Database:
         self._last_id = 0
         self._users = 1
         self._statements: dict[str, duckdb.Statement] = {}
-        self._remembered: dict[str, dict[object, list[tuple[Any, ...]]]] = {}
+        self._memory = Memory()
+        self._writes = 0
+        self._is_spoiled = False
         self._connection = Connection(self.path)
         try:
             if migrate:
@@ -81,13 +85,29 @@ class Database:
             return cursor.execute(self._parsed(cursor, sql) if values else sql, values).fetchall()
 
     def remembered(self, table: str, sql: str, *values: object) -> list[tuple[Any, ...]]:
-        """Rows of a table that every answer reads and few writes touch. No other process can write to it."""
-        if not getattr(self._local, "cursor", None):  # only the writer knows that nothing is about to change
-            return self.rows(sql, *values)
-        own = self._remembered.setdefault(table, {})
-        if (sql, values) not in own:
-            own[sql, values] = self.rows(sql, *values)
-        return own[sql, values]
+        """Rows of a table that every answer reads and few writes touch."""
+        results = self._known().results[table]
+        if (sql, values) not in results:
+            results[sql, values] = self.rows(sql, *values)
+        return results[sql, values]
+
+    def remembered_rows(self, table: str, columns: Sequence[str], ids: Collection[int]) -> Mapping[int, Row | None]:
+        """Holds at least the rows with these ids. Always ask a table for the same `columns`."""
+        rows = self._known().rows[table]
+        if missing := [key for key in ids if key not in rows]:
+            sql = f"SELECT id, {', '.join(columns)} FROM {table} WHERE id BETWEEN ? AND ?"
+            between = self.rows(sql, min(missing), max(missing))
+            found = {key: dict(zip(columns, cells, strict=True)) for key, *cells in between}
+            rows.update({key: found.get(key) for key in missing})
+        return rows
+
+    def derived(self) -> dict[Hashable, Any]:
+        """See `Memory`."""
+        return self._known().derived
+
+    def _known(self) -> Memory:
+        """Only the writer knows that nothing is about to change."""
+        return self._memory if self._is_writing() else Memory()
 
     def frame(self, sql: str, *values: object) -> pd.DataFrame:
         with self._cursor() as cursor:
@@ -97,24 +117,37 @@ class Database:
         return frame
 
     def execute(self, sql: str, *values: object) -> None:
-        with self.transaction(), self._cursor() as cursor:
-            self._remembered = {table: rows for table, rows in self._remembered.items() if table not in sql}
-            cursor.execute(self._parsed(cursor, sql) if values else sql, values)
+        with self.transaction():
+            self._memory.note_statement(sql)
+            self._write(sql, *values)
 
-    def insert(self, table: str, rows: Sequence[Mapping[str, object]]) -> None:
+    def update(self, table: str, key: int, changes: Row) -> None:
+        """Change the row with this id. The table's and columns' names must not come from users."""
+        assignments = ", ".join(f"{column} = ?" for column in changes)
+        with self.transaction():
+            self._write(f"UPDATE {table} SET {assignments} WHERE id = ?", *changes.values(), key)
+            self._memory.note_update(table, key, changes)
+
+    def insert(self, table: str, rows: Sequence[Row]) -> None:
         """Rows that all have the same keys. The table's and columns' names must not come from users."""
         if not rows:
             return
         names = ", ".join(rows[0])
-        if len(rows) < _BULK_FROM:
-            marks = ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))
-            self.execute(f"INSERT INTO {table} ({names}) VALUES {marks}", *(v for r in rows for v in r.values()))
-            return
         with self.transaction(), self._cursor() as cursor:
-            self._remembered.pop(table, None)
-            cursor.register("incoming", pyarrow.Table.from_pylist(rows))
-            cursor.execute(f"INSERT INTO {table} ({names}) FROM incoming")
-            cursor.unregister("incoming")
+            self._memory.note_insert(table)
+            if len(rows) < _BULK_FROM:
+                marks = ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))
+                cells = [cell for row in rows for cell in row.values()]
+                self._write(f"INSERT INTO {table} ({names}) VALUES {marks}", *cells)
+            else:
+                cursor.register("incoming", pyarrow.Table.from_pylist(rows))
+                self._write(f"INSERT INTO {table} ({names}) FROM incoming")
+                cursor.unregister("incoming")
+
+    def _write(self, sql: str, *values: object) -> None:
+        cursor = self._local.cursor
+        self._writes += 1
+        cursor.execute(self._parsed(cursor, sql) if values else sql, values)
 
     def new_ids(self, count: int = 1) -> range:
         """Rising ids taken from the clock, so that none is used again after a restore. Needs a transaction."""
@@ -126,26 +159,56 @@ class Database:
         """Keeps other writers waiting across several transactions."""
         return self._writing
 
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self) -> AbstractContextManager[None]:
         """All or nothing, and alone among writers. Inside another transaction it joins that one."""
-        if getattr(self._local, "cursor", None):
-            yield
-            return
+        return self._joined_transaction() if self._is_writing() else self._new_transaction()
+
+    def share_commit(self, tasks: Sequence[Callable[[], _T]]) -> list[_T]:
+        """Run tasks, each of which makes one transaction and handles its own errors, with one commit for all.
+
+        If one fails after writing, or the commit does, all is undone and each is run again by itself.
+        """
+        if len(tasks) > 1:
+            with suppress(StoreError), self.transaction():
+                self._is_spoiled = False
+                results = [task() for task in tasks]
+                if self._is_spoiled:
+                    raise StoreError("A task failed part-way.")
+                return results
+        return [task() for task in tasks]
+
+    @contextmanager
+    def _new_transaction(self) -> Iterator[None]:
         with self._writing, self._cursor() as cursor:
             cursor.begin()
             self._local.cursor = cursor
+            writes_before = self._writes
             try:
                 yield
                 cursor.commit()
-                self.version += 1
+                if self._writes > writes_before:
+                    self.version += 1
             except BaseException:
-                self._remembered = {}
+                if self._writes > writes_before:
+                    self._memory = Memory()
                 with suppress(duckdb.Error):
                     cursor.rollback()
                 raise
             finally:
                 self._local.cursor = None
+
+    @contextmanager
+    def _joined_transaction(self) -> Iterator[None]:
+        """DuckDB has no savepoints, so what fails in here can be undone only with the whole."""
+        writes_before = self._writes
+        try:
+            yield
+        except BaseException as error:
+            self._is_spoiled |= self._writes > writes_before or isinstance(error, duckdb.Error)
+            raise
+
+    def _is_writing(self) -> bool:
+        return getattr(self._local, "cursor", None) is not None
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:

@@ -8,18 +8,19 @@ from typing import Any, Literal
 
 from codenames_core import clock
 from codenames_core.language.words import join, split
-from codenames_core.store import erased_people, studies
+from codenames_core.store import counting, erased_people
 from codenames_core.store.database import Database
 
 Role = Literal["guesser", "giver"]
-StepKind = Literal["instructions", "practice", "ready", "guess", "attention", "clue", "questionnaire"]
+_GIVERS = "givers by identity"
+_HOLDS_PLACES = "p.outcome = '' AND p.excluded = '' AND p.seen_at >= $2"
 
 
 @dataclass(frozen=True)
 class Step:
     """One screen. `word` and `number` are those of its clue, and are filled in on reading."""
 
-    kind: StepKind
+    kind: str
     board: int | None = None
     clue: int | None = None
     condition: str = ""
@@ -30,13 +31,19 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Standing:
-    """Where a participant is now, and the state of their study."""
+class Participant:
+    """What a visit needs to know of someone. `code` is their personal completion code."""
 
+    code: str
     position: int
     outcome: str
-    started: datetime | None
-    status: str
+    excluded: str
+    admitted_at: datetime | None
+    started_at: datetime | None
+    seen_at: datetime | None
+
+
+_COLUMNS = tuple(Participant.__annotations__)
 
 
 def add(db: Database, study: int, role: Role, people: Sequence[Mapping[str, object]]) -> range:
@@ -44,6 +51,8 @@ def add(db: Database, study: int, role: Role, people: Sequence[Mapping[str, obje
         ids = db.new_ids(len(people))
         rows = [{"id": key, "study": study, "role": role, **p} for key, p in zip(ids, people, strict=True)]
         db.insert("participants", rows)
+        if role == "giver":
+            db.derived().pop(_GIVERS, None)
     return ids
 
 
@@ -52,34 +61,45 @@ def find(db: Database, study: int, role: Role, identity: str) -> int | None:
     return rows[0][0] if rows else None
 
 
-def standing(db: Database, study: int, participant: int) -> Standing | None:
-    rows = db.rows("SELECT position, outcome, started_at FROM participants WHERE id = ?", participant)
-    if not rows:
-        return None
-    position, outcome, started = rows[0]
-    return Standing(position, outcome, started, studies.get(db, study).status)
+def get(db: Database, participant: int) -> Participant | None:
+    row = db.remembered_rows("participants", _COLUMNS, [participant])[participant]
+    return Participant(**row) if row else None
 
 
-def names(db: Database, participant: int) -> tuple[str, str]:
-    """Their pseudonym and their own completion code."""
-    pseudonym, code = db.rows("SELECT pseudonym, code FROM participants WHERE id = ?", participant)[0]
-    return pseudonym, code
+def pseudonym(db: Database, participant: int) -> str:
+    return str(db.rows("SELECT pseudonym FROM participants WHERE id = ?", participant)[0][0])
 
 
-def note_admission(db: Database, participant: int, active_since: datetime) -> None:
-    """Their time runs from now, unless they are only reloading a page that had already let them in."""
+def read_ahead(db: Database, participants: Collection[int]) -> None:
+    """One query in place of one for each later `get`."""
+    db.remembered_rows("participants", _COLUMNS, participants)
+
+
+def update(db: Database, participant: int, **changes: object) -> None:
+    assignments = ", ".join(f"{column} = ?" for column in changes)
+    db.execute(f"UPDATE participants SET {assignments} WHERE id = ?", *changes.values(), participant)
+
+
+def note_progress(db: Database, participant: int, changes: Mapping[str, object]) -> None:
+    """An `update` after which the writer need read nothing again. The caller sees to `db.derived()`."""
+    db.update("participants", participant, changes)
+
+
+def stop_working(db: Database, study: int, active_since: datetime) -> None:
+    """Record that closing the study stopped those who were part-way through it."""
     db.execute(
-        """UPDATE participants SET admitted_at = $2
-           WHERE id = $1 AND (outcome != '' OR admitted_at IS NULL OR seen_at < $3)""",
-        participant,
-        clock.now(),
+        """UPDATE participants SET outcome = 'closed'
+           WHERE study = ? AND outcome = '' AND started_at IS NOT NULL AND seen_at >= ?""",
+        study,
         active_since,
     )
 
 
-def update(db: Database, participant: int, **columns: object) -> None:
-    changes = ", ".join(f"{column} = ?" for column in columns)
-    db.execute(f"UPDATE participants SET {changes} WHERE id = ?", *columns.values(), participant)
+def let_go_on(db: Database, study: int) -> None:
+    """Undo `stop_working`."""
+    db.execute(
+        "UPDATE participants SET outcome = '' WHERE study = ? AND outcome = 'closed' AND started_at IS NOT NULL", study
+    )
 
 
 def add_steps(db: Database, participant: int, steps: Sequence[Step]) -> None:
@@ -99,15 +119,15 @@ def add_steps(db: Database, participant: int, steps: Sequence[Step]) -> None:
     db.insert("steps", rows)
 
 
-def steps(db: Database, participant: int) -> list[Step]:
+def steps(db: Database, study: int, participant: int) -> list[Step]:
+    given = db.remembered("clues", "SELECT id, clue, number FROM clues WHERE study = ?", study)
+    clues = {key: (word, number) for key, word, number in given}
     rows = db.rows(
-        """SELECT s.kind, s.board, s.clue, s.condition, s.shown, s.expected, c.clue, c.number
-           FROM steps s LEFT JOIN clues c ON c.id = s.clue WHERE s.participant = ? ORDER BY s.position""",
-        participant,
+        "SELECT position, kind, board, clue, condition, shown, expected FROM steps WHERE participant = ?", participant
     )
     return [
-        Step(kind, board, clue, condition, split(shown), split(expected), word or "", number or 0)
-        for kind, board, clue, condition, shown, expected, word, number in rows
+        Step(kind, board, clue, condition, split(shown), split(expected), *clues.get(clue, ("", 0)))
+        for _, kind, board, clue, condition, shown, expected in sorted(rows)
     ]
 
 
@@ -170,13 +190,13 @@ def responses(db: Database, study: int, kind: str) -> dict[str, Any]:
 def guesser_places(db: Database, study: int, active_since: datetime) -> list[tuple[int, int, str, int, int]]:
     """For each approved clue: its id, board and condition, and its places finished and held."""
     return db.rows(
-        """SELECT c.id, c.board, c.condition, coalesce(f.finished, 0), coalesce(f.held, 0)
+        f"""SELECT c.id, c.board, c.condition, coalesce(f.finished, 0), coalesce(f.held, 0)
            FROM clues c LEFT JOIN (
                SELECT s.clue,
-                      count(*) FILTER (p.outcome = 'completed') AS finished,
-                      count(*) FILTER (p.outcome = '' AND p.seen_at >= $2) AS held
+                      count(*) FILTER ({counting.WHY_PERSON_IS_LEFT_OUT} IS NULL) AS finished,
+                      count(*) FILTER ({_HOLDS_PLACES}) AS held
                FROM steps s JOIN participants p ON p.id = s.participant
-               WHERE p.study = $1 AND p.excluded = '' AND p.excluded_by_rule = '' GROUP BY s.clue
+               WHERE p.study = $1 GROUP BY s.clue
            ) f ON f.clue = c.id
            WHERE c.study = $1 AND c.status = 'approved' ORDER BY c.board, c.id""",
         study,
@@ -184,15 +204,21 @@ def guesser_places(db: Database, study: int, active_since: datetime) -> list[tup
     )
 
 
+def longest_unseen(db: Database, study: int, active_since: datetime) -> datetime | None:
+    """When the holder of places who has been quiet for longest was last seen."""
+    sql = f"SELECT min(seen_at) FROM participants p WHERE study = $1 AND started_at IS NOT NULL AND {_HOLDS_PLACES}"
+    seen_at: datetime | None = db.rows(sql, study, active_since)[0][0]
+    return seen_at
+
+
 def giver_places(db: Database, study: int, active_since: datetime) -> dict[tuple[int, str], tuple[int, int]]:
     """For each board and condition: the clues given and not rejected, and those still being worked on."""
     rows = db.rows(
-        """SELECT board, condition, sum(given), sum(1 - given) FROM (
+        f"""SELECT board, condition, sum(given), sum(1 - given) FROM (
                SELECT board, condition, 1 AS given FROM clues WHERE study = $1 AND status IN ('pending', 'approved')
                UNION ALL
                SELECT s.board, s.condition, 0 FROM steps s JOIN participants p ON p.id = s.participant
-               WHERE p.study = $1 AND s.kind = 'clue' AND s.position >= p.position
-                 AND p.outcome = '' AND p.excluded = '' AND p.seen_at >= $2
+               WHERE p.study = $1 AND s.kind = 'clue' AND s.position >= p.position AND {_HOLDS_PLACES}
            ) GROUP BY ALL""",
         study,
         active_since,
@@ -202,13 +228,21 @@ def giver_places(db: Database, study: int, active_since: datetime) -> dict[tuple
 
 def keys_shown(db: Database, identities: Collection[str]) -> set[frozenset[str]]:
     """The words of every board, in any study, that these identities were given to clue, even if since erased."""
-    rows = db.rows(
-        """SELECT s.shown FROM steps s JOIN participants p ON p.id = s.participant
-           WHERE p.role = 'giver' AND s.kind = 'clue' AND p.identity IN (SELECT unnest(?::VARCHAR[]))""",
-        list(identities),
-    )
-    erased = erased_people.known_as(db, identities)
-    return {frozenset(split(shown)) for (shown,) in rows}.union(*(person.keys_shown for person in erased))
+    keys = {key for person in erased_people.known_as(db, identities) for key in person.keys_shown}
+    givers = _givers_by_identity(db)
+    for identity in set(identities):
+        for giver in givers.get(identity, ()):
+            rows = db.rows("SELECT shown FROM steps WHERE participant = ? AND kind = 'clue'", giver)
+            keys.update(frozenset(split(shown)) for (shown,) in rows)
+    return keys
+
+
+def _givers_by_identity(db: Database) -> dict[str, list[int]]:
+    derived = db.derived()
+    if _GIVERS not in derived:
+        derived[_GIVERS] = dict(db.rows("SELECT identity, list(id) FROM participants WHERE role = 'giver' GROUP BY 1"))
+    givers: dict[str, list[int]] = derived[_GIVERS]
+    return givers
 
 
 def count_started(db: Database, study: int, role: Role) -> int:

@@ -27,6 +27,9 @@ class StudyRow:
     created_at: datetime
     deleted_at: datetime | None = None
 
+    def link_for(self, role: str) -> str:
+        return self.giver_link if role == "giver" else self.guesser_link
+
 
 class StudyGoneError(LabError):
     """The study is in the bin, or no longer in the database."""
@@ -88,8 +91,9 @@ def get(db: Database, study: int) -> StudyRow:
 
 def by_link(db: Database, role: str, link: str) -> StudyRow | None:
     column = "giver_link" if role == "giver" else "guesser_link"
-    rows = db.rows(f"{_SELECT} AND {column} = ? AND kind = 'collected' AND deleted_at IS NULL", link)
-    return StudyRow(*rows[0]) if rows else None
+    sql = f"SELECT {column}, id FROM studies WHERE is_whole AND kind = 'collected' AND deleted_at IS NULL"
+    study = dict(db.remembered("studies", sql)).get(link)
+    return get(db, study) if study else None
 
 
 def unused_name(db: Database, wanted: str, besides: int | None = None) -> str:

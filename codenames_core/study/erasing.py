@@ -58,7 +58,7 @@ def still_held(holders: scrubbing.Holders) -> list[str]:
 
 
 def _described(db: Database, study: int, rows: Sequence[int]) -> str:
-    pseudonyms = " and ".join(participants.names(db, row)[0] for row in rows)
+    pseudonyms = " and ".join(participants.pseudonym(db, row) for row in rows)
     given = sum(sum(answers.left_out_by_reason(db, row).values()) for row in rows)
     copies = set(erasures.with_copies(db, rows)).difference(rows)
     copied_to = set(participants.studies_of(db, copies).values())

@@ -23,7 +23,7 @@ from codenames_core.players.registry import GUESSERS
 from codenames_core.protocol import loaded
 from codenames_core.protocol.file import build
 from codenames_core.protocol.model import Protocol
-from codenames_core.store import answers, boards, clues, erased_people, participants, skipped_rows, studies
+from codenames_core.store import answers, boards, clues, counting, erased_people, participants, skipped_rows, studies
 from codenames_core.store.clues import ClueRow, ClueStatus
 from codenames_core.store.database import Database
 from codenames_core.tables import columns
@@ -212,8 +212,8 @@ def _outcome(person: ListedPerson) -> str:
 
 def _why_left_out(person: ListedPerson | None, clue: ListedClue) -> str:
     """The reason that an answer has through its guesser or its clue, and loses when they are taken back in."""
-    of_person = person and (person.excluded or answers.LEFT_OUT_FOR_OUTCOME.get(_outcome(person)))
-    of_clue = answers.GIVER_EXCLUDED if clue.status == "excluded" else ""
+    of_person = person and (person.excluded or counting.LEFT_OUT_FOR_OUTCOME.get(_outcome(person)))
+    of_clue = counting.GIVER_EXCLUDED if clue.status == "excluded" else ""
     return of_person or of_clue
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from codenames_core.errors import LabError, count
+from codenames_core.flow import places
 from codenames_core.protocol import loaded
 from codenames_core.store import answers, boards, clues, participants, studies
 from codenames_core.store.database import Database
@@ -60,6 +61,10 @@ def move_to(db: Database, study: int, status: Status) -> None:
             raise LabError("None of this study's conditions takes its clues from the crowd.")
         if status == "open" and current.editable and (gaps := missing_clues(db, study)):
             raise LabError(" ".join(["The study cannot open yet.", *gaps]))
+        if status == "closed":
+            participants.stop_working(db, study, places.active_since(current.protocol))
+        elif current.status == "closed":
+            participants.let_go_on(db, study)
         if status == "draft" and not current.editable:
             if study in answers.counts(db):
                 raise LabError("The study has answers, so it cannot go back to a draft. Clone it instead.")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from codenames_core.flow import places
+from codenames_core.flow import places, tally
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.store import boards, clues
 from codenames_core.store.database import Database
@@ -32,16 +32,20 @@ def people(db: Database, study: Loaded) -> pd.DataFrame:
 
 
 def counts(everyone: pd.DataFrame, role: Role) -> dict[str, int]:
-    own = everyone[everyone["role"] == role]
-    states = own["state"].value_counts()
-    return {
-        "arrived": len(own),
-        "started": int((own["started_at"].notna() | (own["state"] == "completed")).sum()),
+    in_role = everyone[everyone["role"] == role]
+    states = in_role["state"].value_counts()
+    started = in_role["started_at"].notna() | (in_role["state"] == "completed")
+    found = {
+        "arrived": len(in_role),
+        "started": int(started.sum()),
         "working": int(states.get("working", 0)),
         "finished": int(states.get("completed", 0)),
         "dropped": int(states.get("dropped", 0)),
         "failed checks": int(states.get("failed_checks", 0) + states.get("screened_out", 0)),
     }
+    if stopped := int((started & (in_role["state"] == "closed")).sum()):
+        found["stopped by closing"] = stopped
+    return found
 
 
 def pace(everyone: pd.DataFrame, role: Role, study: Loaded) -> Pace:
@@ -61,6 +65,6 @@ def fill(db: Database, study: Loaded) -> pd.DataFrame:
     words = {row.id: row.clue.word.upper() for row in clues.of_study(db, study.id)}
     rows = [
         (names[slot.board], slot.condition, words[slot.clue or 0], slot.finished, slot.held)
-        for slot in places.slots(db, study, "guesser")
+        for slot in tally.counted(db, study.id, places.active_since(study.protocol))
     ]
     return pd.DataFrame(rows, columns=["Board", "Condition", "Clue", "Finished", "In progress"])

@@ -32,11 +32,11 @@ class Position:
     targets: tuple[str, ...] = ()
 
     @property
-    def own(self) -> list[str]:
+    def team_words(self) -> list[str]:
         return [word for word in words_of(self.board, self.side) if word not in self.played]
 
     def view(self) -> Board:
-        if not self.own:
+        if not self.team_words:
             raise LabError(f"{self.side.title()} has no words in play.")
         if len(self.board.words) - len(self.played) < 2:
             raise LabError("A clue needs two or more words in play.")
@@ -50,7 +50,7 @@ class Position:
     def aiming(self, word: str) -> "Position":
         """With a word made a target, or no longer one."""
         chosen = set(self.targets) ^ {word}
-        return replace(self, targets=tuple(team_word for team_word in self.own if team_word in chosen))
+        return replace(self, targets=tuple(team_word for team_word in self.team_words if team_word in chosen))
 
 
 def typed_board(words: str, blue: str, red: str, assassin: str) -> Board:

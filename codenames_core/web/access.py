@@ -54,8 +54,8 @@ class Access:
             now = time.monotonic()
             while self._failures and self._failures[0][0] < now - _WINDOW_SECONDS:
                 self._failures.popleft()
-            own = sum(source == client for _, source in self._failures)
-            if own >= _FAILURES_EACH or len(self._failures) >= _FAILURES_IN_ALL:
+            from_client = sum(source == client for _, source in self._failures)
+            if from_client >= _FAILURES_EACH or len(self._failures) >= _FAILURES_IN_ALL:
                 raise TooManyAttemptsError
             if secrets.compare_digest(given.encode(errors="replace"), self._secret.encode()):
                 return self._signer.dumps(researcher or secrets.token_hex(8))
@@ -64,8 +64,19 @@ class Access:
 
     def researcher(self, cookies: Mapping[str, str]) -> str | None:
         """An id for the signed-in browser; None for anyone else."""
+        return self._signed_in_as(cookies.get(self.cookie, ""), "researcher")
+
+    def voucher(self, cookies: Mapping[str, str]) -> str:
+        """Proof of being signed in that a script may hold, since it cannot stand in for the cookie."""
+        researcher = self.researcher(cookies)
+        return self._signer.dumps(researcher, salt="voucher") if researcher else ""
+
+    def honours(self, voucher: str) -> bool:
+        return self._signed_in_as(voucher, "voucher") is not None
+
+    def _signed_in_as(self, signed: str, salt: str) -> str | None:
         try:
-            researcher = str(self._signer.loads(cookies.get(self.cookie, ""), max_age=SESSION_SECONDS))
+            researcher = str(self._signer.loads(signed, max_age=SESSION_SECONDS, salt=salt))
         except BadData:
             return None
         return None if researcher in self._signed_out else researcher

@@ -1,4 +1,4 @@
-"""Streamlit's scripts and styles, gzipped once. It serves them uncompressed, which is slow on a home line."""
+"""Streamlit's page, scripts and styles, gzipped once. It serves the last two uncompressed, which is slow at home."""
 
 import gzip
 import threading
@@ -9,12 +9,9 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-_TYPES = {".js": "text/javascript", ".css": "text/css"}
-_HEADERS = {
-    "Content-Encoding": "gzip",
-    "Vary": "Accept-Encoding",
-    "Cache-Control": "public, immutable, max-age=31536000",  # their names hold a hash of their contents
-}
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
+_HEADERS = {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+_FOR_GOOD = "public, immutable, max-age=31536000"  # the names of scripts and styles hold a hash of their contents
 
 
 class CompressedAssets:
@@ -26,7 +23,8 @@ class CompressedAssets:
             if path.suffix in _TYPES
         }
         self._packed: dict[Path, bytes] = {}
-        page = (folder / "index.html").read_text(encoding="utf-8")
+        self._page = self._files[f"{base}/"] = folder / "index.html"
+        page = self._page.read_text(encoding="utf-8")
         first_needed = [path for path in self._files.values() if path.name in page]
         threading.Thread(target=lambda: list(map(self._pack, first_needed)), daemon=True).start()
 
@@ -41,4 +39,5 @@ class CompressedAssets:
             await self._app(scope, receive, send)
             return
         body = self._packed.get(path) or await run_in_threadpool(self._pack, path)
-        await Response(body, headers=_HEADERS, media_type=_TYPES[path.suffix])(scope, receive, send)
+        headers = {**_HEADERS, "Cache-Control": "no-cache" if path == self._page else _FOR_GOOD}
+        await Response(body, headers=headers, media_type=_TYPES[path.suffix])(scope, receive, send)

@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from codenames_core.app_api import AppLab
+from codenames_core.flow.engine import Engine
 from codenames_core.runtime import relay
 from codenames_core.runtime.automatic_backups import AutomaticBackups
 from codenames_core.runtime.jobs import Jobs
 from codenames_core.runtime.worker import in_child_process
 from codenames_core.web.access import Access
+from codenames_core.web.allowances import Allowances
 from codenames_core.web.page_cache import PageCache
 
 
@@ -21,6 +23,8 @@ class Server:
     access: Access
     backups: AutomaticBackups
     page_cache: PageCache
+    engine: Engine
+    allowances: Allowances = field(default_factory=Allowances)
     jobs: Jobs = field(default_factory=Jobs)
     last_study: dict[str, int] = field(default_factory=dict)
     """The study that each signed-in browser last worked on, for a tab whose address names none."""
@@ -37,9 +41,14 @@ def server() -> Server:
 
 @contextmanager
 def running(database: Path, password: str) -> Iterator[Server]:
-    with AppLab(database) as lab, relay.listening(lab, database), AutomaticBackups(lab.db) as backups:
+    with (
+        AppLab(database) as lab,
+        relay.listening(lab, database),
+        AutomaticBackups(lab.db) as backups,
+        Engine(lab.db) as engine,
+    ):
         lab.runner = in_child_process
-        _running.append(Server(lab, Access(database, password), backups, PageCache(lab.db)))
+        _running.append(Server(lab, Access(database, password), backups, PageCache(lab.db), engine))
         try:
             yield server()
         finally:

@@ -5,25 +5,24 @@ from streamlit.delta_generator import DeltaGenerator
 
 from codenames_core.app_api import AppStudy
 from codenames_core.errors import LabError
-from codenames_core.flow import screens
-from codenames_core.flow.replies import Reply
+from codenames_core.flow.steps.clue import GivenClue, clue_form
+from pages.participant import component
 from pages.widgets import session
-from pages.widgets.screen import show_screen
 
 
 def type_clues(study: AppStudy, condition: str, choosers: DeltaGenerator) -> None:
     """Shows one board, and none of the other conditions' clues."""
     stored = study.boards_by_row()
-    own = study.clues_by_board(condition)
+    typed = study.clues_by_board(condition)
     choice = f"board-{study.id}-{condition}"
     if st.session_state.get(choice) not in stored:
-        st.session_state[choice] = next((key for key in stored if key not in own), next(iter(stored)))
+        st.session_state[choice] = next((key for key in stored if key not in typed), next(iter(stored)))
     key = choosers.selectbox("Board", list(stored), format_func=lambda k: f"Board {stored[k].id}", key=choice)
-    board, old = stored[key], own.get(key)
+    board, old = stored[key], typed.get(key)
     step = f"{key}:{hash((condition, board))}:{old.id if old else ''}"
 
     def save(message: object) -> None:
-        reply = Reply.model_validate(message)
+        reply = GivenClue.model_validate(message)
         if reply.step != step or session.researcher() is None:
             return
         try:
@@ -31,15 +30,16 @@ def type_clues(study: AppStudy, condition: str, choosers: DeltaGenerator) -> Non
         except LabError as error:
             st.session_state["clue_trouble"] = {"nonce": reply.nonce, "text": str(error)}
             return
-        bare = {own.id for own in study.boards_without_clue(condition)}
+        bare = {unclued.id for unclued in study.boards_without_clue(condition)}
         waiting = [other for other in stored if stored[other].id in bare]
         st.session_state[choice] = next((other for other in waiting if other > key), [*waiting, key][0])
 
     screen = {
-        **screens.clue_form(study.load().protocol, board, board.words),
+        **clue_form(study.load().protocol, board, board.words),
         "step": step,
         "embedded": True,
+        "submit": "Save clue",
         "saved": {"clue": old.clue.word, "picks": old.clue.targets} if old else None,
         "trouble": st.session_state.get("clue_trouble"),
     }
-    show_screen(screen, save, key="clue-form")
+    component.in_page(screen, "clue-form", save)

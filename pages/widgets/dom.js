@@ -8,17 +8,3 @@ function el(tag, attributes = {}, ...children) {
   node.append(...children.flat().filter((child) => child || child === 0));
   return node;
 }
-
-// The second half of a double click would land on the next screen's button, so it is ignored.
-function action(label, act, primary = true) {
-  const click = (event) => event.detail < 2 && act();
-  return el("button", { type: "button", class: primary ? "action primary" : "action", click }, label);
-}
-
-function onEnter(act) {
-  return (event) => event.key === "Enter" && !event.isComposing && act();
-}
-
-const title = (text) => el("h1", { tabindex: -1 }, text);
-const paragraph = (text, kind = "text") => text && el("p", { class: kind }, text);
-const row = (...children) => el("div", { class: "row" }, ...children);

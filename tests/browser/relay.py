@@ -16,6 +16,7 @@ class Relay(socketserver.ThreadingTCPServer):
         """'requests', 'replies' or None."""
         self.lost = threading.Event()
         self._sockets = []
+        self._silent = set()
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def finish_request(self, browser, _):
@@ -29,9 +30,14 @@ class Relay(socketserver.ThreadingTCPServer):
             while data := source.recv(65536):
                 if self.losing == direction:
                     self.lost.set()
-                else:
+                elif source not in self._silent:
                     sink.sendall(data)
-            sink.shutdown(socket.SHUT_RDWR)
+            if source not in self._silent:
+                sink.shutdown(socket.SHUT_RDWR)
+
+    def go_silent(self):
+        """Every connection stays open and carries nothing more. New ones work."""
+        self._silent.update(self._sockets)
 
     def cut(self):
         """Drop every connection. New ones work."""

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from codenames_core import Lab
-from tests.browser.acts import button, clue_shown, guess_all, kind, pick, press, screen, settled, start_guessing, words
+from tests.browser.acts import button, clue_shown, guess_all, kind, pick, press, screen, start_guessing, words
 from tests.browser.relay import Relay
 from tests.helpers import cli, opened, rows_of
 
@@ -70,6 +70,49 @@ def test_a_connection_cut_during_a_submit_leaves_one_answer_and_keeps_the_next_p
     assert stored() == [first, second]
 
 
+@pytest.mark.parametrize("is_submitting", [True, False])
+def test_a_connection_that_dies_silently_is_replaced_within_ten_seconds(serve, new_page, is_submitting):
+    query = query_of_study(1)
+    with Relay(serve().port) as line:
+        page = new_page()
+        page.clock.install()
+        page.goto(f"http://localhost:{line.port}/?{query}")
+        start_guessing(page)
+        answer = clue_shown(page), words(page)[:2]
+        pick(page, answer[1])
+        page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+        line.go_silent()
+        if is_submitting:
+            button(page, "Submit").click()
+        with page.expect_websocket():
+            page.clock.run_for(9_000)  # the browser's clock, so that a slow machine changes nothing
+        page.clock.resume()
+        if not is_submitting:
+            button(page, "Submit").click()
+        expect(screen(page)).to_contain_text("THE-CODE")
+    assert stored() == [answer]
+
+
+def test_in_an_outage_nothing_covers_the_board_and_the_answer_waits(serve, new_page):
+    query = query_of_study(1)
+    app = serve()
+    page, sockets = new_page(), []
+    page.on("websocket", lambda socket: sockets.append(socket))
+    page.goto(f"{app.url}?{query}")
+    start_guessing(page)
+    assert [socket.url.rpartition("/")[2] for socket in sockets if not socket.is_closed()] == ["channel"]
+    app.kill()
+    page.wait_for_timeout(6000)
+    answer = clue_shown(page), words(page)[:2]
+    pick(page, answer[1])
+    button(page, "Submit").click()
+    expect(screen(page).get_by_role("alert")).to_contain_text("Still sending")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    app.start()
+    expect(screen(page)).to_contain_text("THE-CODE")
+    assert stored() == [answer]
+
+
 @pytest.mark.skipif(not psutil.LINUX, reason="sets a limit on the running server, which only Linux allows")
 def test_a_full_disk_shows_an_error_and_no_code_until_the_answer_is_saved(serve, new_page):
     query = query_of_study(1)
@@ -96,15 +139,15 @@ def test_two_tabs_and_a_double_click_leave_one_answer_a_trial(serve, new_page):
     start_guessing(page)
     other = page.context.new_page()
     other.goto(page.url)
+    press(other, "Continue")
     assert words(other) == words(page)
 
     step, first = screen(page).get_attribute("data-step"), (clue_shown(page), words(page)[:2])
     pick(page, first[1])
+    pick(other, words(other)[5:7])
     button(page, "Submit").dblclick()
     moves_on_from(page, step)
-    pick(other, words(other)[5:7])
-    press(other, "Submit")
-    expect(screen(other)).to_contain_text("Board 2 of 3")
+    expect(screen(other)).to_contain_text("Board 2 of 3")  # unasked
     rest = [(clue, picks) for clue, _, picks in guess_all(other)]
     assert stored() == [first, *rest] and len(rest) == 2
 
@@ -114,7 +157,6 @@ def test_a_restart_before_the_first_reply_of_a_page_does_not_strand_it(serve, ne
     app = serve()
     page = new_page(f"{app.url}?{query}")
     expect(button(page, "I agree")).to_be_visible()
-    settled(page)
     with page.expect_websocket(timeout=90_000):
         app.kill()
         app.start()

@@ -43,7 +43,7 @@ def test_a_board_is_answered_by_keyboard_alone(link, new_page):
     start_guessing(page)
     shown = words(page)
     expect(page.locator("h1")).to_be_focused()
-    for key in ["Tab", "Space", "ArrowDown", "ArrowRight", "Enter", *["Tab"] * 20, "Enter"]:
+    for key in ["Tab", "Space", "ArrowDown", "ArrowRight", "Enter", "Tab", "Tab", "Enter"]:
         page.keyboard.press(key)
     expect(screen(page)).to_contain_text("Board 2 of 3")
     assert stored()[0]["guesses"] == f"{shown[0]}|{shown[6]}"
@@ -82,16 +82,17 @@ def test_on_a_phone_every_word_is_readable_and_there_is_no_app_furniture(link, n
 
 def test_the_browser_gets_no_key_or_condition_and_asks_no_third_party(link, new_page):
     page, frames, requests = new_page(), [], []
-    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(bytes(frame))))
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
     page.on("request", lambda request: requests.append(request.url))
     page.goto(link)
     start_guessing(page)
     guess_all(page)
+    frames = [frame if isinstance(frame, bytes) else frame.encode() for frame in frames]
     received = b"".join(frames).decode(errors="ignore")
     for row in stored():
         assert row["clue"].upper() in received
         for word in row["words"].split("|"):  # once, in the shuffled list: any key or target list would repeat it
             screens = [frame for frame in frames if row["clue"].upper().encode() in frame]
             assert {frame[frame.index(b'"words": [') :].count(f'"{word}"'.encode()) for frame in screens} == {1}
-    assert not any(secret in received for secret in ("secret-name", "theirs", '"roles":', '"targets":'))
+    assert not any(secret in received for secret in ("secret-name", "theirs", '"owners":', '"targets":'))
     assert {url.split("/")[2] for url in requests if url.startswith("http")} == {link.split("/")[2]}

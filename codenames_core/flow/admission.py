@@ -1,0 +1,74 @@
+"""What happens when someone opens a study's link."""
+
+import json
+import secrets
+from collections.abc import Collection
+from datetime import datetime
+
+from codenames_core import clock
+from codenames_core.flow import places
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.recruiting.recruiters import Arrival
+from codenames_core.store import erased_people, participants
+from codenames_core.store.database import Database
+from codenames_core.store.participants import Participant, Role
+
+_UNMISTAKABLE = "ACDEFGHJKLMNPQRTUVWXY34679"
+
+
+def arrive(db: Database, study: Loaded, role: Role, arrival: Arrival, identities: Collection[str]) -> int | None:
+    """Their row's id, or None if they get no row. Someone who was turned away before may try again."""
+    if not arrival.identity:
+        return None
+    participant = participants.find(db, study.id, role, arrival.identity)
+    if participant is None:
+        if is_too_early(study, role) or was_erased(db, study, arrival):
+            return None
+        newcomer = {**_new_person(role, arrival), **_decision(db, study, role, identities, None)}
+        return participants.add(db, study.id, role, [newcomer])[0]
+    person = participants.get(db, participant)
+    if person and not person.started_at and person.outcome != "no_consent":
+        participants.note_progress(db, participant, _decision(db, study, role, identities, person))
+    return participant
+
+
+def is_too_early(study: Loaded, role: Role) -> bool:
+    return study.status == "draft" or (study.status == "collecting" and role == "guesser")
+
+
+def was_erased(db: Database, study: Loaded, arrival: Arrival) -> bool:
+    """Then a tab that they left open must not store their id again."""
+    return any(person.study == study.id for person in erased_people.known_as(db, [arrival.identity]))
+
+
+def _decision(
+    db: Database, study: Loaded, role: Role, identities: Collection[str], person: Participant | None
+) -> dict[str, object]:
+    now = clock.now()
+    if not places.is_admitting(study, role):
+        return {"outcome": "closed", "seen_at": now}
+    if not places.has_room(db, study, role, identities):
+        return {"outcome": "full", "seen_at": now}
+    return {"outcome": "", "seen_at": now, "admitted_at": _admitted_earlier(study, person) or now}
+
+
+def _admitted_earlier(study: Loaded, person: Participant | None) -> datetime | None:
+    """Reloading a page that had already let them in does not restart their time."""
+    if person and not person.outcome and person.seen_at and person.seen_at >= places.active_since(study.protocol):
+        return person.admitted_at
+    return None
+
+
+def _new_person(role: Role, arrival: Arrival) -> dict[str, object]:
+    return {
+        "pseudonym": f"{'G' if role == 'giver' else 'P'}-{_random_code()}",
+        "identity": arrival.identity,
+        "recruiter_id": arrival.recruiter_id,
+        "recruiter_fields": json.dumps(arrival.fields),
+        "code": _random_code(),
+        "arrived_at": clock.now(),
+    }
+
+
+def _random_code() -> str:
+    return "".join(secrets.choice(_UNMISTAKABLE) for _ in range(8))

@@ -1,0 +1,109 @@
+"""Carrying out every visit's work in one thread, so that replies which arrive together share a commit."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import Self
+
+from codenames_core.flow import screens
+from codenames_core.flow.step_kind import Screen
+from codenames_core.flow.visit import Visit
+from codenames_core.language import messages
+from codenames_core.store import participants
+from codenames_core.store.connection import StoreError
+from codenames_core.store.database import Database
+
+Show = Callable[[Screen], None]
+"""Called in the engine's thread, and only once what the screen stands on has been committed."""
+_MOST_IN_A_COMMIT = 64
+_COMMIT_SECONDS = 0.05
+"""The least time between commits. One costs more than the replies in it, so a crowd's are left to gather."""
+_WATCH_SECONDS = 1.0
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Task:
+    visit: Visit
+    work: Callable[[], Screen]
+
+    def run(self) -> Screen:
+        try:
+            return self.work()
+        except Exception:
+            _log.exception("A participant's screen could not be made")
+            return screens.notice(*messages.TROUBLE)
+
+
+class Engine:
+    """Its methods return at once. A visit is also shown any screen that another tab or the researcher brings about."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._present: dict[Visit, Show] = {}
+        self._waiting: SimpleQueue[_Task | None] = SimpleQueue()
+        self._is_stopping = False
+        self._watched_version = db.version
+        self._thread = threading.Thread(target=self._run, name="engine", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._is_stopping = True
+        self._waiting.put(None)
+        self._thread.join()
+
+    def arrive(self, visit: Visit, show: Show) -> None:
+        self._present[visit] = show
+        self._waiting.put(_Task(visit, visit.arrive))
+
+    def reply(self, visit: Visit, message: object) -> None:
+        self._waiting.put(_Task(visit, partial(visit.reply, message)))
+
+    def leave(self, visit: Visit) -> None:
+        del self._present[visit]
+
+    def _run(self) -> None:
+        watch_at = time.monotonic() + _WATCH_SECONDS
+        while not self._is_stopping:
+            tasks = self._next_tasks(until=watch_at)
+            began_at = time.monotonic()
+            self._carry_out(tasks)
+            if began_at >= watch_at:
+                with suppress(StoreError):  # the next reply reports it
+                    self._show_changes()
+                watch_at = began_at + _WATCH_SECONDS
+            if tasks:
+                time.sleep(max(began_at + _COMMIT_SECONDS - time.monotonic(), 0))
+
+    def _next_tasks(self, until: float) -> list[_Task]:
+        tasks = []
+        with suppress(Empty):
+            tasks.append(self._waiting.get(timeout=max(until - time.monotonic(), 0)))
+            while len(tasks) < _MOST_IN_A_COMMIT:
+                tasks.append(self._waiting.get_nowait())
+        return [task for task in tasks if task]
+
+    def _carry_out(self, tasks: Sequence[_Task]) -> None:
+        results = self._db.share_commit([task.run for task in tasks])
+        for task, screen in zip(tasks, results, strict=True):
+            if show := self._present.get(task.visit):
+                show(screen)
+
+    def _show_changes(self) -> None:
+        version, visits = self._db.version, list(self._present)
+        if version == self._watched_version:
+            return
+        with self._db.transaction():
+            participants.read_ahead(self._db, [visit.participant for visit in visits if visit.participant])
+            behind = [visit for visit in visits if visit.is_behind()]
+        self._watched_version = version
+        for visit in behind:
+            self._waiting.put(_Task(visit, visit.screen))

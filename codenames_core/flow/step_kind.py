@@ -1,0 +1,122 @@
+"""What a kind of step is made of, and what the engine gives it to work with."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Annotated, Any, ClassVar, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from codenames_core import limits
+from codenames_core.flow.assignment import Slot
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.protocol.model import Outcome, Protocol
+from codenames_core.store import participants
+from codenames_core.store.database import Database
+from codenames_core.store.participants import Role, Step
+
+Screen = dict[str, Any]
+"""All that the browser gets, text included. Its `kind` names a view in pages/participant/views."""
+Seconds = Annotated[float, Field(ge=0, le=1e8)]
+ShortText = Annotated[str, Field(max_length=4 * limits.WORD_CHARS)]
+
+
+class Reply(BaseModel):
+    """What every reply holds. `step` names the screen; `nonce` stays the same when a reply is sent again."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+    step: ShortText
+    nonce: ShortText = ""
+    seconds: Seconds | None = None
+    flags: list[Literal["left_tab", "pasted", "reloaded"]] = Field(default=[], max_length=3)
+
+
+@dataclass(frozen=True)
+class Exit:
+    outcome: Outcome
+
+
+Next = Literal["stay", "advance"] | Exit
+
+
+@dataclass(frozen=True)
+class Draw:
+    """What a newcomer's steps are drawn from: the slots that they were assigned, and each board's words."""
+
+    protocol: Protocol
+    role: Role
+    slots: Sequence[Slot]
+    words: Mapping[int, Sequence[str]]
+    rng: Random
+
+    def shuffled(self, words: Sequence[str]) -> tuple[str, ...]:
+        return tuple(self.rng.sample(words, len(words)))
+
+    def trials(self, kind: str) -> list[Step]:
+        """A step for each slot."""
+        return [
+            Step(kind, slot.board, slot.clue, slot.condition, self.shuffled(self.words[slot.board]))
+            for slot in self.slots
+        ]
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A participant at one of their steps. Consent comes before them all, at position -1."""
+
+    db: Database
+    study: Loaded
+    role: Role
+    participant: int
+    identities: Collection[str]
+    origin: str
+    rng: Random
+    steps: Sequence[Step]
+    position: int
+
+    @property
+    def protocol(self) -> Protocol:
+        return self.study.protocol
+
+    @property
+    def step(self) -> Step:
+        return self.steps[self.position] if self.position >= 0 else Step("consent")
+
+    def record(self, kind: str, value: object, passed: bool | None = None, flags: Collection[str] = ()) -> None:
+        """Store a row of `responses`."""
+        participants.add_response(self.db, self.participant, self.position, kind, value, passed, flags)
+
+    def failures(self, kind: str) -> int:
+        return participants.failures(self.db, self.participant, kind)
+
+
+_R = TypeVar("_R", bound=Reply)
+
+
+class StepKind(ABC, Generic[_R]):
+    name: ClassVar[str]
+    """Stored with each participant's steps, so it can never change."""
+    reply: type[_R]
+    drawing_order: ClassVar[int] = 100
+    """Kinds with a lower number have already added their steps when `add_to` is called."""
+    is_board: ClassVar[bool] = False
+    """Whether it counts in 'Board 2 of 10'."""
+    is_optional: ClassVar[bool] = False
+    """Someone has completed the study once only optional steps are left."""
+
+    @abstractmethod
+    def add_to(self, steps: list[Step], draw: Draw) -> list[Step]:
+        """A newcomer's steps with any of this kind put in."""
+
+    @abstractmethod
+    def screen(self, at: Moment) -> Screen: ...
+
+    @abstractmethod
+    def take(self, at: Moment, reply: _R) -> Next:
+        """Store a reply, in the transaction that moves the participant on. Raise LabError to refuse it."""
+
+    def times_stayed(self, at: Moment) -> int:
+        """A kind that stays must count that here, so that a reply which is sent twice is taken once."""
+        return 0

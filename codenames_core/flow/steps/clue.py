@@ -1,0 +1,71 @@
+"""A clue-giver's board: the only screen with a key."""
+
+from collections.abc import Sequence
+
+from codenames_core import limits
+from codenames_core.flow import picking
+from codenames_core.flow.picking import Picks
+from codenames_core.flow.step_kind import Draw, Moment, Next, Screen, ShortText, StepKind
+from codenames_core.flow.steps import register
+from codenames_core.game.board import Board
+from codenames_core.language import messages
+from codenames_core.protocol.clue_checks import checked_clue
+from codenames_core.protocol.model import Protocol
+from codenames_core.store import boards, clues, participants
+from codenames_core.store.participants import Step
+
+_OWNERS = {"team": "team", "opponent": "opponent", "neutral": "neutral", "assassin": "assassin"}
+
+
+class GivenClue(Picks):
+    clue: ShortText = ""
+
+
+@register
+class GiveClue(StepKind[GivenClue]):
+    name = "clue"
+    reply = GivenClue
+    drawing_order = 10
+    is_board = True
+
+    def add_to(self, steps: list[Step], draw: Draw) -> list[Step]:
+        return [*steps, *draw.trials(self.name)] if draw.role == "giver" else steps
+
+    def screen(self, at: Moment) -> Screen:
+        assert at.step.board
+        board = boards.get(at.db, at.step.board)
+        return {**clue_form(at.protocol, board, at.step.shown), "progress": picking.progress(at)}
+
+    def take(self, at: Moment, reply: GivenClue) -> Next:
+        assert at.step.board
+        giver = participants.pseudonym(at.db, at.participant)
+        board = boards.get(at.db, at.step.board)
+        clue = checked_clue(at.protocol.clues, board, reply.clue, reply.picks, giver)
+        row = clues.ClueRow(at.step.board, at.step.condition, clue, "pending", participant=at.participant)
+        (stored,) = clues.add(at.db, at.study.id, [row])
+        at.record(self.name, {"clue": stored, "seconds": reply.seconds}, flags=reply.flags)
+        clues.follow_exclusion(at.db, at.participant)
+        return "advance"
+
+
+def clue_form(protocol: Protocol, board: Board, shown: Sequence[str]) -> Screen:
+    """The researcher types their own clues into it too."""
+    number = len(board.targets) or protocol.clues.fixed_number
+    fewest, most = number or 1, number or len(board.team)
+    if board.targets:
+        task = ["Give one clue for ", *picking.marked(board.targets)]
+    else:
+        task = [f"Pick {most if fewest == most else 'some'} of the team's words, then give one clue for them"]
+    owners = [board.owner(word) for word in shown]
+    return {
+        "kind": "clue",
+        **picking.board(shown, fewest, most),
+        "owners": owners,
+        "legend": {owner: label for owner, label in _OWNERS.items() if owner in owners},
+        "assigned": list(board.targets),
+        "task": task,
+        "targetLabel": "target",
+        "clueLabel": "Your clue",
+        "maxLength": limits.WORD_CHARS,
+        "submit": messages.SUBMIT,
+    }

@@ -1,0 +1,33 @@
+"""An easy board that does not count."""
+
+from codenames_core.flow import picking
+from codenames_core.flow.picking import Picks
+from codenames_core.flow.step_kind import Draw, Moment, Next, Screen, StepKind
+from codenames_core.flow.steps import register
+from codenames_core.store.participants import Step
+
+CLUE = "fruit"
+_FRUIT = ("apple", "banana", "lemon", "apricot", "strawberry", "papaya")
+
+
+@register
+class Practice(StepKind[Picks]):
+    name = "practice"
+    reply = Picks
+    drawing_order = 30
+
+    def add_to(self, steps: list[Step], draw: Draw) -> list[Step]:
+        if draw.role != "guesser" or not draw.protocol.guessing.practice:
+            return steps
+        meant = _FRUIT[: picking.practice_number(draw)]
+        others = draw.rng.sample(picking.FILLERS, picking.filler_board_size(draw) - len(meant))
+        return [Step(self.name, shown=draw.shuffled([*meant, *others]), expected=meant), *steps]
+
+    def screen(self, at: Moment) -> Screen:
+        screen = picking.clue_screen(at, CLUE, len(at.step.expected))
+        return {**screen, "note": "Practice board: this one does not count"}
+
+    def take(self, at: Moment, reply: Picks) -> Next:
+        picking.check(at, reply, *picking.bounds(at, len(at.step.expected)))
+        picking.record_if_right(at, reply)
+        return "advance"

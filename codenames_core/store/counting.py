@@ -1,0 +1,26 @@
+"""Whose answers count. Results, exports and quotas all take it from here.
+
+The SQL is for an answer `a`, its clue `c` and its participant `p`.
+"""
+
+GIVER_EXCLUDED = "clue-giver excluded"
+LEFT_OUT_FOR_OUTCOME = {
+    "": "unfinished",
+    "closed": "unfinished",
+    "screened_out": "screened out",
+    "failed_checks": "failed attention checks",
+}
+_FOR_OUTCOME = " ".join(f"WHEN '{outcome}' THEN '{reason}'" for outcome, reason in LEFT_OUT_FOR_OUTCOME.items())
+
+WHY_PERSON_IS_LEFT_OUT = f"""coalesce(
+    nullif(p.excluded, ''),
+    CASE p.outcome {_FOR_OUTCOME} END,
+    nullif(p.excluded_by_rule, ''))"""
+"""NULL for someone who counts."""
+
+WHY_ANSWER_IS_LEFT_OUT = f"""coalesce(
+    CASE WHEN p.taken_back AND a.guesses != '' THEN NULL ELSE nullif(a.excluded, '') END,
+    {WHY_PERSON_IS_LEFT_OUT},
+    CASE c.status WHEN 'excluded' THEN '{GIVER_EXCLUDED}' END,
+    '')"""
+"""Empty for an answer that counts."""

@@ -1,0 +1,171 @@
+"""The participant's WebSocket. docs/architecture.md lists its messages."""
+
+import asyncio
+import json
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from typing import Any
+
+from starlette import status
+from starlette.concurrency import run_in_threadpool
+from starlette.routing import WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
+
+from codenames_core import limits
+from codenames_core.errors import LabError
+from codenames_core.flow import screens
+from codenames_core.flow.engine import Engine
+from codenames_core.flow.preview import preview
+from codenames_core.flow.step_kind import Screen
+from codenames_core.flow.visit import Visit
+from codenames_core.language import messages
+from codenames_core.recruiting import recruiters
+from codenames_core.store.database import Database
+from codenames_core.store.participants import Role
+from codenames_core.web import tickets
+from codenames_core.web.allowances import Allowance, TooManyConnectionsError
+from codenames_core.web.server import server
+from codenames_core.web.tickets import PREVIEW_PARAMETER, PREVIEW_ROLE_PARAMETER, Ticket
+
+_PING, _PONG = "ping", "pong"
+_HELLO_SECONDS = 30
+
+
+class _RefusedError(Exception):
+    """Ends the connection with a close code, and a last screen if there is one."""
+
+    def __init__(self, code: int, screen: Screen | None = None) -> None:
+        self.code = code
+        self.screen = screen
+
+
+def route(base: str) -> WebSocketRoute:
+    return WebSocketRoute(f"{base}/channel", _serve)
+
+
+async def _serve(socket: WebSocket) -> None:
+    with suppress(WebSocketDisconnect):
+        await socket.accept()
+        try:
+            with server().allowances.connection("everyone", limits.CONNECTIONS):
+                await _greet(socket)
+        except (TooManyConnectionsError, TimeoutError):
+            await socket.close(status.WS_1013_TRY_AGAIN_LATER)
+        except _RefusedError as refusal:
+            if refusal.screen:
+                await socket.send_json(refusal.screen)
+            await socket.close(refusal.code)
+
+
+async def _greet(socket: WebSocket) -> None:
+    async with asyncio.timeout(_HELLO_SECONDS):
+        hello = _parsed(await _receive(socket))
+    ticket = tickets.read(server().access, hello.get("ticket"))
+    if ticket is None:
+        raise _RefusedError(status.WS_1008_POLICY_VIOLATION, screens.notice(*messages.GONE))
+    with server().allowances.connection(_sender(ticket), limits.CONNECTIONS_EACH) as allowance:
+        if PREVIEW_PARAMETER in ticket.query:
+            await _preview(socket, ticket, allowance)
+        else:
+            is_known = hello.get("known") is True
+            visit = Visit(server().lab.db, ticket.query, also_known_as=ticket.also_known_as, is_known_tab=is_known)
+            await _converse(socket, server().engine, visit, allowance)
+
+
+def _sender(ticket: Ticket) -> Hashable:
+    """People whose links name nobody are not one person."""
+    identity = recruiters.read_arrival("link", ticket.query).identity
+    link = ticket.query.get(recruiters.LINK_PARAMETERS[recruiters.role_in(ticket.query)])
+    return (link, identity) if identity else object()
+
+
+async def _preview(socket: WebSocket, ticket: Ticket, allowance: Allowance) -> None:
+    """It can show the key, so it ends when its researcher signs out."""
+    study = ticket.query[PREVIEW_PARAMETER]
+    role: Role = "giver" if ticket.query.get(PREVIEW_ROLE_PARAMETER) == "giver" else "guesser"
+
+    def check_researcher() -> None:
+        if not (study.isdecimal() and server().access.honours(ticket.voucher)):
+            raise _RefusedError(status.WS_1008_POLICY_VIOLATION, screens.notice(*messages.NO_STUDY))
+
+    check_researcher()
+    with await run_in_threadpool(Database, None) as scratch, Engine(scratch) as engine:
+        try:
+            visit = await run_in_threadpool(preview, server().lab.db, int(study), role, scratch)
+        except LabError as error:
+            notice = screens.notice(messages.NO_PREVIEW, str(error))
+            raise _RefusedError(status.WS_1000_NORMAL_CLOSURE, notice) from None
+        await _converse(socket, engine, visit, allowance, check_researcher)
+
+
+async def _converse(
+    socket: WebSocket, engine: Engine, visit: Visit, allowance: Allowance, check: Callable[[], None] = lambda: None
+) -> None:
+    """Pings are answered here, so that a busy engine is not taken for a dead line."""
+    outbox = _Outbox(socket)
+    sending = asyncio.create_task(outbox.send_all())
+    engine.arrive(visit, outbox.put_from_any_thread)
+    try:
+        while True:
+            text = await _receive(socket)
+            if delay := allowance.spend():
+                await asyncio.sleep(delay)
+            check()
+            if text == _PING:
+                await _send(socket, _PONG)
+            else:
+                engine.reply(visit, _parsed(text))
+    finally:
+        engine.leave(visit)
+        sending.cancel()
+
+
+class _Outbox:
+    """Holds the latest screen and the latest trouble since, so a browser that reads nothing costs no memory."""
+
+    def __init__(self, socket: WebSocket) -> None:
+        self._socket = socket
+        self._loop = asyncio.get_running_loop()
+        self._unsent: list[Screen] = []
+        self._is_filled = asyncio.Event()
+
+    def put_from_any_thread(self, screen: Screen) -> None:
+        self._loop.call_soon_threadsafe(self._put, screen)
+
+    def _put(self, screen: Screen) -> None:
+        kept = [older for older in self._unsent if "trouble" in screen and "trouble" not in older]
+        self._unsent = [*kept, screen]
+        self._is_filled.set()
+
+    async def send_all(self) -> None:
+        with suppress(WebSocketDisconnect):
+            while await self._is_filled.wait():
+                self._is_filled.clear()
+                while self._unsent:
+                    await _send(self._socket, json.dumps(self._unsent.pop(0)))
+
+
+async def _send(socket: WebSocket, text: str) -> None:
+    if socket.application_state != WebSocketState.CONNECTED:  # the other task's send found the line cut
+        raise WebSocketDisconnect
+    await socket.send_text(text)
+
+
+async def _receive(socket: WebSocket) -> str:
+    message = await socket.receive()
+    if message["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect
+    text: str | None = message.get("text")
+    if text is None:
+        raise _RefusedError(status.WS_1003_UNSUPPORTED_DATA)
+    if len(text) > limits.MESSAGE_CHARS:
+        raise _RefusedError(status.WS_1009_MESSAGE_TOO_BIG)
+    return text
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    with suppress(ValueError, RecursionError):
+        message = json.loads(text)
+        if isinstance(message, dict):
+            return message
+    raise _RefusedError(status.WS_1007_INVALID_FRAME_PAYLOAD_DATA)

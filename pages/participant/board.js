@@ -1,0 +1,87 @@
+// The board: a button for each word, with picks numbered in order. `work.picks` holds {word, at}.
+// It is one stop for Tab, and the arrow keys move within it.
+function board(screen, { work, changed, signal }) {
+  const texts = screen.boardTexts;
+  const fixed = screen.assigned?.length > 0;
+  const status = el("p", { class: "quiet", role: "status" });
+  const buttons = screen.words.map(card);
+  const grid = el("div", { class: "board", role: "group", "aria-label": texts.label }, buttons);
+  grid.style.setProperty("--columns", Math.min(Math.ceil(Math.sqrt(buttons.length)), 5));
+
+  function card(word, index) {
+    const owner = screen.owners?.[index];
+    const locked = fixed || (owner && owner !== "team");
+    const attributes = {
+      type: "button",
+      class: `cell ${owner ?? "word"}`,
+      tabindex: index ? -1 : 0,
+      "aria-disabled": locked && "true",
+      ...UNTRANSLATED,
+      click: () => locked || toggle(word),
+      focus: () => buttons.forEach((button, other) => (button.tabIndex = other === index ? 0 : -1)),
+      keydown: (event) => moveFocus(event, index),
+    };
+    return el("button", attributes, word);
+  }
+
+  function toggle(word) {
+    if (work.pending) return;
+    const place = work.picks.findIndex((pick) => pick.word === word);
+    if (place < 0 && work.picks.length >= screen.max) {
+      status.textContent = texts.undoFirst;
+      return;
+    }
+    if (place < 0) work.picks.push({ word, at: work.elapsed() });
+    else work.picks.splice(place, 1);
+    draw();
+    changed();
+  }
+
+  function moveFocus(event, index) {
+    const columns = getComputedStyle(grid).gridTemplateColumns.split(" ").length;
+    const next = {
+      ArrowLeft: index - 1,
+      ArrowRight: index + 1,
+      ArrowUp: index - columns,
+      ArrowDown: index + columns,
+      Home: 0,
+      End: buttons.length - 1,
+    }[event.key];
+    if (next === undefined || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    buttons[next]?.focus();
+  }
+
+  function draw() {
+    const picked = work.picks.map((pick) => pick.word);
+    screen.words.forEach((word, index) => {
+      const order = picked.indexOf(word) + 1;
+      const owner = screen.legend?.[screen.owners[index]];
+      const pick = order && (screen.targetLabel ?? fill(texts.pick, order));
+      buttons[index].setAttribute("aria-pressed", order > 0);
+      buttons[index].setAttribute("aria-label", [word, owner, pick].filter(Boolean).join(", "));
+      if (order) buttons[index].dataset.order = order;
+      else delete buttons[index].dataset.order;
+    });
+    status.textContent = fixed ? "" : fill(texts.status, picked.length);
+  }
+
+  // The screen's edge may fall between two rows, and then nothing else shows that the board goes on.
+  function signOfMore() {
+    const sign = el("div", { class: "more", "aria-hidden": "true", hidden: true }, el("span", {}, texts.moreBelow));
+    const showIfHidden = (entries) => (sign.hidden = entries.at(-1).intersectionRatio >= 0.5);
+    const observer = new IntersectionObserver(showIfHidden, { threshold: [0, 0.5, 1] });
+    observer.observe(buttons.at(-1));
+    signal.addEventListener("abort", () => observer.disconnect());
+    return sign;
+  }
+
+  draw();
+  return {
+    words: el("div", {}, grid, !screen.embedded && signOfMore()),
+    status,
+    undo: () => toggle(work.picks.at(-1).word),
+    hasEnough: () => work.picks.length >= screen.min,
+    reply: () => ({ picks: work.picks.map((pick) => pick.word), pick_seconds: work.picks.map((pick) => pick.at) }),
+  };
+}
