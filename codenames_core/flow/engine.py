@@ -47,7 +47,7 @@ class Engine:
         self._db = db
         self._present: dict[Visit, Show] = {}
         self._waiting: SimpleQueue[_Task | None] = SimpleQueue()
-        self._is_stopping = False
+        self._stopping = threading.Event()
         self._watched_version = db.version
         self._thread = threading.Thread(target=self._run, name="engine", daemon=True)
 
@@ -56,7 +56,7 @@ class Engine:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._is_stopping = True
+        self._stopping.set()
         self._waiting.put(None)
         self._thread.join()
 
@@ -72,7 +72,7 @@ class Engine:
 
     def _run(self) -> None:
         watch_at = time.monotonic() + _WATCH_SECONDS
-        while not self._is_stopping:
+        while not self._stopping.is_set():
             tasks = self._next_tasks(until=watch_at)
             began_at = time.monotonic()
             self._carry_out(tasks)
@@ -80,8 +80,8 @@ class Engine:
                 with suppress(StoreError):  # the next reply reports it
                     self._show_changes()
                 watch_at = began_at + _WATCH_SECONDS
-            if tasks:
-                time.sleep(max(began_at + _COMMIT_SECONDS - time.monotonic(), 0))
+            if 0 < len(tasks) < _MOST_IN_A_COMMIT:
+                self._stopping.wait(began_at + _COMMIT_SECONDS - time.monotonic())
 
     def _next_tasks(self, until: float) -> list[_Task]:
         tasks = []
