@@ -113,7 +113,7 @@ def measure_otree(options):
     with tempfile.TemporaryDirectory() as folder:
         project = shutil.copytree(Path(__file__).with_name("otree_project"), Path(folder) / "project")
         with otree_server(options.environment, project) as (server, port):
-            crowd = Crowd(lambda code: OtreeParticipant(port, code), lambda: sum(server.cpu_times()[:2]), options.think)
+            crowd = Crowd(lambda code: OtreeParticipant(port, code), lambda: sum(server.cpu_times()[:2]), options)
             asyncio.run(crowd.take_part(create_session(port, options)))
         with closing(sqlite3.connect(project / "db.sqlite3")) as db:
             stored = db.execute(

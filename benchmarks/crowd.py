@@ -12,8 +12,10 @@ from socket_client import reply_to
 class Crowd:
     """`participant_called(name)` gives an object like `socket_client.Participant`, and `cpu()` the server's seconds."""
 
-    def __init__(self, participant_called, cpu, think):
-        self._participant_called, self._cpu, self._think = participant_called, cpu, think
+    def __init__(self, participant_called, cpu, options):
+        self._participant_called, self._cpu = participant_called, cpu
+        self._think = options.think
+        self._arrival_span = options.arrive_within or 3 * options.think
         self.answer_seconds, self.arrival_seconds, self.first_screen_seconds = [], [], []
         self.answer_cpu = self.arrival_cpu = 0
         self.acknowledged = Counter()
@@ -40,7 +42,7 @@ class Crowd:
                 raise RuntimeError(f"A reply was not accepted: {following}")
             return following, picks
 
-        await asyncio.sleep(rng.uniform(0, 3 * self._think))
+        await asyncio.sleep(rng.uniform(0, self._arrival_span))
         screen = await _timed(participant.arrive(), self.first_screen_seconds)
         self.arrival_seconds.append(self.first_screen_seconds[-1])
         while "progress" not in screen:

@@ -95,7 +95,7 @@ async def make_clues(app, delay, runs):
 async def run(app, query, options):
     server, pause = psutil.Process(app.process.pid), options.think / 2
     crowd = Crowd(
-        lambda name: Participant(app.port, f"{query}&pid={name}"), lambda: sum(server.cpu_times()[:2]), options.think
+        lambda name: Participant(app.port, f"{query}&pid={name}"), lambda: sum(server.cpu_times()[:2]), options
     )
     results_seconds, model_runs, memory = [], [], []
     beside = [watch(app, pause * n / options.researchers, pause, results_seconds) for n in range(options.researchers)]
@@ -142,6 +142,7 @@ def parser(description):
     flags.add_argument("--researchers", type=int, default=2, help="who reload the results")
     flags.add_argument("--boards", type=int, default=10)
     flags.add_argument("--think", type=float, default=10, help="mean seconds between a person's answers")
+    flags.add_argument("--arrive-within", type=float, help="seconds; by default, three times --think")
     flags.add_argument("--stored", type=int, default=400, help="answers already in the study")
     flags.add_argument("--quota", type=int, help="answers wanted for each clue; leave room for everyone")
     flags.add_argument("--waves", type=int, default=1, help="crowds, one after another")

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Collection, Mapping
 from datetime import datetime
-from random import Random, SystemRandom
+from random import Random
 
 from pydantic import ValidationError
 
@@ -48,7 +48,7 @@ class Visit:
         self._also_known_as = also_known_as
         self._is_known_tab = is_known_tab
         self._origin = origin
-        self._rng = rng or SystemRandom()
+        self._rng = rng or Random()
         self._role = recruiters.role_in(query)
         self._arrival = recruiters.read_arrival("link", query)
         self._study_id: int | None = None

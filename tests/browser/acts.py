@@ -107,3 +107,14 @@ def give_clue(page, word, targets, submit):
     page.get_by_label("Your clue").fill(word)
     press(page, submit)
     return chosen
+
+
+def frames_received(page):
+    """A list that fills with what the page's WebSockets receive, as bytes."""
+    frames = []
+
+    def keep(frame):
+        frames.append(frame.encode() if isinstance(frame, str) else frame)
+
+    page.on("websocket", lambda socket: socket.on("framereceived", keep))
+    return frames

@@ -66,7 +66,7 @@ def test_a_prolific_participant_goes_from_link_to_redirect_and_is_paid_checked_a
     page.get_by_label("Their pseudonym").fill(person)
     page.get_by_text("I understand").click()
     button(page, "Erase this person").click()
-    expect(page.get_by_text("Erased.")).to_be_visible()
+    expect(page.get_by_role("status").filter(has_text="is gone from")).to_be_visible()
     assert rows_of(cli("export", "study").stdout) == []
 
 

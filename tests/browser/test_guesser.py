@@ -2,7 +2,17 @@ import pytest
 from playwright.sync_api import expect
 
 from codenames_core import Lab
-from tests.browser.acts import button, clue_shown, guess_all, pick, press, screen, start_guessing, words
+from tests.browser.acts import (
+    button,
+    clue_shown,
+    frames_received,
+    guess_all,
+    pick,
+    press,
+    screen,
+    start_guessing,
+    words,
+)
 from tests.helpers import cli, opened, rows_of
 
 pytestmark = pytest.mark.browser
@@ -81,13 +91,12 @@ def test_on_a_phone_every_word_is_readable_and_there_is_no_app_furniture(link, n
 
 
 def test_the_browser_gets_no_key_or_condition_and_asks_no_third_party(link, new_page):
-    page, frames, requests = new_page(), [], []
-    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    page, requests = new_page(), []
+    frames = frames_received(page)
     page.on("request", lambda request: requests.append(request.url))
     page.goto(link)
     start_guessing(page)
     guess_all(page)
-    frames = [frame if isinstance(frame, bytes) else frame.encode() for frame in frames]
     received = b"".join(frames).decode(errors="ignore")
     for row in stored():
         assert row["clue"].upper() in received

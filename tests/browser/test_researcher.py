@@ -10,6 +10,7 @@ from tests.browser.acts import (
     choose,
     download,
     download_rows,
+    frames_received,
     give_clue,
     go,
     guess_all,
@@ -28,8 +29,8 @@ PAGES = [path.stem for path in (ROOT / "pages").glob("[a-z]*.py")]
 def test_no_url_shows_a_stranger_a_researcher_page_even_on_a_fresh_server(serve, new_page):
     with Lab() as lab:
         study = clue_everything(draft(lab, name="secret-name"))
-    app, page, received = serve(), new_page(), []
-    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: received.append(bytes(frame))))
+    app, page = serve(), new_page()
+    received = frames_received(page)
     for path in ["boards", *PAGES, "", "app", "pages/boards.py", "boards?embed=true"]:
         page.goto(app.url + path)
         if path != "pages/boards.py":
