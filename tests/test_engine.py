@@ -84,7 +84,7 @@ def test_a_fault_in_one_persons_step_stops_nobody_else(lab, monkeypatch):
     with Engine(lab.db) as engine:
         engine.arrive(unlucky.visit, shown.put)
         engine.arrive(lucky.visit, shown.put)
-        assert [shown.get(timeout=30)["kind"] for _ in range(2)] == ["notice", "pick"]
+        assert shown.get(timeout=30) is None and shown.get(timeout=30)["kind"] == "pick"
 
 
 def test_two_kinds_of_step_cannot_share_a_name():

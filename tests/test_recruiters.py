@@ -142,7 +142,15 @@ def test_whoever_is_turned_away_has_a_way_back_even_where_no_code_is_set(lab, re
     reasons = ["not_open", "not_collecting", "closed", "key_seen", "paused", "stopped"]
     assert [end["step"] for end in ends] == [f"exit:{reason}" for reason in reasons]
     assert {end["back"]["url"] for end in ends} == {home}
-    assert all(("Please return the" in end["text"]) == (recruiter in ("prolific", "mturk")) for end in ends)
+    told_to_return = recruiter in ("prolific", "mturk")
+    assert ["Please return the" in end["text"] for end in ends] == [told_to_return] * 5 + [False]
+    study.erase("stopped")
+    assert stopped.screen["back"]["url"] == home
+
+
+def test_a_worker_sent_to_a_study_for_plain_links_can_still_submit_their_hit(lab):
+    query = {"workerId": "W1", "assignmentId": "A1", "turkSubmitTo": "https://www.mturk.com"}
+    assert Bot(opened(lab), query=query).finish()["back"]["post"]["assignmentId"] == "A1"
 
 
 def test_someone_too_early_gets_the_code_for_a_closed_study_and_a_dead_link_leads_home(lab):

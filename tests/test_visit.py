@@ -6,7 +6,7 @@ import pytest
 
 from codenames_core.store import answers
 from codenames_core.store.connection import StoreError
-from tests.helpers import Bot, opened
+from tests.helpers import Bot, collecting, opened
 
 
 def test_a_guesser_goes_from_consent_to_a_code_seeing_each_board_once(lab):
@@ -163,3 +163,35 @@ def test_someone_stopped_by_closing_is_recorded_as_that_and_their_answers_do_not
     study.export("closed.zip")
     for either in (study, lab.import_answers("closed.zip", name="copy").study):
         assert (either.results().answers, either.results().excluded) == (4, {"unfinished": 1})
+
+
+def test_a_reply_is_never_read_against_a_text_or_options_that_were_not_shown(lab):
+    def asking(*options):
+        return {"quality": {"questionnaire": [{"text": "Played?", "options": options}]}}
+
+    study = collecting(lab, 1, asking("Yes", "No"))
+    bot = Bot(study, role="giver")
+    to_the_old_form = bot.message()
+    study.edit({"texts": {"consent": "A new form"}})
+    assert bot.visit.reply(to_the_old_form)["text"] == "A new form"
+    yes = bot.until(lambda bot: bot.screen["kind"] == "questionnaire").message(choices=[0])
+    study.edit(asking("No", "Yes"))
+    assert bot.visit.reply(yes)["kind"] == "questionnaire"
+    bot.send(choices=[1])
+    assert list(study.participants()["question_1"]) == ["Yes"]
+
+
+def test_losing_the_race_for_a_forwarded_links_consent_gives_no_way_into_the_winners_visit(lab):
+    study = opened(lab)
+    winner, loser = (Bot(study, query={"visit": "shared"}, is_known_tab=False) for _ in range(2))
+    agreeing = loser.message()
+    winner.send()
+    assert loser.visit.reply(agreeing)["kind"] == "returning"
+    assert winner.visit.is_known_tab and not loser.visit.is_known_tab
+
+
+def test_after_an_erasure_the_next_person_at_that_browser_can_take_part(lab):
+    study = opened(lab)
+    bot = Bot(study, query={"visit": "abc"})
+    study.erase(bot.finish()["code"])
+    assert bot.screen["other"]["url"].endswith("&not=abc")

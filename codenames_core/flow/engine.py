@@ -10,16 +10,17 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Self
 
-from codenames_core.flow import screens
 from codenames_core.flow.step_kind import Screen
 from codenames_core.flow.visit import Visit
-from codenames_core.language import messages
 from codenames_core.store import participants
 from codenames_core.store.connection import StoreError
 from codenames_core.store.database import Database
 
-Show = Callable[[Screen], None]
-"""Called in the engine's thread, and only once what the screen stands on has been committed."""
+Show = Callable[[Screen | None], None]
+"""Called in the engine's thread, and only once what the screen stands on has been committed.
+
+None says that no screen could be made, and that the visit should be tried afresh.
+"""
 _MOST_IN_A_COMMIT = 64
 _COMMIT_SECONDS = 0.05
 """The least time between commits. One costs more than the replies in it, so a crowd's are left to gather."""
@@ -32,12 +33,12 @@ class _Task:
     visit: Visit
     work: Callable[[], Screen]
 
-    def run(self) -> Screen:
+    def run(self) -> Screen | None:
         try:
             return self.work()
         except Exception:
             _log.exception("A participant's screen could not be made")
-            return screens.notice(*messages.TROUBLE)
+            return None
 
 
 class Engine:

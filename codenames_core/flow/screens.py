@@ -62,20 +62,24 @@ def ask_for_id(study: Loaded, role: Role) -> Screen:
 def returning(study: Loaded, role: Role, arrival: Arrival, has_ended: bool) -> Screen:
     """For a shared computer or a forwarded link. It shows nothing of the person who came first."""
     title, text = messages.ENDED_BEFORE if has_ended else messages.STARTED_BEFORE
-    fresh = {recruiters.LINK_PARAMETERS[role]: study.link_for(role)}
-    if arrival.recruiter_id:
-        fresh[recruiters.VISIT_PARAMETER] = recruiters.ASK_FOR_ID
-    else:
-        fresh[recruiters.NOT_PARAMETER] = arrival.identity.partition(":")[2]
-    other = {"label": messages.SOMEONE_ELSE, "url": f"?{urlencode(fresh)}"}
     return {
         "kind": RETURNING,
         "step": RETURNING,
         "title": title,
         "text": text,
         "submit": messages.CONTINUE,
-        "other": other,
+        "other": someone_else(study, role, arrival),
     }
+
+
+def someone_else(study: Loaded, role: Role, arrival: Arrival) -> dict[str, str]:
+    """A link that starts afresh."""
+    fresh = {recruiters.LINK_PARAMETERS[role]: study.link_for(role)}
+    if arrival.recruiter_id:
+        fresh[recruiters.VISIT_PARAMETER] = recruiters.ASK_FOR_ID
+    else:
+        fresh[recruiters.NOT_PARAMETER] = arrival.identity.partition(":")[2]
+    return {"label": messages.SOMEONE_ELSE, "url": f"?{urlencode(fresh)}"}
 
 
 def leaving(study: Loaded, role: Role, reason: str, arrival: Arrival, personal_code: str = "") -> Screen:
@@ -83,7 +87,9 @@ def leaving(study: Loaded, role: Role, reason: str, arrival: Arrival, personal_c
     settings = study.protocol.recruiting_for(role)
     recruiter = RECRUITERS[settings.recruiter]
     title, text = messages.EXITS[reason]
-    if outcome not in recruiters.WORKED and reason != "place_free":
+    if reason in ("paused", "not_open"):
+        text = f"{text} {recruiter.giving_up or messages.TRY_LATER}"
+    elif reason not in (*recruiters.WORKED, "stopped", "place_free"):
         text = f"{text} {recruiter.giving_up}".strip()
     code = recruiters.exit_code(settings, outcome, personal_code)
     needs_code = personal_code or outcome in settings.codes

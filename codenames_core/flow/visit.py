@@ -1,6 +1,7 @@
 """One browser tab's way through a study. Progress lives in the database, so any number of tabs agree."""
 
 import logging
+import zlib
 from collections.abc import Collection, Mapping
 from datetime import datetime
 from random import Random
@@ -15,7 +16,7 @@ from codenames_core.flow.steps import instructions, kinds
 from codenames_core.language import messages
 from codenames_core.protocol import loaded
 from codenames_core.protocol.loaded import Loaded
-from codenames_core.protocol.model import Exclusions
+from codenames_core.protocol.model import Exclusions, Recruiting
 from codenames_core.recruiting import recruiters
 from codenames_core.store import participants, studies
 from codenames_core.store.connection import StoreError
@@ -46,7 +47,7 @@ class Visit:
         self._db = db
         self._query = query
         self._also_known_as = also_known_as
-        self._is_known_tab = is_known_tab
+        self.is_known_tab = is_known_tab
         self._origin = origin
         self._rng = rng or Random()
         self._role = recruiters.role_in(query)
@@ -97,14 +98,14 @@ class Visit:
 
     def _take(self, fields: Mapping[str, object]) -> None:
         if fields.get("step") == screens.RETURNING:
-            self._is_known_tab = True
+            self.is_known_tab = True
             return
         study, person = self._study(), self._person()
         at = self._moment(study, person) if study and person else None
-        if person and at and fields.get("step") == _step_name(at, person):
+        if person and at and fields.get("step") == _step_screen(at, person)["step"]:
             kind = kinds()[at.step.kind]
             self._move(at, person, kind.take(at, kind.reply.model_validate(fields)))
-            self._is_known_tab = True
+            self.is_known_tab = True
 
     def _move(self, at: Moment, person: Participant, following: Next) -> None:
         now = clock.now()
@@ -128,7 +129,7 @@ class Visit:
         study, person = self._shown_for = self._study(), self._person()
         if study is None:
             words = messages.GONE if self.participant else messages.NO_STUDY
-            return screens.notice(*words, recruiters.way_home(self._arrival))
+            return screens.notice(*words, recruiters.way_home(self._arrival, Recruiting()))
         if person is None:
             return self._outside(study)
         at = self._moment(study, person)
@@ -136,13 +137,15 @@ class Visit:
             return screens.returning(study, self._role, self._arrival, has_ended=at is None)
         if at is None:
             return screens.leaving(study, self._role, self._why_leaving(study, person), self._arrival, person.code)
-        return {**kinds()[at.step.kind].screen(at), "step": _step_name(at, person)}
+        return _step_screen(at, person)
 
     def _outside(self, study: Loaded) -> Screen:
         """For someone who has no row in `participants`."""
-        home = recruiters.way_home(self._arrival)
+        home = recruiters.way_home(self._arrival, study.protocol.recruiting_for(self._role))
         if admission.was_erased(self._db, study, self._arrival):
-            return screens.notice(*messages.ERASED, home)
+            is_anonymous = not self._arrival.recruiter_id  # then a cookie brings the next person here too
+            other = screens.someone_else(study, self._role, self._arrival) if is_anonymous else None
+            return {**screens.notice(*messages.ERASED, home), "other": other}
         if self.participant is not None:
             return screens.notice(*messages.GONE, home)
         if admission.is_too_early(study, self._role):
@@ -156,7 +159,7 @@ class Visit:
         """A recruiter gives each person a link of their own. A plain one gets passed around."""
         has_begun = person.started_at is not None or person.outcome == "no_consent"
         is_plain = study.protocol.recruiting_for(self._role).recruiter == self._arrival.recruiter == "link"
-        return has_begun and is_plain and not self._is_known_tab
+        return has_begun and is_plain and not self.is_known_tab
 
     def _why_leaving(self, study: Loaded, person: Participant) -> str:
         outcome = person.outcome or "closed"
@@ -206,8 +209,9 @@ class Visit:
         return [self._arrival.identity, *self._also_known_as]
 
 
-def _step_name(at: Moment, person: Participant) -> str:
-    """Differs for every screen that one person is to answer, and between people."""
-    if not person.started_at:
-        return f"{at.participant}:consent"
-    return f"{at.participant}:{person.started_at:%f}:{at.position}:{kinds()[at.step.kind].times_stayed(at)}"
+def _step_screen(at: Moment, person: Participant) -> Screen:
+    """Its `step` names the person, their place and what is shown, so that no reply is read against another screen."""
+    kind = kinds()[at.step.kind]
+    screen = kind.screen(at)
+    place = f"{person.started_at:%f}:{at.position}:{kind.times_stayed(at)}" if person.started_at else "consent"
+    return {**screen, "step": f"{at.participant}:{place}:{zlib.crc32(repr(screen).encode()):x}"}

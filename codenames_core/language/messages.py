@@ -51,8 +51,8 @@ EXITS = {
         "The researcher closed it before you could finish. What you have sent is saved. "
         "If you were promised pay or credit, please contact them.",
     ),
-    "paused": ("This study is paused", "It is not taking new participants at the moment. Please try again later."),
-    "not_open": ("This study is not open yet", "Please try the link again later."),
+    "paused": ("This study is paused", "It is not taking new participants at the moment."),
+    "not_open": ("This study is not open yet", "It cannot be taken at the moment."),
     "not_collecting": (
         "This study is not taking clues",
         "It has enough, or has not begun. Thank you for your interest.",
@@ -60,6 +60,7 @@ EXITS = {
     "key_seen": ("You cannot take this part", "You have given clues for these boards, so you know their answers."),
     "place_free": ("A place has come free", "Reload this page to take part."),
 }
+TRY_LATER = "Please try the link again later."
 COMPLETION_CODE = "Your completion code"
 CODE = "Your code"
 COPY = {"label": "Copy code", "done": "Copied", "failed": "Select the code and copy it"}

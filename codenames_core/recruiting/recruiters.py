@@ -58,7 +58,10 @@ class Recruiter:
     """What it wants of someone who leaves with nothing to submit."""
 
     def way_back(self, settings: Recruiting, outcome: Outcome, arrival: Arrival, code: str) -> WayBack | None:
-        return self.link_to(settings.redirects.get(outcome, self.home))
+        return self.link_to(settings.redirects.get(outcome) or self.site(settings))
+
+    def site(self, settings: Recruiting) -> str:
+        return self.home
 
     def link_to(self, url: str) -> WayBack | None:
         return WayBack(messages.RETURN_TO.format(recruiter=self.label), url) if url else None
@@ -71,7 +74,9 @@ class PlainLink(Recruiter):
     exits = "Without a completion code here, each person gets one of their own."
 
     def way_back(self, settings: Recruiting, outcome: Outcome, arrival: Arrival, code: str) -> WayBack | None:
-        return self.link_to(settings.redirects.get(outcome, "")) or way_home(arrival)
+        if outcome in settings.redirects or arrival.recruiter == "link":
+            return super().way_back(settings, outcome, arrival, code)
+        return RECRUITERS[arrival.recruiter].way_back(settings, outcome, arrival, code)
 
     def link_to(self, url: str) -> WayBack | None:
         return WayBack(messages.CONTINUE, url) if url else None
@@ -114,9 +119,12 @@ class Sona(Recruiter):
             parts = urlsplit(settings.redirects[outcome])
             query = {**dict(parse_qsl(parts.query)), "survey_code": arrival.recruiter_id}
             return self.link_to(parts._replace(query=urlencode(query)).geturl())
-        # Each institution has a site of its own. The rest of its completion URL would give credit.
-        site = urlsplit(settings.redirects.get("completed", ""))
-        return self.link_to(f"{site.scheme}://{site.netloc}/") if site.netloc else None
+        return super().way_back(settings, outcome, arrival, code)
+
+    def site(self, settings: Recruiting) -> str:
+        """Each institution has its own. The rest of its completion URL would give credit."""
+        parts = urlsplit(settings.redirects.get("completed", ""))
+        return f"{parts.scheme}://{parts.netloc}/" if parts.netloc else ""
 
 
 class MTurk(Recruiter):
@@ -192,7 +200,7 @@ def exit_code(settings: Recruiting, outcome: Outcome, personal_code: str) -> str
     return settings.codes.get(outcome) or in_redirect or fallback
 
 
-def way_home(arrival: Arrival) -> WayBack | None:
+def way_home(arrival: Arrival, settings: Recruiting) -> WayBack | None:
     """To the recruiter that the link came from, with no outcome to report."""
     recruiter = RECRUITERS[arrival.recruiter]
-    return recruiter.link_to(recruiter.home)
+    return recruiter.link_to(recruiter.site(settings))

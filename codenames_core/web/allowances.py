@@ -1,5 +1,6 @@
 """How many connections and messages the channel takes: in all, and from one participant."""
 
+import asyncio
 import time
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
@@ -43,5 +44,10 @@ class Allowances:
             yield allowance
         finally:
             allowance.connections -= 1
-            if not allowance.connections:
-                del self._held[who]
+            # Not at once, or reconnecting would bring a fresh burst.
+            refilled_after = limits.MESSAGES_AT_ONCE / limits.MESSAGES_A_SECOND
+            asyncio.get_running_loop().call_later(refilled_after, self._forget_if_unused, who)
+
+    def _forget_if_unused(self, who: Hashable) -> None:
+        if who in self._held and not self._held[who].connections:
+            del self._held[who]

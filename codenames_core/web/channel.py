@@ -50,11 +50,11 @@ async def _serve(socket: WebSocket) -> None:
             with server().allowances.connection("everyone", limits.CONNECTIONS):
                 await _greet(socket)
         except (TooManyConnectionsError, TimeoutError):
-            await socket.close(status.WS_1013_TRY_AGAIN_LATER)
+            await _close(socket, status.WS_1013_TRY_AGAIN_LATER)
         except _RefusedError as refusal:
             if refusal.screen:
-                await socket.send_json(refusal.screen)
-            await socket.close(refusal.code)
+                await _send(socket, json.dumps(refusal.screen))
+            await _close(socket, refusal.code)
 
 
 async def _greet(socket: WebSocket) -> None:
@@ -64,6 +64,7 @@ async def _greet(socket: WebSocket) -> None:
     if ticket is None:
         raise _RefusedError(status.WS_1008_POLICY_VIOLATION, screens.notice(*messages.GONE))
     with server().allowances.connection(_sender(ticket), limits.CONNECTIONS_EACH) as allowance:
+        await asyncio.sleep(allowance.spend())
         if PREVIEW_PARAMETER in ticket.query:
             await _preview(socket, ticket, allowance)
         else:
@@ -103,8 +104,12 @@ async def _converse(
 ) -> None:
     """Pings are answered here, so that a busy engine is not taken for a dead line."""
     outbox = _Outbox(socket)
+
+    def show(screen: Screen | None) -> None:
+        outbox.put_from_any_thread(screen and {**screen, "known": visit.is_known_tab})
+
     sending = asyncio.create_task(outbox.send_all())
-    engine.arrive(visit, outbox.put_from_any_thread)
+    engine.arrive(visit, show)
     try:
         while True:
             text = await _receive(socket)
@@ -127,28 +132,45 @@ class _Outbox:
         self._socket = socket
         self._loop = asyncio.get_running_loop()
         self._unsent: list[Screen] = []
+        self._has_failed = False
         self._is_filled = asyncio.Event()
 
-    def put_from_any_thread(self, screen: Screen) -> None:
+    def put_from_any_thread(self, screen: Screen | None) -> None:
+        """None ends the connection. The browser keeps its screen and its reply, and comes again."""
         self._loop.call_soon_threadsafe(self._put, screen)
 
-    def _put(self, screen: Screen) -> None:
-        kept = [older for older in self._unsent if "trouble" in screen and "trouble" not in older]
-        self._unsent = [*kept, screen]
+    def _put(self, screen: Screen | None) -> None:
+        if screen is None:
+            self._has_failed = True
+        elif "trouble" in screen:
+            self._unsent = [*(older for older in self._unsent if "trouble" not in older), screen]
+        else:
+            self._unsent = [screen]
         self._is_filled.set()
 
     async def send_all(self) -> None:
         with suppress(WebSocketDisconnect):
-            while await self._is_filled.wait():
+            while not self._has_failed:
+                await self._is_filled.wait()
                 self._is_filled.clear()
                 while self._unsent:
                     await _send(self._socket, json.dumps(self._unsent.pop(0)))
+            await _close(self._socket, status.WS_1013_TRY_AGAIN_LATER)
 
 
 async def _send(socket: WebSocket, text: str) -> None:
-    if socket.application_state != WebSocketState.CONNECTED:  # the other task's send found the line cut
+    await _if_open(socket).send_text(text)
+
+
+async def _close(socket: WebSocket, code: int) -> None:
+    await _if_open(socket).close(code)
+
+
+def _if_open(socket: WebSocket) -> WebSocket:
+    """Two tasks write to it, and the other may have closed it or found it cut."""
+    if socket.application_state != WebSocketState.CONNECTED:
         raise WebSocketDisconnect
-    await socket.send_text(text)
+    return socket
 
 
 async def _receive(socket: WebSocket) -> str:

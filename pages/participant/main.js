@@ -22,14 +22,10 @@ function takePart(parent, ticket, texts) {
   setTimeout(() => waiting.append(texts.connecting), PATIENCE_MS);
 
   // Kept with the history entry: it outlasts a reload, but not the link being opened again.
-  const hello = () => ({ ticket, known: Boolean(history.state?.hasReplied) });
-  function transmit(reply) {
-    history.replaceState({ ...history.state, hasReplied: true }, "");
-    channel.send(reply);
-  }
-
-  const show = openDisplay(root, transmit, texts);
+  const hello = () => ({ ticket, known: Boolean(history.state?.known) });
+  const show = openDisplay(root, (reply) => channel.send(reply), texts);
   const channel = openChannel(hello, (message, isFirst) => {
+    if (message.known && !history.state?.known) history.replaceState({ ...history.state, known: true }, "");
     if (waiting.isConnected) waiting.replaceWith(root);
     show(message, isFirst);
     if (message.final) channel.close();

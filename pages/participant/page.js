@@ -18,13 +18,20 @@ function openPage(screen, root, transmit, texts) {
   }
 
   function deliver() {
-    clearTimeout(timer);
-    if (!work.pending || !root.isConnected) return;
+    if (!work.pending) return;
     transmit(work.pending);
-    timer = setTimeout(() => {
-      alert.textContent ||= texts.sending;
-      deliver();
-    }, RESEND_MS);
+    timer ??= setInterval(resend, RESEND_MS);
+  }
+
+  function resend() {
+    if (!root.isConnected) return stopResending();
+    alert.textContent ||= texts.sending;
+    transmit(work.pending);
+  }
+
+  function stopResending() {
+    clearInterval(timer);
+    timer = null;
   }
 
   function send(content) {
@@ -49,15 +56,16 @@ function openPage(screen, root, transmit, texts) {
     alert.textContent = trouble.text;
     alert.scrollIntoView({ block: "nearest" });
     if (trouble.retry) return;
-    clearTimeout(timer);
+    stopResending();
     work.pending = null;
     changed();
   }
 
-  function close() {
-    clearTimeout(timer);
+  // A notice is no acknowledgement, so the reply is kept for when its step is back.
+  function close(following) {
+    stopResending();
     lifetime.abort();
-    if (work.pending || screen.embedded) work.forget();
+    if ((work.pending && following.kind !== "notice") || screen.embedded) work.forget();
   }
 
   flagDistractions(work, root, lifetime.signal);
@@ -96,7 +104,7 @@ function openDisplay(root, transmit, texts) {
   return (message, isAfterGap) => {
     const isNew = message.step && message.step !== root.dataset.step;
     if (isNew) {
-      page?.close();
+      page?.close(message);
       root.dataset.step = message.step;
       root.dataset.kind = message.kind;
       page = openPage(message, root, transmit, texts);

@@ -55,6 +55,8 @@ function choicesIn(screen, work) {
   return { choices: screen.questions.map((_, index) => work.choices[index] ?? null) };
 }
 
+const someoneElse = (other) => other && action(other.label, () => location.replace(other.url), false);
+
 function wayBack(back) {
   if (!back) return null;
   if (back.post) {

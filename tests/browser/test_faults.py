@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from codenames_core import Lab
 from tests.browser.acts import button, clue_shown, guess_all, kind, pick, press, screen, start_guessing, words
 from tests.browser.relay import Relay
-from tests.helpers import cli, opened, rows_of
+from tests.helpers import ROOT, cli, opened, rows_of
 
 pytestmark = [pytest.mark.browser, pytest.mark.faults]
 
@@ -130,6 +130,31 @@ def test_a_full_disk_shows_an_error_and_no_code_until_the_answer_is_saved(serve,
     server.rlimit(psutil.RLIMIT_FSIZE, usual)
     expect(screen(page)).to_contain_text("THE-CODE")
     app.kill()
+    assert stored() == [answer]
+
+
+def test_an_answer_outlasts_a_server_that_can_make_no_screen(serve, new_page, tmp_path):
+    query = query_of_study(1)
+    (tmp_path / "faulty").mkdir()
+    (tmp_path / "faulty/sitecustomize.py").write_text(
+        "from codenames_core.flow.visit import Visit\nVisit.arrive = lambda _: 1 / 0"
+    )
+    app = serve()
+    page = new_page(f"{app.url}?{query}")
+    start_guessing(page)
+    answer = clue_shown(page), words(page)[:2]
+    pick(page, answer[1])
+    app.kill()
+    button(page, "Submit").click()
+    app.env = {"PYTHONPATH": f"{tmp_path / 'faulty'}:{ROOT}"}
+    app.start()
+    while app.output.count("ZeroDivisionError") < 2:
+        page.wait_for_event("websocket")
+    expect(screen(page).get_by_role("alert")).to_contain_text("Still sending")
+    app.kill()
+    app.env = {}
+    app.start()
+    expect(screen(page)).to_contain_text("THE-CODE")
     assert stored() == [answer]
 
 

@@ -1,1 +1,5 @@
-VIEWS.notice = (screen) => [title(screen.title), paragraph(screen.text), screen.back && row(wayBack(screen.back))];
+VIEWS.notice = (screen) => [
+  title(screen.title),
+  paragraph(screen.text),
+  row(wayBack(screen.back), someoneElse(screen.other)),
+];
