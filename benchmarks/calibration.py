@@ -34,6 +34,11 @@ DESIGNS = [
     Design("between, 10 boards, dropouts", between=True, dropouts=0.3),
     Design("between, 30 boards, skill differs widely", between=True, boards=30, guesser_sd=1),
     Design("between, 10 boards, cells 3 to 1", between=True, first_share=0.75, guesser_sd=0.6),
+    Design("within, 10 boards, 30% of clues shared", shared=0.3),
+    Design("within, 30 boards, 50% of clues shared", boards=30, shared=0.5),
+    Design("within, 50 boards, 80% of clues shared", boards=50, shared=0.8),
+    Design("within, 50 boards, 50% shared, 8 guessers", boards=50, shared=0.5, guessers=8),
+    Design("between, 30 boards, 50% of clues shared", between=True, boards=30, shared=0.5),
 ]
 LEAD = 0.7
 
@@ -56,9 +61,11 @@ def calibrate(design: Design, studies: int, rng: np.random.Generator) -> dict[st
     lead = LEAD * (10 / design.boards) ** 0.5
     first, second = design.truth(lead), design.truth(0)
     rows = []
-    for _ in range(studies):
+    while len(rows) < studies:
         study = simulate(design, lead, rng)
         fit, null = study.fit(), simulate(design, 0, rng).fit()
+        if fit.estimate(0, minus=1).why_not or null.estimate(0, minus=1).why_not:
+            continue  # nearly all its clues are shared, and it gets no interval
         rows.append(
             {
                 "mean covered": covers(fit.estimate(1), second),

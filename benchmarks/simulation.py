@@ -28,12 +28,15 @@ class Design:
     guesser_sd: float = 0.3
     giver_sd: float = 0
     slope_sd: float = 0
+    shared: float = 0
+    """The probability that both conditions give the same clue on a board."""
 
     def truth(self, lead: float) -> float:
         """The mean of correct guesses in a condition whose logit is ahead by `lead`."""
         spread = np.linalg.norm([self.board_sd, self.clue_sd, self.guesser_sd, self.giver_sd, self.slope_sd])
         nodes, weights = np.polynomial.hermite_e.hermegauss(60)
-        return float(2 * expit(BASE + lead + spread * nodes) @ weights / weights.sum())
+        ahead, level = (2 * expit(BASE + shift + spread * nodes) @ weights / weights.sum() for shift in (lead, 0))
+        return float(self.shared * level + (1 - self.shared) * ahead)
 
 
 @dataclass(frozen=True)
@@ -43,9 +46,11 @@ class Simulated:
     guesser: np.ndarray
     giver: np.ndarray
     correct: np.ndarray
+    answer: np.ndarray | None = None
 
     def fit(self) -> Fit:
-        return Fit(Sample(self.condition, self.board, self.guesser, self.giver, 2), self.correct.astype(float))
+        sample = Sample(self.condition, self.board, self.guesser, self.giver, 2, self.answer)
+        return Fit(sample, self.correct.astype(float))
 
     def csv(self) -> bytes:
         """In the table format, on boards of 25 words."""
@@ -66,7 +71,9 @@ class Simulated:
                 "guesses": "|".join([*words[board][:correct], *words[board][rng.integers(9, 24) :]][:2]),
                 "origin": "simulated",
             }
-            for condition, board, guesser, giver, correct in zip(*vars(self).values(), strict=True)
+            for condition, board, guesser, giver, correct in zip(
+                self.condition, self.board, self.guesser, self.giver, self.correct, strict=True
+            )
         ]
         return pd.DataFrame(rows).to_csv(index=False).encode()
 
@@ -83,6 +90,8 @@ def simulate(design: Design, lead: float, rng: np.random.Generator) -> Simulated
     else:  # each second guesser gets the other clue on every board, as the app assigns them
         halves = np.array([rng.permutation(design.boards) % 2 for _ in range(design.guessers)])
         condition = (halves[guesser // 2, board] + guesser) % 2
+    is_shared = (rng.random(design.boards) < design.shared)[board] if design.shared else np.zeros(len(board), bool)
+    condition = np.where(is_shared, 1, condition)
     giver = rng.integers(design.givers, size=len(board)) + design.givers * condition
     leaves_after = np.where(
         rng.random(design.guessers) < design.dropouts,
@@ -99,4 +108,11 @@ def simulate(design: Design, lead: float, rng: np.random.Generator) -> Simulated
         + rng.normal(0, design.slope_sd, (design.guessers, 2))[guesser, condition]
     )
     kept = turn.ravel() < leaves_after[guesser]
-    return Simulated(condition[kept], board[kept], guesser[kept], giver[kept], rng.binomial(2, expit(logit[kept])))
+    correct = rng.binomial(2, expit(logit[kept]))
+    rows = np.stack([condition[kept], board[kept], guesser[kept], giver[kept], correct, np.arange(len(correct))])
+    if design.shared:  # a shared clue has one quota, so half of its board's guessers are not needed
+        rows = rows[:, ~is_shared[kept] | (rng.random(len(correct)) < 0.5)]
+        credits = rows[:, np.isin(rows[1], board[is_shared])]
+        credits[0], credits[3] = 0, credits[3] - design.givers
+        rows = np.concatenate([rows, credits], axis=1)
+    return Simulated(*rows)

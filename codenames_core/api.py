@@ -40,25 +40,31 @@ from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
 from codenames_core.store.studies import Status
 from codenames_core.study import (
+    answer_tables,
     clue_uploads,
     clueing,
+    crediting,
     deleting,
     demo,
     design,
     erasing,
     exclusions,
+    from_clues,
     importing,
     lifecycle,
     listings,
+    model_rules,
     model_work,
     people,
     rehearsal,
     site,
 )
+from codenames_core.tables import shared_answers
 from codenames_core.tables.pool import read_pool_file
 from codenames_core.tables.reading import Reading
 from codenames_core.tables.records import read_boards_file
 from codenames_core.tables.recruiter_export import read_submissions
+from codenames_core.tables.rule_columns import RuleOption
 from codenames_core.tables.source import Source
 from codenames_core.tables.study_file import StudyFile, read_answers_of, read_study_file
 from codenames_core.tables.write import save
@@ -93,8 +99,8 @@ class Study:
     def edit(self, changes: Mapping[str, Any], *, discard_clues: bool = False) -> None:
         design.edit(self.db, self.id, changes, discard_clues=discard_clues)
 
-    def clone(self, *, name: str | None = None, with_clues: bool = True) -> Self:
-        copy = design.clone(self.db, self.id, name, with_clues=with_clues)
+    def clone(self, *, name: str | None = None, with_clues: bool = True, new_people: bool = False) -> Self:
+        copy = design.clone(self.db, self.id, name, with_clues=with_clues, new_people=new_people)
         return type(self)(self.db, copy, self._runner)
 
     def delete(self) -> None:
@@ -161,12 +167,12 @@ class Study:
         """A closed copy of the study, answered by simulated guessers. The study itself is untouched."""
         with self.db.snapshot():
             study = self.load()
-            words = boards.words_of(self.db, self.id)
+            dealt = boards.of_study(self.db, self.id)
             given = clues.approved(self.db, self.id)
             gaps = lifecycle.missing_clues(self.db, self.id)
         if study.kind != "collected" or gaps:
             raise LabError(" ".join(["Only a study that could open can be rehearsed.", *gaps]))
-        made = self._runner(partial(rehearsal.simulate, study.protocol, words, given, guessers), progress)
+        made = self._runner(partial(rehearsal.simulate, study.protocol, dealt, given, guessers), progress)
         with self.db.transaction():
             if given != clues.approved(self.db, self.id):
                 raise LabError("The clues changed meanwhile, so nothing was stored. Try again.")
@@ -186,14 +192,15 @@ class Study:
 
     def answers(self) -> pd.DataFrame:
         """Every stored answer with its measures, in the table format."""
-        return with_scores(answers.table(self.db, self.id))
+        return with_scores(answer_tables.of_people(self.db, self.load()))
 
     def results(self, *, measure: str | None = None, with_excluded: bool = False) -> Results:
-        table = answers.table(self.db, self.id, recorded=False)
-        return analyse(table, measure or self.load().protocol.analysis.measure, with_excluded=with_excluded)
+        study = self.load()
+        measure = measure or study.protocol.analysis.measure
+        return analyse(answer_tables.for_measure(self.db, study, measure), measure, with_excluded=with_excluded)
 
     def table(self, name: str) -> pd.DataFrame:
-        """answers, guesses, clues, boards, participants, model_answers or codebook."""
+        """answers, guesses, clues, boards, participants, consents, model_answers or codebook."""
         return Export(self.db, self.id).table(name)
 
     def export(self, path: str | Path, *, table: str | None = None) -> None:
@@ -254,22 +261,20 @@ class Study:
         words = boards.words_of(self.db, self.id)
         protocol = study.protocol
         guesser = (guesser or protocol.analysis.model_guesser).lower()
-        # An imported study has no guessing rule, so the model makes as many guesses as people did.
-        usual = answers.usual_guess_counts(self.db, self.id) if study.kind == "imported" else {}
-        tasks = {}
-        for row in clues.approved(self.db, self.id):
-            guesses = usual.get(row.id) or protocol.guessing.most(row.clue.number)
-            tasks[row.id] = (words[row.board], row.clue.word, guesses)
-        rows = self._runner(partial(model_work.guess_clues, protocol, guesser, tasks), progress)
+        given = clues.approved(self.db, self.id)
+        rules = model_rules.for_clues(self.db, study, given)
+        tasks = {row.id: (words[row.board], row.clue.word, rules[row.id].guesses) for row in given}
+        made = self._runner(partial(model_work.guess_clues, protocol, guesser, tasks), progress)
+        rows = [{**row, **rules[row["clue"]].recorded} for row in made]
         answers.set_model_guesses(self.db, self.id, protocol.analysis.guesser(guesser).label, rows)
 
     def model_answers(self) -> pd.DataFrame:
-        return with_scores(answers.model_table(self.db, self.id))
+        return with_scores(answer_tables.of_models(self.db, self.load()))
 
     def _earned_bonuses(self, submissions: Source | None = None) -> list[Bonus]:
         listed = None if submissions is None else read_submissions(submissions)[0]
         with self.db.snapshot():
-            scored = with_scores(answers.table(self.db, self.id, recorded=False))
+            scored = with_scores(shared_answers.once(answer_tables.of_people(self.db, self.load(), recorded=False)))
             correct = scored.groupby("participant")["correct"].sum().to_dict()
             return bonuses.earned(self.db, self.load(), correct, listed)
 
@@ -337,28 +342,54 @@ class Lab:
         *,
         name: str | None = None,
         seed: int | None = None,
+        clues: Source | None = None,
     ) -> Study:
-        """A draft with its boards, from a preset's name, a TOML file or a dict of the same shape."""
-        read = protocol_file.build(protocol) if isinstance(protocol, Mapping) else protocol_file.read_protocol(protocol)
+        """A draft with its boards, from a preset's name, a TOML file or a dict of the same shape.
+
+        A table of `clues` takes the place of the protocol's boards and conditions.
+        """
+        table = None if clues is None else from_clues.read(clues)
+        if isinstance(protocol, Mapping):
+            read = protocol_file.build({"conditions": table.conditions, **protocol} if table else protocol)
+        else:
+            read = protocol_file.read_protocol(protocol)
         if seed is not None:
             read = protocol_file.changed(read, {"seed": seed})
-        return self.by_id(design.create(self.db, read, name))
+        if table is None:
+            return self.by_id(design.create(self.db, read, name))
+        study, reading = from_clues.create(self.db, read, table, name)
+        if reading.skipped:
+            warnings.warn("\n".join(reading.skipped_lines()), stacklevel=2)
+        return self.by_id(study)
 
     def create_demo(self, *, progress: Progress = silent) -> Study:
         study = self.by_id(demo.store(self.db, self.runner(demo.simulate, progress)))
         study.run_model_guesser(progress=progress)
         return study
 
-    def import_answers(self, file: Source, *, name: str, skip_bad_rows: bool = False) -> Imported:
-        """From a table of answers, or from the zip of a whole study."""
-        return self._store_import(self._read_import(file, skip_bad_rows), name)
+    def import_answers(
+        self,
+        file: Source,
+        *,
+        name: str,
+        skip_bad_rows: bool = False,
+        rule: str | None = None,
+        max_guesses: int | str | None = None,
+        clues: Source | None = None,
+    ) -> Imported:
+        """From a table of answers, or from the zip of a whole study.
 
-    def _read_import(self, file: Source, skip_bad_rows: bool) -> StudyFile:
-        return importing.without_erased(self.db, read_study_file(file, skip_bad_rows))
+        With a table of `clues`, each answer is credited to every condition that gave its clue.
+        """
+        return self._store_import(self._read_import(file, skip_bad_rows, RuleOption(rule, max_guesses), clues), name)
+
+    def _read_import(self, file: Source, skip_bad_rows: bool, option: RuleOption, clues: Source | None) -> StudyFile:
+        read = read_study_file(file, skip_bad_rows, option)
+        return importing.without_erased(self.db, read if clues is None else crediting.credited(read, clues))
 
     def _store_import(self, file: StudyFile, name: str) -> Imported:
         study, flagged = importing.import_study(self.db, file, name)
-        return Imported(self.by_id(study), len(file.answers), file.reading, flagged)
+        return Imported(self.by_id(study), len(shared_answers.once(file.answers)), file.reading, flagged)
 
     def bin(self) -> list[str]:
         """The names of the deleted studies, the latest first."""
@@ -400,6 +431,8 @@ class Lab:
         return scrubbing.clean_backups(self.db)
 
 
-def results_of_file(file: Source, *, measure: str = "correct") -> Results:
+def results_of_file(
+    file: Source, *, measure: str = "correct", rule: str | None = None, max_guesses: int | str | None = None
+) -> Results:
     """The results of a table of answers or a study's zip, without a database."""
-    return analyse(read_answers_of(file), measure)
+    return analyse(read_answers_of(file, RuleOption(rule, max_guesses)), measure)

@@ -20,6 +20,8 @@ from pages.widgets.tab import Notice
 
 _SOURCES = {"researcher": "typed by you", "file": "uploaded", "crowd": "from the crowd"}
 _FLAGS_SHOWN = 50
+_CARDS = 6
+"""With more conditions than this, they are summed up."""
 
 
 def show(study: AppStudy) -> None:
@@ -28,10 +30,13 @@ def show(study: AppStudy) -> None:
     total = len(study.boards())
     conditions = loaded.protocol.conditions
     approved = clues[clues["status"] == "approved"]
-    done = {}
-    for condition in conditions:
-        done[condition.name] = approved.loc[approved["condition"] == condition.name, "board_id"].nunique()
-        _overview(study, loaded, condition, done[condition.name], total)
+    clued = approved.groupby("condition")["board_id"].nunique()
+    done = {condition.name: int(clued.get(condition.name, 0)) for condition in conditions}
+    if len(conditions) > _CARDS:
+        _summary(study, loaded, done, total)
+    else:
+        for condition in conditions:
+            _overview(study, loaded, condition, done[condition.name], total)
     if loaded.editable and min(done.values()) == total:
         session.link_to("launch", "Next: launch")
 
@@ -43,21 +48,45 @@ def show(study: AppStudy) -> None:
     unwritten = any(done[other.name] < total for other in others_typed)
     if condition.source == "researcher" and loaded.editable:
         type_clues(study, condition.name, choosers)
-    if condition.source in ("researcher", "file") and loaded.editable:
+    if condition.takes_uploads and loaded.editable:
         _upload(study, loaded, condition, hides_clues=unwritten)
     hidden = unwritten and len(its_clues) > 0
     any_unapproved = (its_clues["status"] != "approved").any()
     if hidden and not st.toggle("Show these clues now", key=f"peek-{study.id}-{condition.name}"):
         st.caption("They stay hidden until you have typed yours, so that they cannot influence you.")
-    elif condition.source == "crowd" or (not condition.spymaster and any_unapproved):
+    elif condition.source == "crowd" or (condition.takes_uploads and any_unapproved):
         review_clues(study, loaded, its_clues)
     elif len(its_clues):
         _listing(loaded, its_clues)
 
 
+def _source(condition: Condition) -> str:
+    if condition.copy_of:
+        return f"the same as '{condition.copy_of}'"
+    return _SOURCES.get(condition.source) or f"from the model {condition.spymaster}"
+
+
+def _summary(study: AppStudy, loaded: Loaded, done: dict[str, int], total: int) -> None:
+    conditions = loaded.protocol.conditions
+    job = ("clues", study.id)
+    lacking = [condition for condition in conditions if done[condition.name] < total]
+    with st.container(border=True), text.errors_shown():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.named(
+                f"{len(conditions) - len(lacking)} of {len(conditions)} conditions", "have a clue on every board"
+            )
+            wanted = loaded.editable and any(c.spymaster for c in lacking) and not jobs.is_running(job)
+            if wanted and st.button("Generate model clues", type="primary"):
+                jobs.start(job, lambda progress: study.make_model_clues(progress=progress))
+        jobs.watch(job)
+        rows = [(c.name, f"{done[c.name]:,} of {total:,}", _source(c)) for c in conditions]
+        with st.expander("Each condition"):
+            text.table(pd.DataFrame(rows, columns=["Condition", "Boards clued", "Clues"]))
+
+
 def _overview(study: AppStudy, loaded: Loaded, condition: Condition, done: int, total: int) -> None:
     job = ("clues", study.id, condition.name)
-    source = _SOURCES.get(condition.source) or f"from the model {condition.spymaster}"
+    source = _source(condition)
     with st.container(border=True), text.errors_shown():
         with st.container(horizontal=True, vertical_alignment="center"):
             text.named(

@@ -9,7 +9,7 @@ import streamlit as st
 from codenames_core.analysis import explore
 from codenames_core.analysis.explore import Guessers
 from codenames_core.app_api import AppStudy
-from codenames_core.game.measures import MEASURES
+from codenames_core.game.measures import measure_called
 from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.players.registry import GUESSERS
@@ -37,12 +37,14 @@ def show(study: AppStudy) -> None:
     guessers = stored[0]
     if guessers.origin != "human":
         text.notice("warning", f"These answers are not from people, but from: {guessers.who}.")
-    if view == "Boards":
+    if guessers.picks.empty and view not in ("Clues", "Times and order"):
+        st.write("These people rated clues, and picked no words. See the views Clues, and Times and order.")
+    elif view == "Boards":
         _boards(guessers)
     elif view == "Clues":
-        _clues(guessers, MEASURES[measure].label)
+        _clues(guessers, measure_called(measure).label)
     elif view == "Times and order":
-        _times(guessers, MEASURES[measure].label)
+        _times(guessers, measure_called(measure).label)
     elif view == "Models":
         _models(study, stored, measure)
     else:
@@ -85,7 +87,7 @@ def _times(guessers: Guessers, measure: str) -> None:
 
 def _models(study: AppStudy, stored: Sequence[Guessers], measure: str) -> None:
     models = [*stored[1:], *explore.guessers_of(study.unscored_model_answers(), measure)]
-    text.table(explore.source_by_guesser([stored[0], *models]), f"Mean {MEASURES[measure].label.lower()}")
+    text.table(explore.source_by_guesser([stored[0], *models]), f"Mean {measure_called(measure).label.lower()}")
     models = [model for model in models if model.origin == "model"]
     table = explore.agreement_table(stored[0], models) if models else pd.DataFrame()
     text.table(table, f"Agreement: the share of the guesses of {stored[0].who.lower()} among a model's top words")

@@ -17,10 +17,12 @@ from pages.widgets.rehearsal import rehearse
 _OUTCOMES: dict[Outcome, str] = {
     "completed": "Completed",
     "no_consent": "No consent",
-    "screened_out": "Failed the comprehension check",
+    "screened_out": "Screened out",
     "failed_checks": "Failed attention checks",
     "full": "Study full",
     "closed": "Study closed",
+    "withdrawn": "Withdrew",
+    "took_part": "Took an earlier study",
 }
 
 

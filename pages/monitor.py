@@ -33,7 +33,7 @@ def show(study: AppStudy) -> None:
     )
     fill = study.fill()
     quota = loaded.protocol.guessing.quota
-    if len(fill):
+    if len(fill) and not loaded.editable:
         st.header("Answers for each clue", anchor=False)
         if quota:
             have = int(fill["Finished"].clip(upper=quota).sum())

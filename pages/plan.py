@@ -7,7 +7,7 @@ from codenames_core.analysis import power, variances
 from codenames_core.analysis.power import Pay, Plan
 from codenames_core.analysis.variances import Variances
 from codenames_core.errors import LabError
-from codenames_core.game.measures import MEASURES
+from codenames_core.game.measures import measure_called
 from codenames_core.protocol.model import Guessing
 from codenames_core.web.server import server
 from pages.widgets import charts, session, text
@@ -78,7 +78,7 @@ def _pilot() -> tuple[Variances, str, float]:
     if rows["seconds"].notna().any():
         median = float(rows["seconds"].median())
         seconds = max(round(median, 1), 0.1)
-    about = f"In {MEASURES[measure].label.lower()}, from '{names[chosen]}' ({stored[0].who.lower()})."
+    about = f"In {measure_called(measure).label.lower()}, from '{names[chosen]}' ({stored[0].who.lower()})."
     found = variances.of_pilot(rows, measure)
     boards = rows["board_id"].nunique()
     if boards < _STEADY_BOARDS:

@@ -7,6 +7,7 @@ import streamlit as st
 from codenames_core.analysis.results import Results
 from codenames_core.app_api import AppStudy
 from codenames_core.errors import count
+from codenames_core.game.measures import MEASURES
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.reporting import figures, prose
 from codenames_core.reporting.overview import model_results
@@ -36,8 +37,10 @@ def show(study: AppStudy) -> None:
     text.table(found.flow)
     if found.with_excluded:
         text.table(prose.exclusions_table(results, found.with_excluded), "With and without exclusions (95% intervals)")
-    _models(study, loaded, models)
-    if results.conditions:
+    has_guesses = any(condition.measures["correct"].mean is not None for condition in results.conditions.values())
+    if measure in MEASURES and loaded.protocol.guessing.task == "guess":
+        _models(study, loaded, models)
+    if has_guesses:
         st.header("Every measure", anchor=False)
         text.table(prose.measures_table(results), results.who)
         with st.expander("What the measures mean"):

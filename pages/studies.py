@@ -13,12 +13,20 @@ from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.players.registry import SPYMASTERS
 from codenames_core.progress import Progress
-from codenames_core.protocol.file import presets, read_protocol, reading_of
+from codenames_core.protocol.file import changed, presets, read_protocol, reading_of
+from codenames_core.study import from_clues
+from codenames_core.tables.reading import Reading
+from codenames_core.tables.rule_columns import RuleOption
 from codenames_core.tables.source import Source
 from codenames_core.web.server import server
 from pages.widgets import actions, deleted, forms, jobs, methods, session, text, uploads
 
 _LABELS = {"name": "Study name"}
+_RULES = {
+    "": "As the table says",
+    "fixed": "Every pick made with no feedback",
+    "stop_at_miss": "A miss ended the answer",
+}
 _HUMAN_SOURCES = (
     ("Clues that I type", "human", "researcher"),
     ("Clues that I upload", "uploaded", "file"),
@@ -37,8 +45,8 @@ def show() -> None:
     deleted.show_bin()
     _demo(lab, offered=not rows)
     st.header("New study", anchor=False)
-    tabs = st.tabs(["Preset", "Form", "Protocol file", "Import answers"])
-    for tab, body in zip(tabs, (_from_preset, _from_form, _from_file, _from_answers), strict=True):
+    tabs = st.tabs(["Preset", "Form", "Protocol file", "Table of clues", "Import answers"])
+    for tab, body in zip(tabs, (_from_preset, _from_form, _from_file, _from_clues, _from_answers), strict=True):
         with tab, text.errors_shown():
             body(lab)
 
@@ -108,14 +116,62 @@ def _from_file(lab: AppLab) -> None:
         _create(lab, protocol.model_dump(), name)
 
 
+def _from_clues(lab: AppLab) -> None:
+    st.write(
+        "One row for each clue, with the columns `words`, `team`, `condition`, `clue`, and `number` or `targets`. "
+        "The boards, conditions and factors all come from it."
+    )
+    upload = uploads.Upload("Clues (CSV, Excel or Parquet)", "table-of-clues")
+    preset = st.selectbox("Rules, texts and questions of the preset", list(presets()))
+    protocol = read_protocol(presets()[preset])
+
+    def read(data: bytes) -> tuple[from_clues.TableDesign, Reading]:
+        table = from_clues.read(data)
+        return table, from_clues.reading(protocol, table)
+
+    found = upload.shown(read, lambda pair: pair[1], preset)
+    shares = bool(found and found[0].distinct < len(found[0].cells)) and st.checkbox(
+        "Show identical clues once, and credit the answers to every condition that gave them", True
+    )
+    stem = _stem(upload)
+    name = _name_input("clues", stem or "The file's name") or stem
+    if upload.button("Create from clues") and found:
+        rules = changed(protocol, {"description": "", "guessing": {"share_identical_clues": shares}})
+        actions.carry_out(
+            partial(forms.with_plain_errors, partial(lab.create_from_clues, rules, found[0], name or None), _LABELS),
+            lambda study: f"Created '{study.name}': {', '.join(found[1].counts)}.",
+            then_page="launch",
+            then_study=lambda study: study.id,
+        )
+
+
+def _stem(upload: uploads.Upload) -> str:
+    return upload.file.name.rpartition(".")[0][: limits.NAME_CHARS] if upload.file else ""
+
+
+def _import_options() -> tuple[RuleOption, uploads.Upload]:
+    with st.expander("Guessing rule, and shared clues"):
+        left, right = st.columns(2)
+        rule = left.selectbox("The answers' rule", list(_RULES), format_func=_RULES.__getitem__)
+        most = right.text_input("Most picks allowed", placeholder="The clue's number; or 4, or number+1")
+        credits = uploads.Upload(
+            "A table of clues, to credit each answer to every condition that gave its clue",
+            "credits",
+            emptied_by="import",
+        )
+    return RuleOption(rule or None, most.strip() or None), credits
+
+
 def _from_answers(lab: AppLab) -> None:
     st.write("One row for each answer, with the columns `words`, `clue`, `guesses`, and `team` or `targets`.")
     upload = uploads.Upload("Answers (CSV, Excel or Parquet), or a study's zip", "import")
-    read = upload.shown(lab.read_import, lambda file: file.reading)
-    stem = upload.file.name.rpartition(".")[0][: limits.NAME_CHARS] if upload.file else ""
+    option, credits = _import_options()
+    reader = partial(lab.read_import, option=option, clues=credits.file.getvalue() if credits.file else None)
+    read = upload.shown(reader, lambda file: file.reading, (option, credits.id))
+    stem = _stem(upload)
     name = _name_input("import", stem or "The file's name") or stem or "imported"
     skip = st.checkbox("Skip rows that cannot be used")
-    if upload.button("Import") and read:
+    if upload.button("Import", about=(option, credits.id)) and read:
         if read.reading.skipped and not skip:
             raise BadRowsError(read.reading.skipped)
         with st.spinner("Storing the answers"):

@@ -93,9 +93,13 @@ class Bot:
         screen = self.screen
         reply = {"step": screen["step"], "nonce": "n", "seconds": 5.0}
         if screen["kind"] == "consent":
-            reply["agree"] = True
-        elif screen["kind"] in ("instructions", "questionnaire"):
-            reply["choices"] = [0 if question["options"] else "fine" for question in screen["questions"]]
+            reply |= {"agree": True, "ticked": list(range(len(screen["statements"])))}
+        elif "questions" in screen:
+            usual = {"choice": 0, "scale": 0, "several": [0], "number": "20", "text": "fine"}
+            reply["choices"] = [usual[question["kind"]] for question in screen["questions"] for _ in question["parts"]]
+        elif screen["kind"] == "reveal":
+            reply["picks"] = [] if screen["leave"] else [screen["words"][screen["owners"].index(None)]]
+            reply["pick_seconds"] = [1.0] * len(reply["picks"])
         elif screen["kind"] == "pick":
             told = [word for word in screen["words"] if {"word": word.upper()} in screen.get("order", ())]
             reply["picks"] = told or screen["words"][: screen["min"]]
@@ -107,10 +111,13 @@ class Bot:
 
     def send(self, **changes):
         message = self.message(**changes)
-        if self.on_trial:
+        if self.on_trial and "picks" in message:
             self.picked.append(message["picks"])
         self.trouble = self.visit.reply(message).get("trouble")
         return self.screen
+
+    def withdraw(self, erase):
+        return self.visit.reply({"step": self.screen["withdrawal"]["step"], "erase": erase})
 
     @property
     def on_trial(self):
@@ -128,3 +135,11 @@ class Bot:
 
     def finish(self):
         return self.until(lambda bot: False).screen
+
+
+def key_of(study, screen):
+    """The row of `boards()` that a screen shows, with its lists split."""
+    for board in study.boards().to_dict("records"):
+        if set(board["words"].split("|")) == set(screen["words"]):
+            return {column: cell.split("|") for column, cell in board.items()}
+    raise AssertionError("the screen shows none of the study's boards")

@@ -1,10 +1,11 @@
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from queue import SimpleQueue
 from random import Random
 
 import pytest
 
+from codenames_core import LabError
 from codenames_core.flow import places, tally
 from codenames_core.flow.engine import Engine
 from codenames_core.flow.steps import kinds, register
@@ -25,6 +26,18 @@ def test_replies_that_wait_together_share_one_commit_and_a_refused_one_spoils_no
     results = lab.db.share_commit(tasks)
     assert ["trouble" in result for result in results] == [False, True, False, False]
     assert (lab.db.version, len(study.answers())) == (version + 1, 2)
+
+
+def test_a_row_that_the_database_refuses_at_the_commit_costs_nobody_else_theirs(lab):
+    def adding(key):
+        def task():
+            with suppress(LabError), lab.db.transaction():
+                lab.db.insert("settings", [{"key": key, "value": "x"}])
+
+        return task
+
+    lab.db.share_commit([adding("first"), adding(None), adding("third")])
+    assert lab.db.rows("SELECT key FROM settings WHERE value = 'x' ORDER BY key") == [("first",), ("third",)]
 
 
 def test_a_reply_that_fails_after_writing_is_undone_and_the_others_are_kept(lab, monkeypatch):

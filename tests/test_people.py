@@ -5,7 +5,7 @@ import time
 import pytest
 
 from codenames_core import LabError, clock
-from codenames_core.protocol.questions import questions_from_text, questions_to_text
+from codenames_core.protocol.question_edits import questions_from_text, questions_to_text
 from codenames_core.study import monitoring
 from codenames_core.tables.write import csv_file
 from tests.helpers import Bot, draft, opened
@@ -57,18 +57,18 @@ def test_one_failed_attention_check_is_forgiven_and_checks_are_no_answers(lab):
 
 def test_edited_texts_reach_participants_and_the_checks_answer_does_not(lab):
     checks = questions_from_text("Which first?\nThe longest\n* My best guess", marked=True)
-    study = opened(lab, texts={"consent": "C", "instructions": "I", "debrief": "D"}, quality={"comprehension": checks})
+    study = opened(
+        lab,
+        texts={"markdown": False, "consent": "C", "instructions": "I", "debrief": "D"},
+        quality={"comprehension": checks},
+    )
     assert (
         questions_to_text(study.load().protocol.quality.comprehension) == "Which first?\nThe longest\n* My best guess"
     )
     bot = Bot(study)
     assert bot.screen["text"] == "C"
     screen = bot.send()
-    assert (
-        screen["text"] == "I"
-        and "without AI tools" in screen["request"]
-        and set(screen["questions"][0]) == {"text", "options"}
-    )
+    assert screen["text"] == "I" and "without AI tools" in screen["request"] and str(screen).count("My best guess") == 1
     bot.send(choices=[1])
     assert bot.finish()["debrief"] == "D"
 

@@ -40,3 +40,24 @@ def test_bad_rows_are_named_and_nothing_is_stored_unless_they_are_skipped():
 def test_answers_without_participants_are_each_a_person_and_the_result_says_so():
     results = json.loads(cli("results", HUMAN / "listeners.csv", "--json").stdout)
     assert results["participants"] == 4891 and "a person of its own" in results["notes"][0]
+
+
+@pytest.mark.parametrize(("name", "means"), [("en", (0.6723, 0.6947)), ("hu", (0.7561, 0.7089))])
+def test_models_clues_give_the_reference_team_precision(lab, name, means):
+    results = lab.import_answers(HUMAN / f"model-clues-{name}.csv", name="x").study.results(measure="team_precision")
+    found = [results.conditions[condition].measures["team_precision"] for condition in ("for 2", "for 3")]
+    assert [mean.mean for mean in found] == pytest.approx(means, abs=5e-5) and found[0].chance == 0.5
+    assert not any("look as though" in note for note in results.notes)
+
+
+def test_the_english_answers_credited_to_their_design_give_the_reference_values(lab):
+    design = HUMAN / "model-clues-en-design.csv"
+    study = lab.import_answers(HUMAN / "model-clues-en.csv", name="x", clues=design).study
+    rows, results = study.answers(), study.results(measure="team_precision")
+    harmonic = results.conditions["fasttext harmonic 2"]
+    assert (len(rows), results.answers, harmonic.answers) == (677, 238, 22)
+    assert harmonic.measures["team_precision"].mean == pytest.approx(0.7955, abs=5e-5)
+    by_relatedness = rows.groupby("relatedness")["team_precision"].mean().to_dict()
+    assert by_relatedness == pytest.approx(
+        {"fasttext": 0.7681, "graph": 0.6922, "sqrt": 0.6902, "sqrt2": 0.6440}, abs=5e-5
+    )

@@ -87,7 +87,20 @@ def test_its_zip_imports_whole(release, lab):
 def test_its_protocol_makes_the_same_study(release, lab):
     study = lab.create(release / "protocol.toml")
     then = tomllib.loads((release / "protocol.toml").read_text(encoding="utf-8"))
-    assert_holds(tomllib.loads(study.protocol()), then)
+    assert_holds(tomllib.loads(study.protocol()), {**then, "format": 2, "texts": {**then["texts"], "markdown": False}})
+
+
+def test_its_open_study_keeps_its_plain_texts_and_its_standard_wording(release):
+    with Lab(unpacked(release)) as lab:
+        study = lab.study("étude")
+        (accepted,) = study.table("consents")["text"]
+        study.edit({"texts": {"debrief": "# Not *a* heading"}})
+        bot = Bot(study, "new")
+        assert bot.screen["text"] == accepted
+        assert bot.finish()["debrief"] == "# Not *a* heading"
+        assert study.participants()["consent_version"].replace("", None).nunique() == 1
+        study.edit({"texts": {"consent": ""}})
+        assert "stop at any time by closing this page" in Bot(study, "newer").screen["text"]
 
 
 def test_its_deck_model_gives_the_same_neighbours(release):

@@ -36,7 +36,9 @@ def test_the_screen_is_the_same_whatever_the_key_targets_or_condition(lab):
     bot = Bot(study).start()
     screen = bot.screen
     bot.send()
-    texts = {name: screen.pop(name) for name in ("boardTexts", "clueLabel", "task", "undo", "submit")}
+    texts = {
+        name: screen.pop(name) for name in ("boardTexts", "clueLabel", "task", "undo", "submit", "source", "withdrawal")
+    }
     assert texts == {name: bot.screen[name] for name in texts}  # the next board's are the same
     assert set(screen) == {"kind", "step", "words", "min", "max", "clue", "number", "progress", "trouble"}
     assert "|".join(screen["words"]) == study.answers()["shown"][0] != study.answers()["words"][0]
@@ -173,7 +175,7 @@ def test_a_reply_is_never_read_against_a_text_or_options_that_were_not_shown(lab
     bot = Bot(study, role="giver")
     to_the_old_form = bot.message()
     study.edit({"texts": {"consent": "A new form"}})
-    assert bot.visit.reply(to_the_old_form)["text"] == "A new form"
+    assert bot.visit.reply(to_the_old_form)["text"] == {"html": "<p>A new form</p>\n"}
     yes = bot.until(lambda bot: bot.screen["kind"] == "questionnaire").message(choices=[0])
     study.edit(asking("No", "Yes"))
     assert bot.visit.reply(yes)["kind"] == "questionnaire"

@@ -1,7 +1,7 @@
 """Descriptive tables of one origin's answers. None is a test: with many clues, some look best by luck."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,8 +11,9 @@ from codenames_core.analysis import numbers
 from codenames_core.analysis.picks import single_guesses
 from codenames_core.analysis.results import Results, by_origin, condition_order
 from codenames_core.analysis.scoring import CLUE_KEY, scored
-from codenames_core.game.measures import MEASURES
+from codenames_core.game.measures import measure_called
 from codenames_core.language.words import listed, split
+from codenames_core.tables import shared_answers
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,12 @@ class Guessers:
     @cached_property
     def picks(self) -> pd.DataFrame:
         return single_guesses(self.answers)
+
+    @cached_property
+    def each_once(self) -> "Guessers":
+        """For whatever is taken over all conditions, since an answer can be credited to several."""
+        rows = shared_answers.once(self.answers)
+        return self if len(rows) == len(self.answers) else replace(self, answers=rows.reset_index(drop=True))
 
     @cached_property
     def conditions(self) -> list[str]:
@@ -77,7 +84,7 @@ def pick_shares(answers: pd.DataFrame) -> pd.DataFrame:
 def ranked_clues(guessers: Guessers, fewest_answers: int = 1, *, worst_first: bool = False) -> pd.DataFrame:
     """Best first, by the measure's own direction. Among equals, at either end, the one with more answers leads."""
     found = guessers.answers.groupby(CLUE_KEY)["score"].agg(["mean", "count"]).reset_index()
-    rising = worst_first != MEASURES[guessers.measure].lower_is_better
+    rising = worst_first != measure_called(guessers.measure).lower_is_better
     found = found[found["count"] >= fewest_answers]
     found = found.sort_values(["mean", "count"], ascending=[rising, False], kind="stable")
     return pd.DataFrame(
@@ -125,6 +132,7 @@ def times(guessers: Guessers) -> pd.DataFrame:
 
 def by_position(guessers: Guessers) -> pd.DataFrame:
     """The share of picks at each place on the screen, and the share if place made no difference."""
+    guessers = guessers.each_once
     picks = guessers.picks.dropna(subset="position")
     if picks.empty:
         return pd.DataFrame(columns=["share", "even"])
@@ -138,8 +146,9 @@ def by_trial(guessers: Guessers) -> pd.DataFrame:
     """The mean score on people's first board, their second, and so on."""
     if "trial" not in guessers.answers:
         return pd.DataFrame(columns=["mean", "count"])
-    trials = pd.to_numeric(guessers.answers["trial"], errors="coerce")
-    return guessers.answers["score"].groupby(trials).agg(["mean", "count"]).dropna()
+    answers = guessers.each_once.answers
+    trials = pd.to_numeric(answers["trial"], errors="coerce")
+    return answers["score"].groupby(trials).agg(["mean", "count"]).dropna()
 
 
 def agreement(guessers: Guessers, model: Guessers) -> "pd.Series[float]":
@@ -166,7 +175,7 @@ def agreement_table(guessers: Guessers, models: Sequence[Guessers]) -> pd.DataFr
     for model in models:
         shares = agreement(guessers, model)
         means = shares.groupby(guessers.answers["condition"]).mean()[guessers.conditions]
-        table[model.who] = [numbers.figure(mean) for mean in (*means, shares.mean())]
+        table[model.who] = [numbers.figure(mean) for mean in (*means, agreement(guessers.each_once, model).mean())]
     return pd.DataFrame(table)
 
 

@@ -71,23 +71,36 @@ class Sample:
     """Who answered what, as integer codes with one entry for each answer.
 
     `guesser` is None where a model guessed. A negative code is an unknown person, taken to appear once.
+    Entries with the same `answer` are one answer, credited to several conditions.
     """
 
-    def __init__(self, condition: Codes, board: Codes, guesser: Codes | None, giver: Codes, conditions: int) -> None:
+    def __init__(
+        self,
+        condition: Codes,
+        board: Codes,
+        guesser: Codes | None,
+        giver: Codes,
+        conditions: int,
+        answer: Codes | None = None,
+    ) -> None:
         board = np.unique(board, return_inverse=True)[1]
+        answer = np.arange(len(board)) if answer is None else np.unique(answer, return_inverse=True)[1]
         self.condition = condition
         self.shape = (int(board.max(initial=0)) + 1, conditions)
         self.cell = board * conditions + condition
         self.cell_counts = _table(self.cell, None, *self.shape)
         self.counts = self.cell_counts.sum(axis=0)
+        self._board, self._answer = board, answer
+        self._has_shared = answer.max(initial=-1) + 1 < len(answer)
+        self._rows_of = [np.flatnonzero(condition == index) for index in range(conditions) if self._has_shared]
 
         def factor(person: Codes) -> _Factor:
             return _Factor(person, board, condition, self.shape)
 
-        giver = _each_unknown_once(giver)
+        giver = _each_unknown_once(giver, answer)
         givers = factor(giver)
         if guesser is not None:
-            guesser = _each_unknown_once(guesser)
+            guesser = _each_unknown_once(guesser, answer)
         self.guessers = None if guesser is None else factor(guesser)
         self.factors = [f for f in (self.guessers, givers) if f and f.repeats and f.sampled.any()]
         # Answers that share both their guesser and their giver would otherwise be counted twice.
@@ -95,6 +108,18 @@ class Sample:
         if guesser is not None and len(self.factors) == 2:
             self.pairs = factor(guesser * (giver.max() + 1) + giver)
             self.pairs.sampled &= givers.sampled
+
+    def unshared_counts(self, first: int, second: int) -> Floats | None:
+        """For each board, the answers in each of two conditions that the other lacks. None if they share none."""
+        if not self._has_shared:
+            return None
+        ours, theirs = self._rows_of[first], self._rows_of[second]
+        only_ours = ours[~np.isin(self._answer[ours], self._answer[theirs])]
+        only_theirs = theirs[~np.isin(self._answer[theirs], self._answer[ours])]
+        if len(only_ours) == len(ours):
+            return None
+        counts = [np.bincount(self._board[rows], minlength=self.shape[0]) for rows in (only_ours, only_theirs)]
+        return np.stack(counts, axis=1).astype(float)
 
 
 class Fit:
@@ -128,6 +153,9 @@ class Fit:
             return Estimate(value, why_not="fewer than three boards have answers")
         if sample.guessers and not sample.guessers.sampled[used].all():
             return Estimate(value, why_not="only one guesser has answered")
+        unshared = None if minus is None else sample.unshared_counts(first, minus)
+        if unshared is not None and unshared.any(axis=1).sum() < FEWEST_BOARDS:
+            return Estimate(value, why_not="their answers differ on fewer than three boards")
 
         def variance(matrix: Floats) -> float:
             return float(weights @ matrix @ weights)
@@ -149,6 +177,8 @@ class Fit:
             shared = [larger, (smaller[0] - twice, smaller[1])]
         # Centring the boards' sums removed one board's worth of whatever all boards share.
         restore = (board_df + 1) / board_df
+        if unshared is not None:  # a board on which both have the same answers says nothing of how a difference varies
+            board_df = min(board_df, _degrees(unshared.sum(axis=1, keepdims=True)) + 1)
         total = over_boards + restore * sum(extra for extra, _ in shared)
         if total > _NOTHING:
             unsteadiness = over_boards**2 / board_df + sum((restore * extra) ** 2 / df for extra, df in shared)
@@ -190,5 +220,5 @@ def _degrees(counts: Floats) -> float:
     return max(float(weight.sum() ** 2 / (weight**2).sum()) - separate, 1.0)
 
 
-def _each_unknown_once(codes: Codes) -> Codes:
-    return np.where(codes < 0, codes.max(initial=0) + 1 + np.arange(len(codes)), codes)
+def _each_unknown_once(codes: Codes, answer: Codes) -> Codes:
+    return np.where(codes < 0, codes.max(initial=0) + 1 + answer, codes)

@@ -10,12 +10,18 @@ import pandas as pd
 
 from codenames_core import limits
 from codenames_core.analysis.inference import FEWEST_BOARDS, Codes, Fit, Floats, Sample, holm
-from codenames_core.analysis.scoring import scores
-from codenames_core.errors import LabError, count, did_you_mean
-from codenames_core.game.measures import MEASURES, Measure
+from codenames_core.analysis.scoring import check_measure, replies, scores
+from codenames_core.errors import LabError, count
+from codenames_core.game import guessing_rules
+from codenames_core.game.measures import MEASURES, Measure, measure_called
+from codenames_core.tables import rule_columns, shared_answers
 
 ENOUGH_BOARDS = 10
 ENOUGH_GUESSERS = 10
+STOPPING_NOTE = (
+    "A miss ended the answer. Chance stands for a guesser who picks at random until a miss or the most guesses "
+    "allowed, and never stops by choice."
+)
 
 
 @dataclass(frozen=True)
@@ -97,21 +103,25 @@ def by_origin(answers: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
 
 def analyse(answers: pd.DataFrame, measure: str = "correct", *, with_excluded: bool = False) -> Results:
     """Every measure for each condition, and the differences between conditions in `measure`."""
-    if measure not in MEASURES:
-        hint = did_you_mean(measure, MEASURES) or f" Choose from {', '.join(MEASURES)}."
-        raise LabError(f"There is no measure '{measure}'.{hint}")
+    check_measure(answers, measure)
+    measures = {**MEASURES, measure: measure_called(measure)}.values()
     each = []
     for origin, guesser, rows in by_origin(answers):
-        counted = rows["guesses"] != "" if with_excluded else rows["excluded"] == ""
-        left_out = {str(reason): int(n) for reason, n in sorted(rows["excluded"][~counted].value_counts().items())}
-        each.append(_analyse(rows[counted], Results(origin, guesser, measure, excluded=left_out)))
+        counted = _is_given(rows) if with_excluded else rows["excluded"] == ""
+        reasons = shared_answers.once(rows)["excluded"][~counted]
+        left_out = {str(reason): int(n) for reason, n in sorted(reasons.value_counts().items())}
+        each.append(_analyse(rows[counted], Results(origin, guesser, measure, excluded=left_out), measures))
     return replace(each[0], others=tuple(each[1:])) if each else Results(measure=measure)
 
 
 def headline_with_excluded(answers: pd.DataFrame, measure: str) -> Results:
     """The first origin's results with nobody left out, for one measure only."""
     origin, guesser, rows = next(by_origin(answers))
-    return _analyse(rows[rows["guesses"] != ""], Results(origin, guesser, measure), [MEASURES[measure]])
+    return _analyse(rows[_is_given(rows)], Results(origin, guesser, measure), [measure_called(measure)])
+
+
+def _is_given(answers: pd.DataFrame) -> "pd.Series[bool]":
+    return (answers["guesses"] != "") | (answers["rule"] == guessing_rules.RATING)
 
 
 def condition_order(answers: pd.DataFrame) -> list[str]:
@@ -124,22 +134,23 @@ def _codes(labels: "pd.Series[str]") -> Codes:
     return np.where(labels == "", -1, pd.factorize(labels)[0]).astype(np.int64)
 
 
-def _analyse(answers: pd.DataFrame, results: Results, measures: Iterable[Measure] = MEASURES.values()) -> Results:
+def _analyse(answers: pd.DataFrame, results: Results, measures: Iterable[Measure]) -> Results:
     if answers.empty:
         return results
     names = condition_order(answers)
-    if len(names) > limits.ANALYSED_CONDITIONS:
-        raise LabError(f"There are {len(names):,} conditions; at most {limits.ANALYSED_CONDITIONS} can be compared.")
+    if len(names) > limits.CONDITIONS:
+        raise LabError(f"There are {len(names):,} conditions; at most {limits.CONDITIONS} can be compared.")
     condition = pd.Index(names).get_indexer(pd.Index(answers["condition"])).astype(np.int64)
     board, giver, guesser = (_codes(answers[column]) for column in ("board_id", "clue_giver", "participant"))
+    answer = shared_answers.codes(answers)
     scored = scores(answers)
-    most_guesses = int(answers["guesses"].str.count(r"\|").max()) + 1
+    most_guesses = _most_guesses(answers)
     samples: dict[bytes, Sample] = {}
     means: dict[str, list[Mean]] = {}
     contrasts: tuple[Contrast, ...] = ()
     for measure in measures:
-        values = scored[measure.column].to_numpy()
-        chance = scored[f"chance_{measure.column}"].to_numpy()
+        column = replies(answers, measure.column) if measure.is_reply else scored[measure.column]
+        values: Floats = np.asarray(column, np.float64)
         defined = ~np.isnan(values)
         if not defined.any():
             means[measure.name] = [Mean()] * len(names)
@@ -147,10 +158,16 @@ def _analyse(answers: pd.DataFrame, results: Results, measures: Iterable[Measure
         key = defined.tobytes()
         if key not in samples:
             people = None if results.origin == "model" else guesser[defined]
-            samples[key] = Sample(condition[defined], board[defined], people, giver[defined], len(names))
+            samples[key] = Sample(
+                condition[defined], board[defined], people, giver[defined], len(names), answer[defined]
+            )
         sample = samples[key]
         fit = Fit(sample, values[defined])
-        means[measure.name] = _means(measure.ceiling(most_guesses), sample, fit, values[defined], chance[defined])
+        each = _means(measure.bounds(most_guesses), sample, fit)
+        if not measure.is_reply:
+            chance = scored[f"chance_{measure.column}"].to_numpy()
+            each = _against_chance(each, sample, fit, values[defined], chance[defined])
+        means[measure.name] = each
         if measure.name == results.measure:
             contrasts = _contrasts(measure, names, sample, fit)
 
@@ -160,49 +177,56 @@ def _analyse(answers: pd.DataFrame, results: Results, measures: Iterable[Measure
         in_condition = condition == index
         origins = set(clue_origin[in_condition])
         conditions[name] = ConditionResult(
-            answers=int(in_condition.sum()),
+            answers=len(np.unique(answer[in_condition])),
             boards=len(np.unique(board[in_condition])),
             clue_givers=len(np.unique(giver[in_condition & (giver >= 0)])),
             clue_origin=origins.pop() if len(origins) == 1 else "",
             measures={measure: each[index] for measure, each in means.items()},
         )
-    unnamed = int((guesser < 0).sum()) if results.origin != "model" else 0
+    unnamed = len(np.unique(answer[guesser < 0])) if results.origin != "model" else 0
     results = replace(
         results,
-        answers=len(answers),
+        answers=len(np.unique(answer)),
         participants=0 if results.origin == "model" else len(np.unique(guesser[guesser >= 0])) + unnamed,
         boards=int(board.max()) + 1,
         conditions=conditions,
         contrasts=contrasts,
     )
-    return replace(results, notes=_notes(results, unnamed))
+    is_rated = bool((answers["rule"] == guessing_rules.RATING).all())
+    return replace(results, notes=(*_notes(results, unnamed, is_rated), *_notes_on_rules(answers, results.measure)))
 
 
-def _means(ceiling: int, sample: Sample, fit: Fit, values: Floats, chance: Floats) -> list[Mean]:
+def _most_guesses(answers: pd.DataFrame) -> int:
+    stopping = answers.loc[answers["rule"] == guessing_rules.STOP_AT_MISS, ["max_guesses", "number"]]
+    caps = [
+        guessing_rules.cap(most, number, limits.BOARD_WORDS) for most, number in stopping.drop_duplicates().to_numpy()
+    ]
+    return max([int(answers["guesses"].str.count(r"\|").max()) + 1, *caps])
+
+
+def _means(bounds: tuple[float, float], sample: Sample, fit: Fit) -> list[Mean]:
+    def mean_of(condition: int) -> Mean:
+        estimate = fit.estimate(condition)
+        if interval := estimate.interval():
+            return Mean(estimate.value, max(interval[0], bounds[0]), min(interval[1], bounds[1]))
+        return Mean(estimate.value, note=estimate.why_not)
+
+    return [mean_of(condition) if answers else Mean() for condition, answers in enumerate(sample.counts)]
+
+
+def _against_chance(means: list[Mean], sample: Sample, fit: Fit, values: Floats, chance: Floats) -> list[Mean]:
     same_chance = np.ptp(chance) == 0
     above = fit if same_chance else Fit(sample, values - chance)
-    means = []
-    for index, answers in enumerate(sample.counts):
-        if not answers:
-            means.append(Mean())
+    tested = list(means)
+    for index, mean in enumerate(means):
+        if mean.mean is None:
             continue
-        estimate = fit.estimate(index)
         level = float(chance[0] if same_chance else chance[sample.condition == index].mean())
-        lead = replace(estimate if same_chance else above.estimate(index), value=estimate.value - level)
-        low, high = estimate.interval() or (None, None)
-        means.append(
-            Mean(
-                mean=estimate.value,
-                low=None if low is None else max(low, 0.0),
-                high=None if high is None else min(high, float(ceiling)),
-                chance=level,
-                effect_size=_standardised(lead.value, above.spread(index)),
-                p_uncorrected=lead.p(),
-                note=estimate.why_not,
-            )
-        )
-    corrected = holm([mean.p_uncorrected for mean in means])
-    return [replace(mean, p=p) for mean, p in zip(means, corrected, strict=True)]
+        lead = replace(above.estimate(index), value=mean.mean - level)
+        effect_size = _standardised(lead.value, above.spread(index))
+        tested[index] = replace(mean, chance=level, effect_size=effect_size, p_uncorrected=lead.p())
+    corrected = holm([mean.p_uncorrected for mean in tested])
+    return [replace(mean, p=p) for mean, p in zip(tested, corrected, strict=True)]
 
 
 def _contrasts(measure: Measure, names: list[str], sample: Sample, fit: Fit) -> tuple[Contrast, ...]:
@@ -230,7 +254,7 @@ def _standardised(difference: float, spread: float) -> float | None:
     return difference / spread if spread > 1e-9 else None
 
 
-def _notes(results: Results, unnamed: int) -> tuple[str, ...]:
+def _notes(results: Results, unnamed: int, is_rated: bool) -> tuple[str, ...]:
     conditions = results.conditions
     notes = []
     if results.origin != "human":
@@ -244,8 +268,13 @@ def _notes(results: Results, unnamed: int) -> tuple[str, ...]:
         )
     fewest = min((condition.boards for condition in conditions.values()), default=0)
     if all(condition.measures[results.measure].mean is None for condition in conditions.values()):
-        label = MEASURES[results.measure].label
-        notes.append(f"'{label}' is undefined, because the boards lack the part of the key that it needs.")
+        label = measure_called(results.measure).label
+        lacking = "the boards lack the part of the key that it needs"
+        if results.measure not in MEASURES:
+            lacking = "these answers have no such reply"
+        elif is_rated:
+            lacking = "these are ratings, without guesses. Choose a reply as the measure"
+        notes.append(f"'{label}' is undefined, because {lacking}.")
     elif FEWEST_BOARDS <= fewest < ENOUGH_BOARDS:
         notes.append(f"Caution: a condition has only {fewest} boards. With fewer than ten, intervals are rough.")
     elif fewest < FEWEST_BOARDS:
@@ -253,3 +282,10 @@ def _notes(results: Results, unnamed: int) -> tuple[str, ...]:
     if 0 < results.participants < ENOUGH_GUESSERS:
         notes.append("Caution: with fewer than ten guessers, intervals are rough.")
     return tuple(notes)
+
+
+def _notes_on_rules(answers: pd.DataFrame, measure: str) -> list[str]:
+    notes = [*rule_columns.cautions(answers), *shared_answers.note(answers)]
+    if measure in MEASURES and (answers["rule"] == guessing_rules.STOP_AT_MISS).any():
+        notes.append(STOPPING_NOTE)
+    return notes

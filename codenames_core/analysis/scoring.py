@@ -5,14 +5,17 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from codenames_core.errors import LabError, did_you_mean
+from codenames_core.game import guessing_rules
 from codenames_core.game.measures import MEASURES, chance, score
 from codenames_core.language.words import normalise, split
-from codenames_core.tables import columns
+from codenames_core.tables import cells, columns
 
 CLUE_KEY = ["condition", "board_id", "clue", "number", "targets", "team"]
 """Answers that agree in these columns are to the same clue, whoever gave it."""
 
 _UNANSWERED = (np.nan,) * (2 * len(MEASURES))
+_SCORED_FROM = ("words", "team", "targets", "assassin", "guesses", "number", "rule", "max_guesses")
 
 
 def scores(answers: pd.DataFrame) -> pd.DataFrame:
@@ -20,22 +23,48 @@ def scores(answers: pd.DataFrame) -> pd.DataFrame:
     listed = cache(split)
 
     @cache
-    def of_answer(words: str, team: str, targets: str, assassin: str, guesses: str) -> tuple[float, ...]:
+    def of_answer(
+        words: str, team: str, targets: str, assassin: str, guesses: str, number: int, rule: str, max_guesses: str
+    ) -> tuple[float, ...]:
         if not guesses:
             return _UNANSWERED
-        picks = split(guesses)
         key = (listed(team or targets), listed(targets), listed(assassin))
-        return (*score(picks, *key), *chance(len(listed(words)), *map(len, key), len(picks)))
+        size = len(listed(words))
+        stops = rule == guessing_rules.STOP_AT_MISS
+        picks = guessing_rules.until_miss(split(guesses), key[0]) if stops else split(guesses)
+        # Where a miss ends the answer, the count of guesses is luck, and chance must not depend on it.
+        most = guessing_rules.cap(max_guesses, number, size) if stops else len(picks)
+        expected = chance(size, len(key[0]), len(key[1]), len(key[2]), number, most, stops)
+        return (*score(picks, *key, number), *expected)
 
-    cells = (answers[column].tolist() for column in ("words", "team", "targets", "assassin", "guesses"))
-    values = np.array(list(map(of_answer, *cells)), float).reshape(len(answers), len(_UNANSWERED))
+    given = (answers[column].tolist() for column in _SCORED_FROM)
+    values = np.array(list(map(of_answer, *given)), float).reshape(len(answers), len(_UNANSWERED))
     return pd.DataFrame(values, answers.index, [*columns.SCORES, *columns.CHANCES])
+
+
+def check_measure(answers: pd.DataFrame, measure: str) -> None:
+    """It is one of ours, or a column of replies."""
+    others = [column for column in answers if column not in (*columns.STANDARD, *columns.RECORDED, *columns.COMPUTED)]
+    if measure not in MEASURES and measure not in others:
+        hint = did_you_mean(measure, [*MEASURES, *map(str, others)]) or f" Choose from {', '.join(MEASURES)}."
+        raise LabError(f"There is no measure '{measure}'.{hint}")
+
+
+def replies(answers: pd.DataFrame, column: str) -> "pd.Series[float]":
+    """A column as numbers. NaN where there is no reply, as from a model."""
+    if column not in answers:
+        return pd.Series(np.nan, answers.index)
+    try:
+        return cells.numbers(answers[column])
+    except ValueError as error:
+        raise LabError(f"'{column}' cannot be the measure: {error}.") from None
 
 
 def scored(answers: pd.DataFrame, measure: str) -> pd.DataFrame:
     """The answers that count, with their clues normalised and one measure as `score`."""
     counted = answers[answers["excluded"] == ""]
-    return counted.assign(clue=counted["clue"].map(normalise), score=scores(counted)[MEASURES[measure].column])
+    values = scores(counted)[MEASURES[measure].column] if measure in MEASURES else replies(counted, measure)
+    return counted.assign(clue=counted["clue"].map(normalise), score=values)
 
 
 def with_scores(answers: pd.DataFrame) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import pandas as pd
 from codenames_core.analysis.inference import FEWEST_BOARDS
 from codenames_core.analysis.scoring import CLUE_KEY, scored
 from codenames_core.errors import LabError
+from codenames_core.tables import shared_answers
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ HUMAN = Variances(clue=0.130, guesser=0.010, answer=0.322)
 
 def of_pilot(answers: pd.DataFrame, measure: str = "correct") -> Variances:
     """From the answers of one origin. Without participants' names, guessers' variance stays with the answers'."""
-    rows = scored(answers, measure).dropna(subset="score")
+    rows = scored(shared_answers.once(answers), measure).dropna(subset="score")
     by_clue = rows.groupby(CLUE_KEY)["score"]
     size = by_clue.transform("size")
     residual = rows["score"] - by_clue.transform("mean")

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from codenames_core.api import Imported, Lab
 from codenames_core.app_api.study import AppStudy
+from codenames_core.protocol.model import Protocol
 from codenames_core.store import answers, backup_folders, backups, restoring, scrubbing, settings, studies
 from codenames_core.store.studies import StudyRow
-from codenames_core.study import deleting, site
+from codenames_core.study import deleting, from_clues, site
+from codenames_core.tables.rule_columns import RuleOption
 from codenames_core.tables.source import Source
 from codenames_core.tables.study_file import StudyFile
 
@@ -46,9 +48,12 @@ class AppLab(Lab):
         """By id, for each study that has any answers, in the bin or not."""
         return answers.counts(self.db)
 
-    def read_import(self, file: Source) -> StudyFile:
+    def create_from_clues(self, protocol: Protocol, table: from_clues.TableDesign, name: str | None) -> AppStudy:
+        return self.by_id(from_clues.create(self.db, protocol, table, name)[0])
+
+    def read_import(self, file: Source, option: RuleOption, clues: Source | None) -> StudyFile:
         """What `store_import` would store, with the rows that cannot be used listed as skipped."""
-        return self._read_import(file, skip_bad_rows=True)
+        return self._read_import(file, skip_bad_rows=True, option=option, clues=clues)
 
     def store_import(self, file: StudyFile, name: str) -> Imported:
         return self._store_import(file, name)

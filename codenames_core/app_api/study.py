@@ -14,7 +14,16 @@ from codenames_core.store import answers, boards, bonus_lines, clues
 from codenames_core.store.bonus_lines import BonusFile
 from codenames_core.store.clues import ClueRow
 from codenames_core.store.participants import Role
-from codenames_core.study import cautions, clue_uploads, clueing, deleting, lifecycle, listings, monitoring
+from codenames_core.study import (
+    answer_tables,
+    cautions,
+    clue_uploads,
+    clueing,
+    deleting,
+    lifecycle,
+    listings,
+    monitoring,
+)
 from codenames_core.tables.reading import Reading
 from codenames_core.tables.source import Source
 
@@ -91,7 +100,7 @@ class AppStudy(Study):
 
     def unscored_answers(self, *, recorded: bool = True) -> pd.DataFrame:
         """`answers()` without the measures, for an analysis that works out its own."""
-        return answers.table(self.db, self.id, recorded=recorded)
+        return answer_tables.of_people(self.db, self.load(), recorded=recorded)
 
     def unscored_model_answers(self) -> pd.DataFrame:
         return answers.model_table(self.db, self.id)

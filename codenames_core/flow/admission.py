@@ -11,6 +11,7 @@ from codenames_core.protocol.loaded import Loaded
 from codenames_core.recruiting.recruiters import Arrival
 from codenames_core.store import erased_people, participants
 from codenames_core.store.database import Database
+from codenames_core.store.erased_people import ErasedPerson
 from codenames_core.store.participants import Participant, Role
 
 _UNMISTAKABLE = "ACDEFGHJKLMNPQRTUVWXY34679"
@@ -22,10 +23,10 @@ def arrive(db: Database, study: Loaded, role: Role, arrival: Arrival, identities
         return None
     participant = participants.find(db, study.id, role, arrival.identity)
     if participant is None:
-        if is_too_early(study, role) or was_erased(db, study, arrival):
+        if is_too_early(study, role) or erased(db, study, arrival):
             return None
-        newcomer = {**_new_person(role, arrival), **_decision(db, study, role, identities, None)}
-        return participants.add(db, study.id, role, [newcomer])[0]
+        newcomer = {**_new_person(role), **_decision(db, study, role, identities, None)}
+        return participants.add_newcomer(db, study.id, role, arrival.identity, newcomer)
     person = participants.get(db, participant)
     if person and not person.started_at and person.outcome != "no_consent":
         participants.note_progress(db, participant, _decision(db, study, role, identities, person))
@@ -36,9 +37,9 @@ def is_too_early(study: Loaded, role: Role) -> bool:
     return study.status == "draft" or (study.status == "collecting" and role == "guesser")
 
 
-def was_erased(db: Database, study: Loaded, arrival: Arrival) -> bool:
-    """Then a tab that they left open must not store their id again."""
-    return any(person.study == study.id for person in erased_people.known_as(db, [arrival.identity]))
+def erased(db: Database, study: Loaded, arrival: Arrival) -> list[ErasedPerson]:
+    """What is left of them in this study. If anything is, a tab that they left open must not store their id again."""
+    return [person for person in erased_people.known_as(db, [arrival.identity]) if person.study == study.id]
 
 
 def _decision(
@@ -47,6 +48,8 @@ def _decision(
     now = clock.now()
     if not places.is_admitting(study, role):
         return {"outcome": "closed", "seen_at": now}
+    if places.is_refused(db, study, identities):
+        return {"outcome": "took_part", "seen_at": now}
     if not places.has_room(db, study, role, identities):
         return {"outcome": "full", "seen_at": now}
     return {"outcome": "", "seen_at": now, "admitted_at": _admitted_earlier(study, person) or now}
@@ -59,12 +62,15 @@ def _admitted_earlier(study: Loaded, person: Participant | None) -> datetime | N
     return None
 
 
-def _new_person(role: Role, arrival: Arrival) -> dict[str, object]:
+def identifying(arrival: Arrival) -> dict[str, object]:
+    """What is stored of who someone is, once they have consented."""
+    fields = json.dumps(arrival.fields)
+    return {"identity": arrival.identity, "recruiter_id": arrival.recruiter_id, "recruiter_fields": fields}
+
+
+def _new_person(role: Role) -> dict[str, object]:
     return {
         "pseudonym": f"{'G' if role == 'giver' else 'P'}-{_random_code()}",
-        "identity": arrival.identity,
-        "recruiter_id": arrival.recruiter_id,
-        "recruiter_fields": json.dumps(arrival.fields),
         "code": _random_code(),
         "arrived_at": clock.now(),
     }

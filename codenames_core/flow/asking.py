@@ -1,5 +1,6 @@
-"""What the kinds of step that ask questions share."""
+"""Showing questions, and reading the replies to them."""
 
+import math
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -8,37 +9,126 @@ from pydantic import Field
 from codenames_core import limits
 from codenames_core.errors import LabError
 from codenames_core.flow.step_kind import Reply, Screen
-from codenames_core.protocol.model import Question
+from codenames_core.language import messages
+from codenames_core.protocol.model import Protocol
+from codenames_core.protocol.questions import Question
+from codenames_core.store.participants import Step
+from codenames_core.store.responses import Replies
+from codenames_core.tables import cells
 
-_Typed = Annotated[str, Field(max_length=limits.FREE_ANSWER_CHARS)]
+_ON_A_SCREEN = 10
+_MOST_REPLIES = _ON_A_SCREEN * limits.BOARD_WORDS
+_TYPED_ON_A_SCREEN = limits.MESSAGE_CHARS // 3
+"""So that a reply fits in a message, even if every character is escaped."""
 _MISFIT = "These answers do not fit the questions. Please reload the page."
+
+Choice = int | Annotated[str, Field(max_length=limits.FREE_ANSWER_CHARS)] | list[int] | None
 
 
 class Choices(Reply):
-    """For each question: an option's place, typed text, or None."""
+    """For each part of each question: an option's place, several places, typed text, or None."""
 
-    choices: list[int | _Typed | None] = Field(default=[], max_length=10)
+    choices: list[Choice] = Field(default=[], max_length=_MOST_REPLIES)
+
+    @property
+    def typing_flags(self) -> list[str]:
+        """Leaving the tab is held against people on boards only."""
+        return [flag for flag in self.flags if flag == "pasted"]
 
 
-def shown(questions: Sequence[Question]) -> Screen:
-    listed = [{"text": question.text, "options": list(question.options)} for question in questions]
-    return {"questions": listed, "maxLength": limits.FREE_ANSWER_CHARS}
+def steps_for(kind: str, questions: Sequence[Question]) -> list[Step]:
+    """A step for each screenful. Nobody is asked more until they have passed the questions that screen."""
+    screens: list[list[str]] = [[]]
+    for place, question in enumerate(questions):
+        ends_screening = place > 0 and questions[place - 1].screens and not question.screens
+        if len(screens[-1]) == _ON_A_SCREEN or ends_screening:
+            screens.append([])
+        screens[-1].append(question.id)
+    return [Step(kind, expected=tuple(ids)) for ids in screens if ids]
 
 
-def chosen(questions: Sequence[Question], reply: Choices) -> dict[str, str | None]:
-    """Each question's reply as text, under its id; None where it was left blank."""
-    if len(reply.choices) != len(questions):
+def asked_on(step: Step, protocol: Protocol) -> list[Question]:
+    return [question for question in protocol.every_question if question.id in step.expected]
+
+
+def shown(questions: Sequence[Question], words: Sequence[str] = (), *, marks_optional: bool = True) -> Screen:
+    """`words` are those that a question may be asked for, one by one. What screens people out is not sent."""
+    boxes = sum(len(question.parts(words)) for question in questions if question.kind == "text")
+    return {
+        "questions": [_shown(question, words, marks_optional) for question in questions],
+        "maxLength": min(limits.FREE_ANSWER_CHARS, _TYPED_ON_A_SCREEN // max(boxes, 1)),
+    }
+
+
+def _shown(question: Question, words: Sequence[str], marks_optional: bool) -> Screen:
+    is_scale = question.kind in ("scale", "grid")
+    hints = [_how_to_reply(question), messages.OPTIONAL if marks_optional and not question.required else ""]
+    return {
+        "kind": "scale" if is_scale else question.kind,
+        "text": question.text,
+        "hint": " ".join(filter(None, hints)),
+        "options": list(map(str, question.points)) if is_scale else list(question.options),
+        "labels": list(question.labels),
+        "parts": [{"word": part.upper()} if question.each_word else part for part in question.parts(words).values()],
+        "keyboard": "decimal" if question.min is not None and question.min >= 0 else "text",  # iOS's has no minus
+        "clear": "" if question.required else messages.CLEAR,
+    }
+
+
+def _how_to_reply(question: Question) -> str:
+    if question.kind == "several":
+        return messages.CHOOSE_SEVERAL
+    if question.kind != "number":
+        return ""
+    template = messages.A_NUMBER[question.min is not None, question.max is not None]
+    return template.format(min=_plain(question.min or 0), max=_plain(question.max or 0))
+
+
+def chosen(questions: Sequence[Question], reply: Choices, words: Sequence[str] = ()) -> Replies:
+    """Each reply as text, under its column; None where it was left blank."""
+    parts = [(question, *part) for question in questions for part in question.parts(words).items()]
+    if len(reply.choices) != len(parts):
         raise LabError(_MISFIT)
-    return {question.id: _as_text(question, choice) for question, choice in zip(questions, reply.choices, strict=True)}
+    replies: Replies = {}
+    for (question, column, about), choice in zip(parts, reply.choices, strict=True):
+        part = about.upper() if question.each_word else about
+        name = f"{question.text[:120]} ({part[:120]})" if part else question.text[:120]
+        replies[column] = _as_text(question, choice, name)
+        if question.required and replies[column] is None:
+            raise LabError(messages.PLEASE_ANSWER.format(question=name))
+    return replies
 
 
-def _as_text(question: Question, choice: int | str | None) -> str | None:
-    if choice is None:
-        return None
-    if isinstance(choice, int) and 0 <= choice < len(question.options):
-        return question.options[choice]
-    if isinstance(choice, str) and not question.options:
-        encodable = choice.encode(errors="replace").decode()
-        printable = "".join(character for character in encodable if character >= " " or character == "\n")
-        return printable.strip() or None
+def _as_text(question: Question, choice: Choice, name: str) -> str | None:
+    options = [str(point) for point in question.points] if question.kind in ("scale", "grid") else question.options
+    match question.kind, choice:
+        case _, None:
+            return None
+        case "choice" | "scale" | "grid", int(place) if 0 <= place < len(options):
+            return options[place]
+        case "several", list(places) if set(places) <= set(range(len(options))):
+            return "|".join(options[place] for place in sorted(set(places))) or None
+        case "text", str(typed):
+            encodable = typed.encode(errors="replace").decode()
+            printable = "".join(character for character in encodable if character >= " " or character == "\n")
+            return printable.strip() or None
+        case "number", str(typed):
+            return _number(question, typed, name) if typed.strip() else None
     raise LabError(_MISFIT)
+
+
+def _number(question: Question, typed: str, name: str) -> str:
+    """A comma marks decimals, unless it could as well mark thousands."""
+    try:
+        value = math.nan if cells.could_be_thousands(typed.strip()) else float(typed.replace(",", "."))
+    except ValueError:
+        value = math.nan
+    lowest = -math.inf if question.min is None else question.min
+    highest = math.inf if question.max is None else question.max
+    if not (math.isfinite(value) and lowest <= value <= highest):
+        raise LabError(messages.NOT_A_NUMBER.format(question=name, wanted=_how_to_reply(question)))
+    return _plain(value)
+
+
+def _plain(number: float) -> str:
+    return f"{number:.15g}"

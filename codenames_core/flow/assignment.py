@@ -8,13 +8,20 @@ from random import Random
 
 @dataclass(frozen=True)
 class Slot:
-    """A clue that wants answers, or a board that wants a clue. `held` counts people still at work on it."""
+    """A clue that wants answers, or a board that wants a clue. `held` counts people still at work on it.
+
+    A clue that is shared has several conditions.
+    """
 
     clue: int | None
     board: int
-    condition: str
+    conditions: tuple[str, ...]
     finished: int
     held: int
+
+    @property
+    def condition(self) -> str:
+        return self.conditions[0]
 
     @property
     def fill(self) -> int:
@@ -30,7 +37,8 @@ def assign(slots: Sequence[Slot], boards: int | None, between: bool, rng: Random
     if between and slots:
         by_condition = defaultdict(list)
         for slot in slots:
-            by_condition[slot.condition].append(slot)
+            for condition in slot.conditions:
+                by_condition[condition].append(slot)
         slots = min(by_condition.values(), key=_need)
 
     by_board = defaultdict(list)
@@ -41,9 +49,9 @@ def assign(slots: Sequence[Slot], boards: int | None, between: bool, rng: Random
 
     chosen: list[Slot] = []
     given: Counter[str] = Counter()
-    for choices in sorted(options, key=lambda choices: len({slot.condition for slot in choices})):
-        chosen.append(min(choices, key=lambda slot: given[slot.condition]))
-        given[chosen[-1].condition] += 1
+    for choices in sorted(options, key=lambda choices: len({slot.conditions for slot in choices})):
+        chosen.append(min(choices, key=lambda slot: min(given[condition] for condition in slot.conditions)))
+        given.update(chosen[-1].conditions)
     return rng.sample(chosen, len(chosen))
 
 

@@ -29,7 +29,7 @@ class Picks(Reply):
 
 
 def practice_number(draw: Draw) -> int:
-    return min(draw.protocol.clues.fixed_number or 2, MOST_PRACTICE_TARGETS)
+    return min(draw.protocol.common_number or 2, MOST_PRACTICE_TARGETS)
 
 
 def filler_board_size(draw: Draw) -> int:
@@ -78,8 +78,13 @@ def clue_screen(at: Moment, clue: str, number: int) -> Screen:
         task = "Pick the word that the clue means."
     else:
         task = f"Pick {_how_many(fewest, most)} words that the clue means, best first."
-    shown = {"clueLabel": "Clue: ", "clue": clue.upper(), "number": number, "task": task}
-    return {**pick_screen(at, fewest, most), **shown}
+    return {**pick_screen(at, fewest, most), **clue_heading(at, clue, number), "task": task}
+
+
+def clue_heading(at: Moment, clue: str, number: int) -> Screen:
+    """`source` is what the protocol tells people of where the clue is from, which need not be true."""
+    source = at.protocol.condition(at.step.condition).source_label if at.step.clue else ""
+    return {"clueLabel": "Clue: ", "clue": clue.upper(), "number": number, "source": source}
 
 
 def progress(at: Moment) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from codenames_core.flow import tally
 from codenames_core.flow.assignment import Slot
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Protocol
-from codenames_core.store import boards, clues, participants
+from codenames_core.store import boards, clues, participants, studies
 from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
 
@@ -24,7 +24,7 @@ def _slots(db: Database, study: Loaded, role: Role) -> list[Slot]:
         return tally.kept(db, study.id, since)
     filled = participants.giver_places(db, study.id, since)
     return [
-        Slot(None, board, condition, *filled.get((board, condition), (0, 0)))
+        Slot(None, board, (condition,), *filled.get((board, condition), (0, 0)))
         for board in boards.words_of(db, study.id)
         for condition in study.protocol.crowd_conditions
     ]
@@ -40,22 +40,36 @@ def is_admitting(study: Loaded, role: Role) -> bool:
 
 def has_room(db: Database, study: Loaded, role: Role, identities: Collection[str]) -> bool:
     """Whether `open_to` would offer anything. Without a quota, that needs no counting of places."""
-    if quota(study.protocol, role) is None and not participants.keys_shown(db, identities):
+    if quota(study.protocol, role) is None and not _barred_boards(db, study, role, identities):
         return clues.any_approved(db, study.id)
     return bool(open_to(db, study, role, identities))
 
 
 def open_to(db: Database, study: Loaded, role: Role, identities: Collection[str]) -> list[Slot]:
-    """The slots that one newcomer may be given; none if the study has no place for them.
-
-    Nobody guesses on a board whose key they have been shown, in this study or any other.
-    """
+    """The slots that one newcomer may be given; none if the study has no place for them."""
     offered = _slots(db, study, role)
-    if role == "guesser" and (seen := participants.keys_shown(db, identities)):
+    if barred := _barred_boards(db, study, role, identities):
         words = boards.words_of(db, study.id)
-        offered = [slot for slot in offered if frozenset(words[slot.board]) not in seen]
+        offered = [slot for slot in offered if frozenset(words[slot.board]) not in barred]
     limit = quota(study.protocol, role)
     wanting = [slot for slot in offered if limit is None or slot.fill < limit]
     # Guessers all get a full set of boards for their pay, even if that takes some clues past the quota.
     # A spare clue, though, would need a quota of paid answers of its own.
     return offered if wanting and role == "guesser" else wanting
+
+
+def _barred_boards(db: Database, study: Loaded, role: Role, identities: Collection[str]) -> set[frozenset[str]]:
+    """Nobody guesses on a board whose targets they have been shown, in this study or any other."""
+    barred = participants.keys_shown(db, identities) if role == "guesser" else set()
+    if role == "giver" or study.protocol.guessing.task == "rate":
+        barred |= participants.boards_left_to_guess(db, identities)
+    return barred
+
+
+def is_refused(db: Database, study: Loaded, identities: Collection[str]) -> bool:
+    """For having taken part in an earlier study that the protocol names."""
+    names = study.protocol.refuse_people_from
+    if not names:
+        return False
+    earlier = [other for other in studies.called(db, names) if other != study.id]
+    return participants.took_part(db, earlier, identities)

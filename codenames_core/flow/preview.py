@@ -1,8 +1,10 @@
 """Taking a study as a participant would, on a copy in memory that is thrown away."""
 
+import json
 from dataclasses import replace
 
 from codenames_core.errors import LabError
+from codenames_core.flow import sharing
 from codenames_core.flow.visit import Visit
 from codenames_core.protocol import loaded
 from codenames_core.protocol.file import changed
@@ -26,5 +28,7 @@ def preview(db: Database, study: int, role: Role, scratch: Database) -> Visit:
     old = boards.of_study(db, study)
     new = dict(zip(old, boards.add(scratch, copy, list(old.values())), strict=True))
     clues.add(scratch, copy, [replace(row, board=new[row.board]) for row in approved])
+    sharing.refresh(scratch, copy)
+    studies.set_wording(scratch, copy, json.loads(original.wording_json))
     query = {LINK_PARAMETERS[role]: studies.get(scratch, copy).link_for(role), VISIT_PARAMETER: "preview"}
     return Visit(scratch, query, origin="preview")

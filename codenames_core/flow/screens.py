@@ -6,6 +6,7 @@ On a screen that is `final`, the browser closes the channel.
 from urllib.parse import urlencode
 
 from codenames_core import limits
+from codenames_core.flow import wording
 from codenames_core.flow.step_kind import Screen
 from codenames_core.language import messages
 from codenames_core.protocol.loaded import Loaded
@@ -28,11 +29,16 @@ _OUTCOME_OF: dict[str, Outcome] = {
     "paused": "closed",
     "not_open": "closed",
     "not_collecting": "closed",
+    "took_part": "took_part",
+    "withdrawn": "withdrawn",
+    "erased": "withdrawn",
+    "erased_after_finishing": "completed",
 }
 """For each reason to leave, the outcome whose code and redirect it uses."""
+_DEBRIEFED = ("completed", "failed_checks", "stopped", "withdrawn", "erased", "erased_after_finishing")
 
 
-def notice(title: str, text: str, back: WayBack | None = None) -> Screen:
+def notice(title: str, text: wording.Shown, back: WayBack | None = None) -> Screen:
     return {
         "kind": "notice",
         "step": f"notice:{title}",
@@ -89,10 +95,10 @@ def leaving(study: Loaded, role: Role, reason: str, arrival: Arrival, personal_c
     title, text = messages.EXITS[reason]
     if reason in ("paused", "not_open"):
         text = f"{text} {recruiter.giving_up or messages.TRY_LATER}"
-    elif reason not in (*recruiters.WORKED, "stopped", "place_free"):
+    elif reason not in (*recruiters.WORKED, "stopped", "place_free", "erased_after_finishing"):
         text = f"{text} {recruiter.giving_up}".strip()
     code = recruiters.exit_code(settings, outcome, personal_code)
-    needs_code = personal_code or outcome in settings.codes
+    needs_code = personal_code or outcome in settings.codes or outcome == "withdrawn"
     return {
         "kind": "exit",
         "step": f"exit:{reason}",
@@ -103,7 +109,7 @@ def leaving(study: Loaded, role: Role, reason: str, arrival: Arrival, personal_c
         "codeLabel": messages.COMPLETION_CODE if outcome == "completed" else messages.CODE,
         "copy": messages.COPY,
         "back": _shown(recruiter.way_back(settings, outcome, arrival, code)),
-        "debrief": study.protocol.texts.debrief if outcome in recruiters.WORKED else "",
+        "debrief": wording.formatted(study.protocol, study.protocol.texts.debrief) if reason in _DEBRIEFED else "",
     }
 
 

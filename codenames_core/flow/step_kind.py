@@ -12,7 +12,7 @@ from codenames_core import limits
 from codenames_core.flow.assignment import Slot
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Outcome, Protocol
-from codenames_core.store import participants
+from codenames_core.store import responses
 from codenames_core.store.database import Database
 from codenames_core.store.participants import Role, Step
 
@@ -55,10 +55,12 @@ class Draw:
         return tuple(self.rng.sample(words, len(words)))
 
     def trials(self, kind: str) -> list[Step]:
-        """A step for each slot."""
+        """A step for each slot. Those with the same instructions come together."""
+        instructions = [self.protocol.condition(slot.condition).instructions for slot in self.slots]
+        blocks = sorted(zip(self.slots, instructions, strict=True), key=lambda pair: instructions.index(pair[1]))
         return [
             Step(kind, slot.board, slot.clue, slot.condition, self.shuffled(self.words[slot.board]))
-            for slot in self.slots
+            for slot, _ in blocks
         ]
 
 
@@ -84,12 +86,24 @@ class Moment:
     def step(self) -> Step:
         return self.steps[self.position] if self.position >= 0 else Step("consent")
 
-    def record(self, kind: str, value: object, passed: bool | None = None, flags: Collection[str] = ()) -> None:
+    @property
+    def trial(self) -> int:
+        """How many clues they have been shown, up to this step."""
+        return sum(step.clue is not None for step in self.steps[: self.position + 1])
+
+    def record(
+        self,
+        kind: str,
+        value: object,
+        passed: bool | None = None,
+        flags: Collection[str] = (),
+        subject: int | None = None,
+    ) -> None:
         """Store a row of `responses`."""
-        participants.add_response(self.db, self.participant, self.position, kind, value, passed, flags)
+        responses.add(self.db, self.participant, self.position, kind, value, passed, flags, subject)
 
     def failures(self, kind: str) -> int:
-        return participants.failures(self.db, self.participant, kind)
+        return responses.failures(self.db, self.participant, kind)
 
 
 _R = TypeVar("_R", bound=Reply)
@@ -103,8 +117,6 @@ class StepKind(ABC, Generic[_R]):
     """Kinds with a lower number have already added their steps when `add_to` is called."""
     is_board: ClassVar[bool] = False
     """Whether it counts in 'Board 2 of 10'."""
-    is_optional: ClassVar[bool] = False
-    """Someone has completed the study once only optional steps are left."""
 
     @abstractmethod
     def add_to(self, steps: list[Step], draw: Draw) -> list[Step]:
@@ -116,6 +128,10 @@ class StepKind(ABC, Generic[_R]):
     @abstractmethod
     def take(self, at: Moment, reply: _R) -> Next:
         """Store a reply, in the transaction that moves the participant on. Raise LabError to refuse it."""
+
+    def is_optional(self, step: Step, protocol: Protocol) -> bool:
+        """Someone has completed the study once only optional steps are left."""
+        return False
 
     def times_stayed(self, at: Moment) -> int:
         """A kind that stays must count that here, so that a reply which is sent twice is taken once."""

@@ -21,7 +21,10 @@ class _Tally:
 
 
 def counted(db: Database, study: int, active_since: datetime) -> list[Slot]:
-    return [Slot(*row) for row in participants.guesser_places(db, study, active_since)]
+    rows = participants.guesser_places(db, study, active_since)
+    return [
+        Slot(clue, board, tuple(dict.fromkeys(names)), finished, held) for clue, board, names, finished, held in rows
+    ]
 
 
 def kept(db: Database, study: int, active_since: datetime) -> list[Slot]:

@@ -10,9 +10,9 @@ from pydantic import ValidationError
 
 from codenames_core import clock
 from codenames_core.errors import LabError
-from codenames_core.flow import admission, exclusion_rules, places, screens, tally
+from codenames_core.flow import admission, exclusion_rules, places, screens, tally, withdrawal, wording
 from codenames_core.flow.step_kind import Exit, Moment, Next, Screen
-from codenames_core.flow.steps import instructions, kinds
+from codenames_core.flow.steps import kinds
 from codenames_core.language import messages
 from codenames_core.protocol import loaded
 from codenames_core.protocol.loaded import Loaded
@@ -27,7 +27,7 @@ _log = logging.getLogger(__name__)
 
 
 class Visit:
-    """`query` is that of the link. `also_known_as` are identities under which the same browser has given clues.
+    """`query` is that of the link. `also_known_as` are other identities that the same browser has had.
 
     Unless `is_known_tab`, someone who finds a plain link's visit already begun is asked whether it is theirs.
     Each method that returns a screen is one transaction.
@@ -56,6 +56,7 @@ class Visit:
         self._steps: list[Step] = []
         self._steps_drawn_at: datetime | None = None
         self._shown_for: object = None
+        self._has_withdrawn = False
 
     def arrive(self) -> Screen:
         with self._db.transaction():
@@ -102,10 +103,21 @@ class Visit:
             return
         study, person = self._study(), self._person()
         at = self._moment(study, person) if study and person else None
-        if person and at and fields.get("step") == _step_screen(at, person)["step"]:
+        if study and person and self._is_withdrawal(study, person, fields.get("step")):
+            assert self.participant
+            reply = withdrawal.Withdrawal.model_validate(fields)
+            withdrawal.take(self._db, study, self.participant, person, len(self._steps), reply)
+            self._has_withdrawn = True
+        elif person and at and fields.get("step") == _step_screen(at, person)["step"]:
             kind = kinds()[at.step.kind]
             self._move(at, person, kind.take(at, kind.reply.model_validate(fields)))
             self.is_known_tab = True
+
+    def _is_withdrawal(self, study: Loaded, person: Participant, step: object) -> bool:
+        """Either form of it is taken, since another tab may have reached an exit meanwhile."""
+        assert self.participant
+        is_named = step in (withdrawal.step_name(self.participant, True), withdrawal.step_name(self.participant, False))
+        return is_named and person.started_at is not None and not self._may_be_someone_else(study, person)
 
     def _move(self, at: Moment, person: Participant, following: Next) -> None:
         now = clock.now()
@@ -115,8 +127,8 @@ class Visit:
         elif following == "advance":
             changes["position"] = at.position + 1
             if not person.started_at:
-                changes["started_at"] = now
-            elif not person.outcome and all(kinds()[step.kind].is_optional for step in at.steps[at.position + 1 :]):
+                changes |= {"started_at": now, **admission.identifying(self._arrival)}
+            elif not person.outcome and _is_rest_optional(at):
                 changes["outcome"] = "completed"
         if "outcome" in changes and person.started_at:
             changes["finished_at"] = now
@@ -130,29 +142,43 @@ class Visit:
         if study is None:
             words = messages.GONE if self.participant else messages.NO_STUDY
             return screens.notice(*words, recruiters.way_home(self._arrival, Recruiting()))
-        if person is None:
-            return self._outside(study)
+        screen = self._inside(study, person) if person else self._outside(study)
+        contact = study.protocol.texts.contact
+        return {**screen, "contact": messages.CONTACT.format(contact=contact)} if contact else screen
+
+    def _inside(self, study: Loaded, person: Participant) -> Screen:
+        assert self.participant
         at = self._moment(study, person)
         if self._may_be_someone_else(study, person):
             return screens.returning(study, self._role, self._arrival, has_ended=at is None)
         if at is None:
-            return screens.leaving(study, self._role, self._why_leaving(study, person), self._arrival, person.code)
-        return _step_screen(at, person)
+            screen = screens.leaving(study, self._role, self._why_leaving(study, person), self._arrival, person.code)
+        else:
+            screen = _step_screen(at, person)
+        if person.started_at:
+            screen["withdrawal"] = withdrawal.screen(self.participant, person, self._role, is_at_work=at is not None)
+        return screen
 
     def _outside(self, study: Loaded) -> Screen:
         """For someone who has no row in `participants`."""
         home = recruiters.way_home(self._arrival, study.protocol.recruiting_for(self._role))
-        if admission.was_erased(self._db, study, self._arrival):
+        if erased := admission.erased(self._db, study, self._arrival):
             is_anonymous = not self._arrival.recruiter_id  # then a cookie brings the next person here too
             other = screens.someone_else(study, self._role, self._arrival) if is_anonymous else None
-            return {**screens.notice(*messages.ERASED, home), "other": other}
+            outcomes = {person.outcome for person in erased if person.role == self._role}
+            screen = screens.notice(*messages.ERASED, home)
+            if "withdrawn" in outcomes:
+                screen = screens.leaving(study, self._role, "erased", self._arrival)
+            elif "completed" in outcomes and self._has_withdrawn:
+                screen = screens.leaving(study, self._role, "erased_after_finishing", self._arrival)
+            return {**screen, "other": other}
         if self.participant is not None:
             return screens.notice(*messages.GONE, home)
         if admission.is_too_early(study, self._role):
             reason = "not_collecting" if self._role == "giver" else "not_open"
             return screens.leaving(study, self._role, reason, self._arrival)
         if self._arrival.only_looking:
-            return screens.notice(messages.ACCEPT_FIRST, instructions.text_for(study.protocol, self._role))
+            return screens.notice(messages.ACCEPT_FIRST, wording.instructions(study, self._role))
         return screens.ask_for_id(study, self._role)
 
     def _may_be_someone_else(self, study: Loaded, person: Participant) -> bool:
@@ -207,6 +233,10 @@ class Visit:
 
     def _identities(self) -> list[str]:
         return [self._arrival.identity, *self._also_known_as]
+
+
+def _is_rest_optional(at: Moment) -> bool:
+    return all(kinds()[step.kind].is_optional(step, at.protocol) for step in at.steps[at.position + 1 :])
 
 
 def _step_screen(at: Moment, person: Participant) -> Screen:

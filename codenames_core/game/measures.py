@@ -2,9 +2,12 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
-from math import comb, nan
+from math import comb, inf, nan
 from typing import NamedTuple
+
+from codenames_core.game import guessing_rules
 
 
 @dataclass(frozen=True)
@@ -18,11 +21,18 @@ class Measure:
     is_share: bool = False
     lower_is_better: bool = False
 
-    def ceiling(self, guesses: int) -> int:
-        """No answer of this many guesses can score more."""
+    @property
+    def is_reply(self) -> bool:
+        """A reply to a question has no chance level."""
+        return self.name not in MEASURES
+
+    def bounds(self, guesses: int) -> tuple[float, float]:
+        """No answer of this many guesses can score less, or more."""
+        if self.is_reply:
+            return -inf, inf
         if self.is_share:
-            return 1
-        return _points(guesses) if self.name == "points" else guesses
+            return 0.0, 1.0
+        return 0.0, float(_points(guesses) if self.name == "points" else guesses)
 
 
 MEASURES = {
@@ -49,8 +59,27 @@ MEASURES = {
             True,
         ),
         Measure("recall_at_4", "recall_at_4", "Recall at 4", "Share of targets in the first four guesses", True),
+        Measure(
+            "team_precision",
+            "team_precision",
+            "Team precision",
+            "Team words among as many first guesses as the clue's number, over that number",
+            is_share=True,
+        ),
+        Measure(
+            "team_recall_at_4",
+            "team_recall_at_4",
+            "Team recall at 4",
+            "Share of team words in the first four guesses",
+            is_share=True,
+        ),
     )
 }
+
+
+def measure_called(name: str) -> Measure:
+    """Any other name than those of `MEASURES` is that of a column of replies."""
+    return MEASURES.get(name) or Measure(name, name, f"Reply to {name}", f"The reply '{name}' after each trial")
 
 
 class Scores(NamedTuple):
@@ -64,13 +93,17 @@ class Scores(NamedTuple):
     assassin: float
     precision_at_2: float
     recall_at_4: float
+    team_precision: float
+    team_recall_at_4: float
 
 
-def score(guesses: Sequence[str], team: Collection[str], targets: Collection[str], assassin: Collection[str]) -> Scores:
-    """Score guesses given in order."""
+def score(
+    guesses: Sequence[str], team: Collection[str], targets: Collection[str], assassin: Collection[str], number: int
+) -> Scores:
+    """Score guesses given in order, for a clue with this number."""
     ours = [guess in team for guess in guesses]
     hits = [guess in targets for guess in guesses]
-    streak = ours.index(False) if False in ours else len(ours)
+    streak = guessing_rules.streak(guesses, team)
     ended_by_assassin = streak < len(guesses) and guesses[streak] in assassin
     points = 0 if ended_by_assassin else _points(streak)
     t = len(targets)
@@ -83,26 +116,41 @@ def score(guesses: Sequence[str], team: Collection[str], targets: Collection[str
         assassin=float(any(guess in assassin for guess in guesses)) if assassin else nan,
         precision_at_2=sum(hits[:2]) / 2 if t else nan,
         recall_at_4=sum(hits[:4]) / t if t else nan,
+        team_precision=sum(ours[:number]) / number if team and number else nan,
+        team_recall_at_4=sum(ours[:4]) / len(team) if team else nan,
     )
 
 
 @lru_cache(maxsize=4096)
-def chance(words: int, team: int, targets: int, assassins: int, guesses: int) -> Scores:
-    """The exact expected scores of `guesses` random picks, from the sizes of the board and its key."""
-    reaches = [comb(team, j) / comb(words, j) for j in range(guesses + 1)]  # P(the first j are team words)
-    harmless, ways = words - team - assassins, comb(words, guesses)
-    points = reaches[guesses] * _points(guesses) + sum(
-        reaches[j] * harmless / (words - j) * _points(j) for j in range(guesses)
-    )
+def chance(
+    words: int, team: int, targets: int, assassins: int, number: int, guesses: int, stops_at_miss: bool = False
+) -> Scores:
+    """The exact expected scores of `guesses` random picks, or of as many of them as come up to the first miss."""
+    reaches = [Fraction(comb(team, j), comb(words, j)) for j in range(guesses + 1)]  # the first j are team words
+    # For each guess in turn: the probability that it is made, and is a team word.
+    finds = reaches[1:] if stops_at_miss else [Fraction(team, words)] * guesses
+    if stops_at_miss:
+        hits_assassin = sum(reaches[j] * assassins / (words - j) for j in range(guesses))
+    else:
+        hits_assassin = 1 - Fraction(comb(words - assassins, guesses), comb(words, guesses))
+
+    def found(among: int, first: int, over: int = 1) -> float:
+        """How many of `among` team words the first guesses find."""
+        return float(sum(finds[:first]) * Fraction(among, team * over)) if among and over else nan
+
+    harmless = words - team - assassins
+    ended_harmlessly = sum(reaches[j] * harmless / (words - j) * _points(j) for j in range(guesses))
     return Scores(
-        correct=guesses * team / words if team else nan,
-        targets=guesses * targets / words if targets else nan,
+        correct=found(team, guesses),
+        targets=found(targets, guesses),
         all_targets=(guesses >= targets) / comb(words, targets) if targets else nan,
-        streak=sum(reaches[1:]) if team else nan,
-        points=points if team else nan,
-        assassin=(ways - comb(words - assassins, guesses)) / ways if assassins else nan,
-        precision_at_2=min(guesses, 2) * targets / words / 2 if targets else nan,
-        recall_at_4=min(guesses, 4) / words if targets else nan,
+        streak=float(sum(reaches[1:])) if team else nan,
+        points=float(reaches[guesses] * _points(guesses) + ended_harmlessly) if team else nan,
+        assassin=float(hits_assassin) if assassins else nan,
+        precision_at_2=found(targets, 2, over=2),
+        recall_at_4=found(targets, 4, over=targets),
+        team_precision=found(team, number, over=number),
+        team_recall_at_4=found(team, 4, over=team),
     )
 
 

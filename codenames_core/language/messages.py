@@ -13,7 +13,52 @@ RANGE = "{fewest} to {most}"
 PICKED = "{{n}} of {wanted} picked"
 PICK_NUMBER = "pick {n}"
 UNDO_FIRST = "To change a pick, undo one first."
+OWNERS = {"team": "team", "opponent": "opponent", "neutral": "neutral", "assassin": "assassin"}
 MORE_BELOW = "More words below"
+NO_TIMINGS = "The answer came without its timings. Please reload the page."
+
+# A board whose picks are revealed
+PICK_TO_REVEAL = "Pick the word that you are surest of, and reveal it."
+PICK_ONE = "Please pick one word that has not been revealed."
+REVEAL = "Reveal"
+STOP_HERE = "Stop here"
+OUTCOME_OF_PICK = {
+    "team": "is one of your team's words.",
+    "opponent": "is the opponent's word.",
+    "neutral": "is a neutral word.",
+    "assassin": "is the assassin.",
+}
+PICKS_LEFT = "Picks left: {n}."
+NO_PICKS_LEFT = "That was your last pick."
+MISS_ENDS_IT = "That ends this board."
+
+# Questions
+OPTIONAL = "Optional."
+CLEAR = "Clear"
+CHOOSE_SEVERAL = "Choose all that apply."
+A_NUMBER = {  # by whether it has a lowest and a highest value
+    (False, False): "A number.",
+    (True, False): "A number, {min} or more.",
+    (False, True): "A number, {max} or less.",
+    (True, True): "A number from {min} to {max}.",
+}
+PLEASE_ANSWER = "Please answer: {question}"
+NOT_A_NUMBER = "Please check: {question} {wanted} Write it like 1500 or 2.5."
+
+# Beneath every screen
+CONTACT = "Questions? Contact: {contact}"
+WITHDRAW = "Withdraw"
+WITHDRAW_TITLE = "Withdraw from the study?"
+WITHDRAW_CHOICE = (
+    "You can stop now, without giving a reason. You cannot come back afterwards.\n\n"
+    "We can keep what you have given so far, or erase it together with your ID. Erasing cannot be undone."
+)
+ERASE_CHOICE = "We can erase what you have given, together with your ID. That cannot be undone."
+ERASING_CLUES = "A clue of yours that others may have answered already stays, with nothing that links it to you."
+ERASING_AFTER_FINISHING = "Hand in your code first. A bonus cannot be paid once your answers are erased."
+WITHDRAW_AND_KEEP = "Withdraw and keep my data"
+WITHDRAW_AND_ERASE = "Withdraw and erase my data"
+GO_BACK = "Go back"
 
 # The connection
 CONNECTION = {
@@ -42,7 +87,7 @@ SOMEONE_ELSE = "I am someone else"
 EXITS = {
     "completed": ("Thank you", "You have finished, and your answers are saved."),
     "no_consent": ("You have not taken part", "You did not agree to take part, so the study ends here."),
-    "screened_out": ("The study ends here", "Your answers about the instructions were not the expected ones."),
+    "screened_out": ("The study ends here", "From your answers, you cannot go on with it. Thank you for your time."),
     "failed_checks": ("The study ends here", "Too many attention checks were missed. Thank you for your time."),
     "full": ("This study is full", "There is no place for you at the moment. Thank you for your interest."),
     "closed": ("This study is closed", "It is not taking participants. Thank you for your interest."),
@@ -57,7 +102,14 @@ EXITS = {
         "This study is not taking clues",
         "It has enough, or has not begun. Thank you for your interest.",
     ),
-    "key_seen": ("You cannot take this part", "You have given clues for these boards, so you know their answers."),
+    "key_seen": ("You cannot take this part", "You have already been given these boards in another part."),
+    "took_part": (
+        "You cannot take this study",
+        "It is for people who did not take part in an earlier one like it. Thank you for your interest.",
+    ),
+    "withdrawn": ("You have withdrawn", "What you gave until now is kept. Thank you for your time."),
+    "erased": ("You have withdrawn", "What you gave has been erased, together with your ID. Thank you for your time."),
+    "erased_after_finishing": ("Your data have been erased", "They are no longer part of this study. Thank you."),
     "place_free": ("A place has come free", "Reload this page to take part."),
 }
 TRY_LATER = "Please try the link again later."

@@ -24,7 +24,13 @@ _PLAIN_CAUSES = {
     "float_type": "must be a number",
     "int_type": "must be a whole number",
 }
-_ITEMS = {"comprehension": "question", "questionnaire": "question", "options": "option"}
+_ITEMS = {
+    "comprehension": "question",
+    "questionnaire": "question",
+    "questions": "question",
+    "consent_statements": "statement",
+    "options": "option",
+}
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,8 @@ class ProtocolError(LabError):
         by_key: dict[str, Fault] = {}
         for detail in error.errors():
             # Pydantic also reports a list as too short when its only item is faulty.
-            if detail["type"] != "too_short" or not detail["input"]:
+            is_echo = detail["type"] == "too_short" and detail["input"]
+            if not is_echo and detail["type"] != "default_factory_not_called":
                 fault = _fault(detail)
                 by_key.setdefault(fault.key, fault)
         self.faults = list(by_key.values())[:_SHOWN]

@@ -111,7 +111,7 @@ def reading_of(protocol: Protocol) -> Reading:
         counts.append(count(len(protocol.board), "listed board"))
     else:
         counts.append(f"{count(protocol.boards.count, 'board')} to deal")
-    if questions := len(protocol.quality.comprehension) + len(protocol.quality.questionnaire):
+    if questions := len(protocol.quality.comprehension) + len(protocol.every_question):
         counts.append(count(questions, "question"))
     sample = pd.DataFrame(
         [(condition.name, condition.source, condition.spymaster or "") for condition in protocol.conditions],
@@ -128,9 +128,28 @@ def to_toml(protocol: Protocol, boards: Sequence[Board]) -> str:
     for condition in fields["conditions"]:
         if condition["source"] != "model":
             del condition["parameters"], condition["vectors"]
-    fields["board"] = [_filled_fields(board) for board in boards]
+        for key in ("factors", "source_label", "instructions"):
+            if not condition[key]:
+                del condition[key]
+    fields["questions"] = _questions(protocol)
+    fields["board"] = [_with_filled_keys(vars(board)) for board in boards]
     return tomli_w.dumps(fields, multiline_strings=True)
 
 
-def _filled_fields(board: Board) -> dict[str, Any]:
-    return {key: value for key, value in vars(board).items() if value}
+def questions_to_toml(protocol: Protocol) -> str:
+    return "\n".join(f"[[questions]]\n{tomli_w.dumps(question)}" for question in _questions(protocol))
+
+
+def questions_from_toml(text: str) -> Any:
+    fields = _parse(text)
+    if others := sorted(set(fields) - {"questions"}):
+        raise LabError(f"'{others[0]}' is not part of a question. Start each with the line [[questions]].")
+    return fields.get("questions", [])
+
+
+def _questions(protocol: Protocol) -> list[dict[str, Any]]:
+    return [_with_filled_keys(question.model_dump(mode="json", exclude_none=True)) for question in protocol.questions]
+
+
+def _with_filled_keys(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value not in ("", (), [])}

@@ -1,35 +1,29 @@
 """A study's design. docs/protocol.md describes every field."""
 
 import re
-from collections import Counter
-from itertools import count
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from codenames_core import limits
 from codenames_core.errors import LabError, did_you_mean
+from codenames_core.game import guessing_rules
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout
 from codenames_core.game.measures import MEASURES
 from codenames_core.language.words import check_word, normalise, tidy
 from codenames_core.players import registry
 from codenames_core.players.base import Guesser
+from codenames_core.protocol import questions as asked
+from codenames_core.protocol.fields import Keyword, Line, Name, Section, Text, first_repeat
+from codenames_core.protocol.questions import CheckQuestion, Question, ShortQuestion, When, with_ids
 from codenames_core.protocol.upgrades import current_format
 from codenames_core.tables import columns
 from codenames_core.vectors.space import DEFAULT
 
 STORED = "stored"
 """The key, in pydantic's context, that marks a protocol from the database."""
-DEFAULT_QUESTION_IDS = {"comprehension": "check_{}", "questionnaire": "question_{}"}
-
-
-def _name(text: str) -> str:
-    name = tidy(text)
-    if not 0 < len(name) <= limits.NAME_CHARS or not name.isprintable():
-        raise LabError(f"must be 1 to {limits.NAME_CHARS} printable characters")
-    return name
 
 
 def _word(text: str) -> str:
@@ -48,9 +42,9 @@ def _web_address(text: str) -> str:
 
 
 def _measure(name: str) -> str:
-    if name not in MEASURES:
-        raise LabError(f"must be one of {', '.join(MEASURES)}.{did_you_mean(name, MEASURES)}")
-    return name
+    """A reply's column keeps its case."""
+    ours = name.strip().lower()
+    return ours if ours in MEASURES else name.strip()
 
 
 def _is_stored(info: ValidationInfo) -> bool:
@@ -63,26 +57,18 @@ def _currency(text: str) -> str:
     return text.upper()
 
 
-def _question_id(text: str) -> str:
-    if not re.fullmatch(r"([A-Za-z][A-Za-z0-9_]{0,39})?", text):
-        raise LabError("must be up to 40 letters, digits and underscores, starting with a letter")
-    if text.lower() in columns.PARTICIPANT:
-        raise LabError(f"'{text}' is already a column of the participants table")
+def _guesser(name: str, info: ValidationInfo) -> str:
+    return name if _is_stored(info) else registry.guesser(name).name
+
+
+def _factor_name(text: str) -> str:
+    if not re.fullmatch(r"[^\W\d]\w{0,39}", text):
+        raise LabError("a factor's name must be up to 40 letters, digits and underscores, starting with a letter")
     return text
 
 
-def _with_ids(questions: tuple["Question", ...], info: ValidationInfo) -> tuple["Question", ...]:
-    """Questions that have no id are numbered."""
-    taken = Counter(question.id for question in questions if question.id)
-    if twice := [name for name, times in taken.items() if times > 1]:
-        raise LabError(f"two questions have the id '{twice[0]}'")
-    numbered = map(DEFAULT_QUESTION_IDS[info.field_name or ""].format, count(1))
-    unused = (name for name in numbered if name not in taken)
-    return tuple(question.model_copy(update={"id": question.id or next(unused)}) for question in questions)
-
-
-def _guesser(name: str, info: ValidationInfo) -> str:
-    return name if _is_stored(info) else registry.guesser(name).name
+def _without_spaces(value: Any) -> Any:
+    return "".join(value.lower().split()) if isinstance(value, str) and not value.strip().isdecimal() else value
 
 
 def _as_list(value: Any) -> Any:
@@ -99,19 +85,14 @@ def _without_nulls(parameters: dict[str, Any]) -> dict[str, Any]:
 
 
 Parameters = Annotated[dict[str, Any], AfterValidator(_without_nulls)]
-Keyword = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-Name = Annotated[str, AfterValidator(_name)]
 Word = Annotated[str, AfterValidator(_word)]
-Text = Annotated[str, Field(max_length=limits.TEXT_CHARS), AfterValidator(str.strip)]
 WebAddress = Annotated[str, Field(max_length=2000), AfterValidator(_web_address)]
 VectorNames = Annotated[tuple[str, ...], BeforeValidator(_as_list), Field(min_length=1)]
-Outcome = Literal["completed", "no_consent", "screened_out", "failed_checks", "full", "closed"]
+Outcome = Literal[
+    "completed", "no_consent", "screened_out", "failed_checks", "full", "closed", "withdrawn", "took_part"
+]
 RecruiterName = Literal["link", "prolific", "connect", "sona", "mturk"]
-ClueSource = Literal["researcher", "file", "model", "crowd"]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+ClueSource = Literal["researcher", "file", "model", "crowd", "copy"]
 
 
 class Boards(Section):
@@ -174,11 +155,33 @@ class Condition(Section):
     name: Name
     source: Annotated[ClueSource, Keyword]
     spymaster: Annotated[str, Keyword] | None = None
-    parameters: Parameters = {}
+    parameters: Parameters = Field(default={})
     vectors: VectorNames = DEFAULT
+    number: int | None = Field(default=None, ge=1, le=limits.BOARD_WORDS)
+    copy_of: Name | None = None
+    factors: dict[Annotated[str, AfterValidator(_factor_name)], Name] = Field(default={}, max_length=limits.FACTORS)
+    source_label: Annotated[str, Field(max_length=limits.NAME_CHARS), AfterValidator(tidy)] = ""
+    instructions: Text = ""
+
+    @property
+    def takes_uploads(self) -> bool:
+        return self.source in ("researcher", "file")
+
+    @property
+    def origin_of_clues(self) -> str:
+        return f"'{self.copy_of}'" if self.copy_of else f"the {self.source}"
+
+    @property
+    def making(self) -> dict[str, Any]:
+        """What its clues depend on."""
+        return self.model_dump(exclude={"factors", "source_label", "instructions"})
 
     @model_validator(mode="after")
     def _fits(self, info: ValidationInfo) -> Self:
+        if (self.source == "copy") != (self.copy_of is not None):
+            raise LabError('a condition has copy_of if, and only if, its source is "copy"')
+        if self.copy_of and self.number:
+            raise LabError("a copy has the number of the clues that it copies")
         if (self.source == "model") != (self.spymaster is not None):
             raise LabError('a condition has a spymaster if, and only if, its source is "model"')
         if self.spymaster is not None and not _is_stored(info):
@@ -187,11 +190,16 @@ class Condition(Section):
 
 
 class Guessing(Section):
+    task: Annotated[Literal["guess", "rate"], Keyword] = "guess"
+    rule: Annotated[Literal["fixed", "stop_at_miss"], Keyword] = "fixed"
+    share_identical_clues: bool = False
     design: Annotated[Literal["within", "between"], Keyword] = "within"
     boards_per_person: int | None = Field(default=None, ge=1)
     quota: int | None = Field(default=None, ge=1)
     min_guesses: int | None = Field(default=None, ge=1)
-    max_guesses: int | None = Field(default=None, ge=1)
+    max_guesses: Annotated[
+        Annotated[int, Field(ge=1)] | Literal["number+1"] | None, BeforeValidator(_without_spaces)
+    ] = None
     practice: bool = True
     idle_minutes: float = Field(default=15, gt=0, le=525_600)
 
@@ -201,20 +209,41 @@ class Guessing(Section):
 
     def bounds(self, number: int) -> tuple[int, int]:
         """The fewest and the most guesses that answer a clue for `number` words."""
-        fewest = self.min_guesses or min(number, self.max_guesses or number)
-        return fewest, self.max_guesses or max(number, fewest)
+        most = guessing_rules.cap(self.max_guesses, number, limits.BOARD_WORDS)
+        fewest = self.min_guesses or (1 if self.stops_at_miss else min(number, most))
+        return fewest, max(most, fewest)
+
+    @property
+    def has_practice(self) -> bool:
+        return self.practice and self.task == "guess"
+
+    @property
+    def stops_at_miss(self) -> bool:
+        return self.rule == guessing_rules.STOP_AT_MISS
+
+    def as_recorded(self, number: int) -> dict[str, str]:
+        """The columns `rule` and `max_guesses` of an answer to a clue for `number` words."""
+        if self.task == "rate":
+            return {"rule": guessing_rules.RATING, "max_guesses": ""}
+        if not self.stops_at_miss:
+            return {"rule": self.rule, "max_guesses": ""}
+        most = self.most(number)
+        is_one_more = self.max_guesses == guessing_rules.ONE_MORE and most == number + 1
+        return {"rule": self.rule, "max_guesses": guessing_rules.ONE_MORE if is_one_more else str(most)}
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
-        if self.min_guesses and self.max_guesses and self.min_guesses > self.max_guesses:
+        if self.min_guesses and isinstance(self.max_guesses, int) and self.min_guesses > self.max_guesses:
             raise LabError("min_guesses is more than max_guesses")
+        if self.task == "rate" and self.stops_at_miss:
+            raise LabError("people who rate clues make no guesses, so they cannot stop at a miss")
         return self
 
 
 class Analysis(Section):
-    measure: Annotated[str, Keyword, AfterValidator(_measure)] = "correct"
+    measure: Annotated[str, AfterValidator(_measure)] = "correct"
     model_guesser: Annotated[str, Keyword, AfterValidator(_guesser)] = "nearest"
-    parameters: Parameters = {}
+    parameters: Parameters = Field(default={})
     vectors: VectorNames = DEFAULT
 
     @model_validator(mode="after")
@@ -236,33 +265,18 @@ class Texts(Section):
     giver_instructions: Text = ""
     debrief: Text = ""
     ask_no_ai: bool = True
-
-
-class Question(Section):
-    """Replies are kept under `id`, so that two questions may be worded alike."""
-
-    id: Annotated[str, AfterValidator(_question_id)] = ""
-    text: Annotated[Text, Field(min_length=1)]
-    options: tuple[Annotated[Text, Field(min_length=1)], ...] = Field(default=(), max_length=20)
-
-
-class CheckQuestion(Question):
-    answer: Text
-
-    @model_validator(mode="after")
-    def _fits(self) -> Self:
-        if len(set(self.options)) < 2 or self.answer not in self.options:
-            raise LabError("a check needs two or more options, and an answer that is one of them")
-        return self
+    markdown: bool = True
+    consent_statements: tuple[Line, ...] = Field(default=(), max_length=limits.STATEMENTS)
+    contact: Annotated[str, Field(max_length=limits.CONTACT_CHARS), AfterValidator(tidy)] = ""
 
 
 class Quality(Section):
-    comprehension: Annotated[tuple[CheckQuestion, ...], AfterValidator(_with_ids)] = Field(default=(), max_length=10)
+    comprehension: Annotated[tuple[CheckQuestion, ...], AfterValidator(with_ids)] = Field(default=(), max_length=10)
     comprehension_attempts: int = Field(default=2, ge=2, le=10)
     attention_checks: int = Field(default=0, ge=0, le=10)
     attention_failures: int = Field(default=2, ge=1)
     fast_seconds: float = Field(default=2, ge=0)
-    questionnaire: Annotated[tuple[Question, ...], AfterValidator(_with_ids)] = Field(default=(), max_length=10)
+    questionnaire: Annotated[tuple[ShortQuestion, ...], AfterValidator(with_ids)] = Field(default=(), max_length=10)
 
 
 class Exclusions(Section):
@@ -276,8 +290,8 @@ class Exclusions(Section):
 
 class Recruiting(Section):
     recruiter: Annotated[RecruiterName, Keyword] = "link"
-    codes: dict[Outcome, Name] = {}
-    redirects: dict[Outcome, WebAddress] = {}
+    codes: dict[Outcome, Name] = Field(default={})
+    redirects: dict[Outcome, WebAddress] = Field(default={})
     pay: float | None = Field(default=None, ge=0)
     currency: Annotated[str, AfterValidator(_currency)] = "GBP"
     minimum_hourly: float | None = Field(default=None, ge=0)
@@ -297,6 +311,10 @@ class Protocol(Section):
     analysis: Analysis = Analysis()
     texts: Texts = Texts()
     quality: Quality = Quality()
+    questions: Annotated[tuple[Question, ...], AfterValidator(with_ids)] = Field(
+        default=(), max_length=limits.QUESTIONS
+    )
+    refuse_people_from: Annotated[tuple[Name, ...], BeforeValidator(_as_list)] = Field(default=(), max_length=100)
     exclusions: Exclusions = Exclusions()
     recruiting: Recruiting = Recruiting()
     giver_recruiting: Recruiting = Recruiting()
@@ -308,9 +326,61 @@ class Protocol(Section):
             ("conditions", [condition.name.lower() for condition in self.conditions]),
             ("boards", [board.id for board in self.board]),
         ):
-            if twice := [name for name, times in Counter(names).items() if times > 1]:
-                raise LabError(f"two {kind} are called '{twice[0]}'")
+            if twice := first_repeat(names):
+                raise LabError(f"two {kind} are called '{twice}'")
+        for condition in self.conditions:
+            self._check_condition(condition)
+        asked.check_columns(self.every_question, [columns.of_factor(factor) for factor in self.factors])
+        if self.guessing.task == "rate" and not any(q.required for q in self.questions_for("after_guess", "guesser")):
+            raise LabError("a study in which people rate clues needs a required question after each clue is shown")
+        if self.analysis.measure not in self.measures:
+            hint = did_you_mean(self.analysis.measure, self.measures)
+            raise LabError(f"analysis.measure must be one of {', '.join(self.measures)}.{hint}")
         return self
+
+    def _check_condition(self, condition: Condition) -> None:
+        if condition.copy_of:
+            originals = [other.name.lower() for other in self.conditions if not other.copy_of]
+            if condition.copy_of.lower() not in originals:
+                raise LabError(
+                    f"'{condition.name}' copies '{condition.copy_of}', which is no condition with clues of its own"
+                )
+        if self.clues.targets == "assigned" and condition.number not in (None, self.clues.number):
+            raise LabError(f"'{condition.name}' cannot have a number of its own, since targets are assigned")
+
+    @property
+    def factors(self) -> list[str]:
+        return list(dict.fromkeys(factor for condition in self.conditions for factor in condition.factors))
+
+    @property
+    def every_question(self) -> list[Question]:
+        return [*self.questions, *(short.in_full(required=False) for short in self.quality.questionnaire)]
+
+    def questions_for(self, when: When, role: str) -> list[Question]:
+        return [
+            question for question in self.every_question if question.when == when and question.only_for in (None, role)
+        ]
+
+    @property
+    def measures(self) -> list[str]:
+        """Ours, and the replies that can stand in for one."""
+        return [
+            *MEASURES,
+            *(column for question in self.questions if question.can_be_measure for column in question.parts()),
+        ]
+
+    def clue_rules(self, condition: str) -> Clues:
+        chosen = self.condition(condition)
+        number = self.condition(chosen.copy_of).number if chosen.copy_of else chosen.number
+        return self.clues.model_copy(update={"number": number}) if number else self.clues
+
+    @property
+    def common_number(self) -> int | None:
+        """The number of every clue, if they all have the same."""
+        numbers = {
+            condition.number or self.clues.fixed_number for condition in self.conditions if not condition.copy_of
+        }
+        return numbers.pop() if len(numbers) == 1 else None
 
     @property
     def layout(self) -> Layout:
@@ -323,8 +393,9 @@ class Protocol(Section):
         return [condition.name for condition in self.conditions if condition.source == "crowd"]
 
     def condition(self, name: str) -> Condition:
+        wanted = tidy(name).lower()
         for condition in self.conditions:
-            if condition.name.lower() == tidy(name).lower():
+            if condition.name.lower() == wanted:
                 return condition
         names = [condition.name for condition in self.conditions]
         hint = did_you_mean(name, names) or f" It has: {', '.join(names)}."

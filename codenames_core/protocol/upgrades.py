@@ -13,7 +13,14 @@ from codenames_core.errors import LabError
 Step = Callable[[dict[str, Any]], None]
 """Changes a protocol's fields in place, from one format to the next."""
 
-STEPS: list[Step] = []
+
+def _texts_stay_plain(fields: dict[str, Any]) -> None:
+    """Every protocol that the app has stored or exported names its format. One that names none is being written now."""
+    if "format" in fields and isinstance(texts := fields.get("texts", {}), Mapping):
+        fields["texts"] = {"markdown": False, **texts}
+
+
+STEPS: list[Step] = [_texts_stay_plain]
 """The first takes format 1 to format 2."""
 
 

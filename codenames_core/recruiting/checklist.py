@@ -4,9 +4,11 @@ import ipaddress
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from codenames_core.errors import count
+from codenames_core.flow import sharing
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Recruiting
-from codenames_core.store import settings
+from codenames_core.store import clues, settings
 from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
 from codenames_core.study import cautions
@@ -26,7 +28,9 @@ def items(db: Database, study: Loaded, role: Role, address: str) -> list[Item]:
         gaps = [*missing_clues(db, study.id), *cautions.of_clues(db, study)]
         if study.editable and not gaps:
             found.append(Item(True, "Every condition has a clue on every board."))
-        lines = [*gaps, *cautions.of_checks(study.protocol), *cautions.of_exclusions(study.protocol)]
+        if study.protocol.guessing.share_identical_clues:
+            found.append(_sharing(db, study))
+        lines = [*gaps, *cautions.of_protocol(db, study)]
         found += [Item(False, line) for line in lines]
     if study.protocol.texts.consent:
         found.append(Item(True, "The consent text is your own."))
@@ -40,6 +44,12 @@ def items(db: Database, study: Loaded, role: Role, address: str) -> list[Item]:
     ]
 
 
+def _sharing(db: Database, study: Loaded) -> Item:
+    given = clues.approved(db, study.id)
+    shown = count(len(sharing.groups(study.protocol, given)), "distinct clue")
+    return Item(True, f"Identical clues are shown once: guessers get {shown} for the conditions' {len(given):,}.")
+
+
 def _codes(study: Loaded, role: Role, recruiting: Recruiting) -> list[Item]:
     name = recruiting.recruiter
     given = {*recruiting.codes, *recruiting.redirects}
@@ -51,9 +61,10 @@ def _codes(study: Loaded, role: Role, recruiting: Recruiting) -> list[Item]:
         return [Item(False, "The recruiter's completion code is missing, so nobody's code would be accepted.")]
     quality = study.protocol.quality
     is_guesser = role == "guesser"
+    asked_first = study.protocol.questions_for("before", role)
     possible = {
         "no_consent": name == "prolific",
-        "screened_out": is_guesser and quality.comprehension,
+        "screened_out": (is_guesser and quality.comprehension) or any(question.screens for question in asked_first),
         "failed_checks": is_guesser and quality.attention_checks >= quality.attention_failures,
     }
     missing = [outcome.replace("_", " ") for outcome, occurs in possible.items() if occurs and outcome not in given]

@@ -11,6 +11,7 @@ from codenames_core.protocol.loaded import Loaded
 from codenames_core.recruiting import recruiters
 from codenames_core.store import erased_people
 from codenames_core.store.database import Database
+from codenames_core.store.identities import veiled
 from codenames_core.store.participants import Role
 from codenames_core.study import monitoring, people
 from codenames_core.tables.reading import Reading
@@ -26,14 +27,17 @@ def mismatches(db: Database, study: Loaded, role: Role, file: Source) -> tuple[p
     everyone = everyone[everyone["role"] == role]
     ours = {person["recruiter_id"].lower(): person for person in everyone.to_dict("records") if person["recruiter_id"]}
     theirs, reading = read_submissions(file)
+    unconsented = {person["identity"]: person for person in everyone.to_dict("records")}
     erased = {}
     for entry in theirs:
         key = entry.id.lower()
+        if person := unconsented.get(veiled(study.id, recruiters.identity_of(key))):
+            ours[key] = person
         if key in ours:
             continue
-        if person := _erased(db, study, role, key):
-            erased[key] = person
-    if not (ours or erased) and len(everyone):
+        if remains := _erased(db, study, role, key):
+            erased[key] = remains
+    if not (ours or erased) and everyone["started_at"].notna().any():
         raise LabError("Nobody came with a recruiter's id, so there is nothing to match. Compare codes instead.")
     known = ours | erased
     claimed = {entry.id.lower() for entry in theirs if _is_claimed(entry)}

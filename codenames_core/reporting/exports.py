@@ -13,16 +13,16 @@ from codenames_core.analysis import explore
 from codenames_core.analysis.picks import single_guesses
 from codenames_core.analysis.scoring import with_scores
 from codenames_core.errors import LabError, count, did_you_mean
-from codenames_core.game.measures import MEASURES
+from codenames_core.game.measures import measure_called
 from codenames_core.protocol import loaded
 from codenames_core.protocol.file import to_toml
-from codenames_core.reporting import explore_figures, figures, prose, report
+from codenames_core.reporting import explore_figures, figures, own_columns, prose, report
 from codenames_core.reporting.methods_text import methods
 from codenames_core.reporting.overview import Overview, model_results, overview
 from codenames_core.reporting.report import Caution, Heading, Part
-from codenames_core.store import answers, boards, skipped_rows
+from codenames_core.store import boards, skipped_rows
 from codenames_core.store.database import Database
-from codenames_core.study import listings, people
+from codenames_core.study import answer_tables, listings, people
 from codenames_core.tables import bundle, typed_files
 from codenames_core.tables.codebook import codebook
 from codenames_core.tables.write import csv_file
@@ -33,6 +33,7 @@ TABLES = {
     "clues": "Every clue, with how a model made it",
     "boards": "Words and keys",
     "participants": "Everyone who arrived, under pseudonyms",
+    "consents": "Each version of the consent form that someone accepted",
     "model_answers": "The model guessers' answers, kept apart from people's",
     "codebook": "What every column means",
 }
@@ -45,20 +46,23 @@ class Export:
     def __init__(self, db: Database, study: int) -> None:
         with db.snapshot():
             self._study = loaded.load(db, study)
-            self._answers = answers.table(db, study)
-            self._by_models = answers.model_table(db, study)
+            self._answers = answer_tables.of_people(db, self._study)
+            self._by_models = answer_tables.of_models(db, self._study)
             self._boards = list(boards.of_study(db, study).values())
             self._people = people.participant_table(db, self._study)
+            self._consents = people.consent_table(db, study)
             self._skipped = skipped_rows.table(db, study)
             self._listed = {"clues": listings.clue_table(db, study), "boards": listings.board_table(db, study)}
 
     def table(self, name: str) -> pd.DataFrame:
+        after_guess = self._study.protocol.questions_for("after_guess", "guesser")
         makers: dict[str, Callable[[], pd.DataFrame]] = {
             "answers": lambda: with_scores(self._answers),
-            "guesses": lambda: single_guesses(self._answers),
+            "guesses": lambda: single_guesses(self._answers, [q.id for q in after_guess if q.each_word]),
             "clues": lambda: self._listed["clues"],
             "boards": lambda: self._listed["boards"],
             "participants": lambda: self._people,
+            "consents": lambda: self._consents,
             "model_answers": lambda: with_scores(self._by_models),
             "codebook": lambda: self._tables["codebook"],
         }
@@ -82,8 +86,7 @@ class Export:
     @cached_property
     def _tables(self) -> dict[str, pd.DataFrame]:
         tables = {name: self.table(name) for name in TABLES if name != "codebook"}
-        asked = {question.id: question.text for question in self._study.protocol.quality.questionnaire}
-        return {**tables, "codebook": codebook(tables, asked)}
+        return {**tables, "codebook": codebook(tables, own_columns.meanings(self._study.protocol))}
 
     @cached_property
     def _overview(self) -> Overview:
@@ -111,6 +114,7 @@ class Export:
             "exported_at": f"{clock.now():%Y-%m-%dT%H:%M:%SZ}",
             "origins": sorted(set(self._answers["origin"])),
             "analysis": {"measure": protocol.analysis.measure, "model_guesser": protocol.analysis.model_guesser},
+            "questions": [question.model_dump(mode="json", exclude_none=True) for question in protocol.questions],
             "vectors": sorted(filter(None, {*made_with, *self._by_models["guesser_vectors"]})),
             "versions": {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}},
         }
@@ -142,10 +146,11 @@ class Export:
             return
         yield Heading("Methods")
         yield methods(self._study, results, self._listed["boards"], self._listed["clues"], found.flow)
-        yield from (Heading("Every measure"), prose.measures_table(results), prose.meanings_table())
         guessers = explore.guessers_of(self._answers, results.measure)[0]
-        yield from (Heading("The commonest wrong picks"), explore.wrong_picks(guessers).head(10))
-        trials = explore_figures.trials(guessers, MEASURES[results.measure].label)
+        if len(guessers.picks):
+            yield from (Heading("Every measure"), prose.measures_table(results), prose.meanings_table())
+            yield from (Heading("The commonest wrong picks"), explore.wrong_picks(guessers).head(10))
+        trials = explore_figures.trials(guessers, measure_called(results.measure).label)
         times = explore_figures.times(guessers)
         positions = explore_figures.positions(guessers)
         if drawn := [figure for figure in (times, positions, trials) if figure]:

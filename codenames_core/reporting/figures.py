@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 from codenames_core.analysis import numbers
 from codenames_core.analysis.plotting import AMBER, BLUE, GREY, INK, label, new_figure
 from codenames_core.analysis.results import Mean, Results
-from codenames_core.game.measures import MEASURES
+from codenames_core.game.measures import measure_called
 from codenames_core.reporting import prose
 
 
@@ -18,9 +18,10 @@ def _gap(above: float | None, below: float | None) -> float | str:
 
 def against_chance(results: Results, beside: Sequence[Results] = ()) -> go.Figure:
     """Each condition's mean with its 95% interval, the chance line, and other guessers beside them."""
-    measure = MEASURES[results.measure]
+    measure = measure_called(results.measure)
     names = list(results.conditions)
-    figure = new_figure(f"Average {measure.label.lower()} against chance", results.origin)
+    title = f"Average {measure.label.lower()}" + ("" if measure.is_reply else " against chance")
+    figure = new_figure(title, results.origin)
     series = [results, *(other for other in beside if other.conditions)]
     width = min(0.7 / len(series), 0.45)
 
@@ -61,6 +62,7 @@ def against_chance(results: Results, beside: Sequence[Results] = ()) -> go.Figur
         mode="lines",
         line={"color": AMBER, "dash": "dash", "width": 2.5},
         hoverinfo="y+name",
+        visible=not measure.is_reply,
     )
     for place, guesser_results in enumerate(series):  # a guesser that picks another number of words has another chance
         differs = [
@@ -79,7 +81,7 @@ def against_chance(results: Results, beside: Sequence[Results] = ()) -> go.Figur
     figure.update_layout(barmode="overlay", showlegend=True)
     figure.update_xaxes(
         tickvals=list(range(len(names))),
-        ticktext=[label(name) for name in names],
+        ticktext=[label(name, 40) for name in names],
         range=[-0.5, len(names) - 0.5],
         title="Clues",
         showgrid=False,

@@ -6,11 +6,13 @@ from typing import Any
 
 import pandas as pd
 
-from codenames_core.analysis.results import Results
+from codenames_core.analysis.results import STOPPING_NOTE, Results
 from codenames_core.errors import count
-from codenames_core.game.measures import MEASURES
+from codenames_core.game.measures import measure_called
 from codenames_core.protocol.loaded import Loaded
-from codenames_core.recruiting.recruiters import RECRUITERS
+from codenames_core.reporting import methods_design
+
+_NAMED_CONDITIONS = 8
 
 
 def methods(study: Loaded, results: Results, boards: pd.DataFrame, clues: pd.DataFrame, flow: pd.DataFrame) -> str:
@@ -18,7 +20,8 @@ def methods(study: Loaded, results: Results, boards: pd.DataFrame, clues: pd.Dat
     arrived = int(flow.iloc[:, 1].iloc[0])
     sentences = [
         _boards(boards),
-        *(_clues(str(name), given) for name, given in approved.groupby("condition")),
+        *_conditions(approved),
+        *methods_design.conditions(study.protocol),
         *_guessers(study, results, arrived),
         *_analysis(results),
         f"The analysis used Codenames Lab {version('codenames-lab')}.",
@@ -39,6 +42,14 @@ def _boards(boards: pd.DataFrame) -> str:
     key = [f"{_sizes(boards[owner])} {owner}" for owner in ("team", "opponent", "assassin") if boards[owner].any()]
     parts = f" ({', '.join(key)}; any others neutral)" if key else ""
     return f"The study had {count(boards['board_id'].nunique(), 'board')} of {_sizes(boards['words'])} words{parts}."
+
+
+def _conditions(clues: pd.DataFrame) -> list[str]:
+    by_condition = clues.groupby("condition")
+    if by_condition.ngroups <= _NAMED_CONDITIONS:
+        return [_clues(str(name), given) for name, given in by_condition]
+    sizes = f"{_span(by_condition.size())} clues each, with the number {_span(clues['number'])}"
+    return [f"There were {by_condition.ngroups} conditions of {sizes}; the clues table gives their sources."]
 
 
 def _clues(condition: str, clues: pd.DataFrame) -> str:
@@ -79,20 +90,7 @@ def _guessers(study: Loaded, results: Results, arrived: int) -> list[str]:
     elif study.kind == "imported":
         sentences.append("The answers were collected elsewhere and imported.")
     else:
-        protocol = study.protocol
-        recruiter = protocol.recruiting.recruiter
-        through = "a link" if recruiter == "link" else RECRUITERS[recruiter].label
-        limit = protocol.guessing.boards_per_person
-        seen = f"up to {limit} boards" if limit else "every board"
-        practice = " and a practice board" if protocol.guessing.practice else ""
-        sentences += [
-            f"Guessers were recruited through {through}, and {arrived:,} arrived.",
-            f"After consent and instructions{practice}, each saw {seen} once, with condition varied "
-            f"{protocol.guessing.design} participants, the least answered clues first, and boards and words in an "
-            "order shuffled for each person.",
-        ]
-        if checks := protocol.quality.attention_checks:
-            sentences.append(f"Each had {count(checks, 'instructed attention check')}.")
+        sentences += methods_design.procedure(study.protocol, arrived)
     if results.excluded:
         reasons = "; ".join(f"{reason}, {count(n, 'answer')}" for reason, n in results.excluded.items())
         sentences.append(f"These were left out: {reasons}.")
@@ -101,10 +99,14 @@ def _guessers(study: Loaded, results: Results, arrived: int) -> list[str]:
 
 
 def _analysis(results: Results) -> list[str]:
-    measure = MEASURES[results.measure]
-    return [
+    measure = measure_called(results.measure)
+    sentence = (
         f"The measure was '{measure.label.lower()}' ({measure.meaning[0].lower()}{measure.meaning[1:]}), "
-        "and chance was its exact expectation under uniform random guessing on the same boards.",
+        "and chance was its exact expectation under uniform random guessing on the same boards."
+    )
+    return [
+        f"The measure was the reply '{measure.name}' after each trial." if measure.is_reply else sentence,
+        *(note for note in results.notes if note == STOPPING_NOTE),
         "Standard errors were cluster-robust over boards (CR2), with added terms for guessers and, where a condition "
         "had several, clue-givers; 95% intervals and two-sided tests used Student's t with Satterthwaite's degrees of "
         "freedom.",

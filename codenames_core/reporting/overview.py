@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import pandas as pd
 
 from codenames_core.analysis.results import Results, analyse, headline_with_excluded
+from codenames_core.game.measures import MEASURES
 from codenames_core.protocol.loaded import Loaded
-from codenames_core.store import answers
 from codenames_core.store.database import Database
-from codenames_core.study import monitoring
+from codenames_core.study import answer_tables, monitoring
+from codenames_core.tables import shared_answers
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Overview:
 
 def current_overview(db: Database, study: Loaded, measure: str) -> Overview:
     with db.snapshot():
-        table = answers.table(db, study.id, recorded=False)
+        table = answer_tables.for_measure(db, study, measure)
         everyone = monitoring.people(db, study)
     return overview(table, everyone, study, measure)
 
@@ -33,6 +34,8 @@ def overview(table: pd.DataFrame, everyone: pd.DataFrame, study: Loaded, measure
 
 
 def model_results(model_answers: pd.DataFrame, measure: str) -> list[Results]:
+    if measure not in MEASURES:  # models reply to no questions
+        return []
     first = analyse(model_answers, measure)
     return [results for results in (first, *first.others) if results.conditions]
 
@@ -40,7 +43,7 @@ def model_results(model_answers: pd.DataFrame, measure: str) -> list[Results]:
 def _flow(everyone: pd.DataFrame, table: pd.DataFrame, results: Results, study: Loaded) -> pd.DataFrame:
     """From arrived to analysed. People are counted where they leave; so are their answers."""
     same_guesser = (table["guesser"] == results.guesser) | (results.origin == "human")
-    stored = table[(table["origin"] == results.origin) & same_guesser]
+    stored = shared_answers.once(table[(table["origin"] == results.origin) & same_guesser])
     # An answer without a participant is a person of its own, as in the results.
     names = stored["participant"].where(stored["participant"] != "", "|" + stored.index.astype(str))
     left_out = stored["excluded"] != ""
@@ -63,7 +66,9 @@ _SILENT = {
     "working": "just started",
     "dropped": "dropped out before the first board",
     "no_consent": "did not consent",
-    "screened_out": "failed the comprehension check",
+    "screened_out": "screened out",
+    "withdrawn": "withdrew",
+    "took_part": "had taken part in an earlier study",
     "full": "the study was full",
     "closed": "the study was paused or closed",
 }

@@ -5,7 +5,7 @@ import pandas as pd
 from codenames_core.analysis.numbers import figure
 from codenames_core.analysis.results import Contrast, Mean, Results
 from codenames_core.errors import count
-from codenames_core.game.measures import MEASURES
+from codenames_core.game.measures import MEASURES, measure_called
 
 
 def interval(result: Mean | Contrast) -> str:
@@ -36,12 +36,16 @@ def difference(results: Results, contrast: Contrast) -> str:
     if contrast.difference is None:
         return f"'{contrast.a}' and '{contrast.b}' cannot be compared: {contrast.note}."
     who = {"human": "People", "simulated": "Simulated guessers", "model": "The model guesser"}[results.origin]
-    if contrast.measure == "correct":
+    measure = measure_called(contrast.measure)
+    if measure.name == "correct":
         direction = "more" if contrast.difference >= 0 else "fewer"
         size = f"made {figure(abs(contrast.difference))} {direction} correct guesses"
+    elif measure.is_reply:
+        direction = "higher" if contrast.difference >= 0 else "lower"
+        size = f"replied {figure(abs(contrast.difference))} {direction} to '{contrast.measure}'"
     else:
         direction = "higher" if contrast.difference >= 0 else "lower"
-        size = f"scored {figure(abs(contrast.difference))} {direction} on '{MEASURES[contrast.measure].label.lower()}'"
+        size = f"scored {figure(abs(contrast.difference))} {direction} on '{measure.label.lower()}'"
     text = f"{who} {size} per clue with '{contrast.a}' clues than with '{contrast.b}' clues"
     if contrast.p is None:
         return f"{text}. There is no interval, because {contrast.note}."
@@ -100,7 +104,8 @@ def headline_table(results: Results) -> pd.DataFrame:
                 "p against chance": p_value(mean.p),
             }
         )
-    return pd.DataFrame(rows)
+    table = pd.DataFrame(rows)
+    return table.iloc[:, :4] if measure_called(results.measure).is_reply else table
 
 
 def contrast_table(results: Results) -> pd.DataFrame:
@@ -134,7 +139,7 @@ def exclusions_table(results: Results, with_excluded: Results) -> pd.DataFrame:
     return pd.DataFrame(
         [(name, analysed.get(name, "n/a"), cell) for name, cell in everything.items()],
         columns=[
-            MEASURES[results.measure].label,
+            measure_called(results.measure).label,
             f"As analysed ({count(results.answers, 'answer')})",
             f"With nobody left out ({count(with_excluded.answers, 'answer')})",
         ],
@@ -163,7 +168,7 @@ def as_text(results: Results) -> str:
     parts = [totals(results), *results.notes]
     if results.conditions:
         parts += [
-            f"{MEASURES[results.measure].label}\n{headline_table(results).to_string(index=False)}",
+            f"{measure_called(results.measure).label}\n{headline_table(results).to_string(index=False)}",
             *(difference(results, contrast) for contrast in results.contrasts),
             scope(results),
             measures_table(results).to_string(index=False),

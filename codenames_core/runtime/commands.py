@@ -10,15 +10,22 @@ from codenames_core.analysis.results import Results
 from codenames_core.api import Lab, backup_called
 from codenames_core.errors import LabError, count
 from codenames_core.progress import Progress
+from codenames_core.protocol.file import build
 from codenames_core.reporting.exports import Export
 from codenames_core.reporting.prose import as_text
 from codenames_core.store import restoring
-from codenames_core.study import cautions
+from codenames_core.study import cautions, from_clues
 from codenames_core.study.lifecycle import missing_clues
 
 
-def create(lab: Lab, progress: Progress, protocol: dict[str, Any], name: str | None) -> dict[str, Any]:
-    study = lab.create(protocol, name=name)
+def create(
+    lab: Lab, progress: Progress, protocol: dict[str, Any], name: str | None, clues: str | None = None
+) -> dict[str, Any]:
+    if clues is None:
+        study = lab.create(protocol, name=name)
+    else:
+        made, _ = from_clues.create(lab.db, build(protocol), from_clues.read(b64decode(clues)), name)
+        study = lab.by_id(made)
     messages, failed = [f"Created '{study.name}' with {count(len(study.boards()), 'board')}."], False
     try:
         messages += study.make_model_clues(progress=progress)
@@ -30,8 +37,8 @@ def create(lab: Lab, progress: Progress, protocol: dict[str, Any], name: str | N
     return {"name": study.name, "messages": messages, "failed": failed}
 
 
-def import_answers(lab: Lab, progress: Progress, file: str, name: str, skip_bad_rows: bool) -> list[str]:
-    imported = lab.import_answers(b64decode(file), name=name, skip_bad_rows=skip_bad_rows)
+def import_answers(lab: Lab, progress: Progress, file: str, clues: str | None = None, **options: Any) -> list[str]:
+    imported = lab.import_answers(b64decode(file), clues=None if clues is None else b64decode(clues), **options)
     return [str(imported.reading), *imported.messages()]
 
 

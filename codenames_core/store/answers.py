@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from codenames_core.language.words import split
 from codenames_core.store.counting import WHY_ANSWER_IS_LEFT_OUT
 from codenames_core.store.database import Database
 
 _BOARD = "c.targets, b.words, b.team, b.opponent, b.assassin, c.giver AS clue_giver, c.origin AS clue_origin"
+_OURS_SINCE_SCHEMA_3 = ("rule", "max_guesses", "shared_answer")
 
 
 def add(db: Database, study: int, answers: Sequence[Mapping[str, object]]) -> None:
@@ -17,14 +19,31 @@ def add(db: Database, study: int, answers: Sequence[Mapping[str, object]]) -> No
         db.insert("answers", [{"id": key, "study": study, **a} for key, a in zip(ids, answers, strict=True)])
 
 
+def of_trial(db: Database, participant: int, trial: int) -> tuple[int, tuple[str, ...]] | None:
+    """The answer's id and guesses."""
+    sql = "SELECT id, guesses FROM answers WHERE participant = ? AND trial = ?"
+    rows = db.remembered("answers", sql, participant, trial)
+    return (rows[0][0], split(rows[0][1])) if rows else None
+
+
+def put_trial(db: Database, study: int, participant: int, trial: int, answer: Mapping[str, object]) -> None:
+    """For an answer that grows a pick at a time."""
+    if stored := of_trial(db, participant, trial):
+        changes = {column: cell for column, cell in answer.items() if column not in ("participant", "trial")}
+        db.update("answers", stored[0], changes)
+    else:
+        add(db, study, [answer])
+
+
 def counts(db: Database) -> dict[int, int]:
     """The number of stored answers in each study that has any."""
-    return dict(db.rows("SELECT study, count(*) FROM answers GROUP BY study"))
+    return dict(db.rows("SELECT study, count(*) FROM answers WHERE NOT is_credit GROUP BY study"))
 
 
 def table(db: Database, study: int, *, recorded: bool = True) -> pd.DataFrame:
-    """Every stored answer, in order of arrival. One that does not count has its reason in `excluded`.
+    """Every stored answer, in order of arrival, with a row for each clue that it is credited to.
 
+    One that does not count has its reason in `excluded`. `shared_answer` is a key that every answer has.
     With `recorded`, also what was recorded beside it, and the other columns of uploaded and imported files.
     """
     more = """, a.trial, a.shown, a.pick_seconds, a.flags,
@@ -32,20 +51,20 @@ def table(db: Database, study: int, *, recorded: bool = True) -> pd.DataFrame:
               c.details AS clue_details, c.flag AS clue_flag, a.extra, c.extra AS clue_extra"""
     frame = db.frame(
         f"""SELECT coalesce(p.pseudonym, '') AS participant, c.condition, b.board_id, c.clue, c.number,
-                   a.guesses, a.seconds, {_BOARD}, a.origin, a.guesser, {WHY_ANSWER_IS_LEFT_OUT} AS excluded
+                   a.guesses, a.seconds, {_BOARD}, a.origin, a.guesser, {WHY_ANSWER_IS_LEFT_OUT} AS excluded,
+                   a.rule, a.max_guesses, coalesce(nullif(a.shared_answer, ''), a.id::VARCHAR) AS shared_answer
                    {more if recorded else ""}
-            FROM answers a JOIN clues c ON c.id = a.clue JOIN boards b ON b.id = c.board
+            FROM answers a JOIN clues c ON coalesce(c.shown_as, c.id) = a.clue JOIN boards b ON b.id = c.board
             LEFT JOIN participants p ON p.id = a.participant
-            WHERE a.study = ? ORDER BY a.id""",
+            WHERE a.study = $1 AND c.study = $1 ORDER BY a.id, c.id""",
         study,
     )
     if not recorded:
         return frame
     of_answers, of_clues = _unpacked(frame.pop("extra")), _unpacked(frame.pop("clue_extra"))
-    for column in of_clues:
-        frame[column] = of_clues[column]
-    for column in of_answers:
-        frame[column] = of_answers[column]
+    for others in (of_clues, of_answers):
+        for column in others:
+            frame[f"{column}_imported" if column in _OURS_SINCE_SCHEMA_3 else column] = others[column]
     return frame
 
 
@@ -55,15 +74,19 @@ def _unpacked(cells: "pd.Series[str]") -> pd.DataFrame:
 
 def left_out_by_reason(db: Database, participant: int) -> dict[str, int]:
     """How many of someone's answers are left out for each reason. Those that count are under ''."""
-    sql = f"""SELECT {WHY_ANSWER_IS_LEFT_OUT}, count(*) FROM answers a JOIN clues c ON c.id = a.clue
-              JOIN participants p ON p.id = a.participant WHERE p.id = ? GROUP BY 1"""
+    sql = f"""SELECT reason, count(*) FROM (
+                  SELECT min({WHY_ANSWER_IS_LEFT_OUT}) AS reason
+                  FROM answers a JOIN clues c ON coalesce(c.shown_as, c.id) = a.clue
+                  JOIN participants p ON p.id = a.participant
+                  WHERE p.id = ? GROUP BY coalesce(nullif(a.shared_answer, ''), a.id::VARCHAR)
+              ) GROUP BY 1"""
     return dict(db.rows(sql, participant))
 
 
 def count_marked_excluded(db: Database, participant: int) -> int:
     """Their answers that an imported file leaves out, and that could count."""
     sql = """SELECT count(*) FROM answers a JOIN participants p ON p.id = a.participant
-             WHERE p.id = ? AND NOT p.taken_back AND a.excluded != '' AND a.guesses != ''"""
+             WHERE p.id = ? AND NOT p.taken_back AND a.excluded != '' AND (a.guesses != '' OR a.rule = 'rating')"""
     return int(db.rows(sql, participant)[0][0])
 
 
@@ -71,6 +94,12 @@ def usual_guess_counts(db: Database, study: int) -> dict[int, int]:
     """For each answered clue, the median number of words picked."""
     sql = """SELECT clue, quantile_disc(len(string_split(guesses, '|')), 0.5) FROM answers
              WHERE study = ? AND guesses != '' GROUP BY clue"""
+    return dict(db.rows(sql, study))
+
+
+def stopping_rules(db: Database, study: int) -> dict[int, str]:
+    """`max_guesses` for each clue whose answers ended at a miss."""
+    sql = "SELECT clue, mode(max_guesses) FROM answers WHERE study = ? AND rule = 'stop_at_miss' GROUP BY clue"
     return dict(db.rows(sql, study))
 
 
@@ -100,6 +129,7 @@ def model_table(db: Database, study: int) -> pd.DataFrame:
         f"""SELECT '' AS participant, c.condition, b.board_id, c.clue, c.number, m.guesses,
                    NULL::DOUBLE AS seconds, {_BOARD}, 'model' AS origin, m.guesser,
                    CASE m.guesses WHEN '' THEN m.note ELSE '' END AS excluded,
+                   m.rule, m.max_guesses, '' AS shared_answer,
                    m.vectors AS guesser_vectors, m.note AS guesser_note, m.details AS guesser_details
             FROM model_guesses m JOIN clues c ON c.id = m.clue JOIN boards b ON b.id = c.board
             WHERE m.study = ? AND c.status = 'approved' ORDER BY m.guesser, c.board, c.id""",

@@ -28,7 +28,7 @@ def of_study(db: Database, study: int) -> dict[int, Board]:
 
 
 def get(db: Database, key: int) -> Board:
-    _, name, *lists = db.rows(f"{_SELECT} WHERE id = ?", key)[0]
+    _, name, *lists = db.remembered("boards", f"{_SELECT} WHERE id = ?", key)[0]
     return Board(name, *map(split, lists))
 
 

@@ -73,6 +73,12 @@ def of_study(db: Database, study: int) -> list[ClueRow]:
     return found
 
 
+def get(db: Database, key: int) -> Clue:
+    """Without its source."""
+    ((word, number, targets),) = db.remembered("clues", "SELECT clue, number, targets FROM clues WHERE id = ?", key)
+    return Clue(word, number, split(targets))
+
+
 def approved(db: Database, study: int) -> list[ClueRow]:
     return [row for row in of_study(db, study) if row.status == "approved"]
 
@@ -87,6 +93,19 @@ def set_status(db: Database, study: int, ids: Collection[int], status: ClueStatu
         status,
         study,
         list(ids),
+    )
+
+
+def shown_as(db: Database, study: int) -> dict[int, int]:
+    return dict(db.rows("SELECT id, shown_as FROM clues WHERE study = ? AND shown_as IS NOT NULL", study))
+
+
+def set_shown_as(db: Database, firsts: Mapping[int, int | None]) -> None:
+    db.execute(
+        """UPDATE clues SET shown_as = new.first
+           FROM (SELECT unnest(?::BIGINT[]) AS id, unnest(?::BIGINT[]) AS first) new WHERE clues.id = new.id""",
+        list(firsts),
+        list(firsts.values()),
     )
 
 

@@ -9,6 +9,7 @@ LEFT_OUT_FOR_OUTCOME = {
     "closed": "unfinished",
     "screened_out": "screened out",
     "failed_checks": "failed attention checks",
+    "withdrawn": "withdrew",
 }
 _FOR_OUTCOME = " ".join(f"WHEN '{outcome}' THEN '{reason}'" for outcome, reason in LEFT_OUT_FOR_OUTCOME.items())
 
@@ -19,7 +20,7 @@ WHY_PERSON_IS_LEFT_OUT = f"""coalesce(
 """NULL for someone who counts."""
 
 WHY_ANSWER_IS_LEFT_OUT = f"""coalesce(
-    CASE WHEN p.taken_back AND a.guesses != '' THEN NULL ELSE nullif(a.excluded, '') END,
+    CASE WHEN p.taken_back AND (a.guesses != '' OR a.rule = 'rating') THEN NULL ELSE nullif(a.excluded, '') END,
     {WHY_PERSON_IS_LEFT_OUT},
     CASE c.status WHEN 'excluded' THEN '{GIVER_EXCLUDED}' END,
     '')"""

@@ -19,9 +19,10 @@ from codenames_core.store import drafts
 from codenames_core.store.connection import Connection, StoreError
 from codenames_core.store.memory import Memory, Row
 from codenames_core.store.migrations import MIGRATIONS
+from codenames_core.store.pending import Pending
 
 _T = TypeVar("_T")
-_BULK_FROM = 8
+_BULK_FROM = 100
 _CHECKPOINT_ATTEMPTS = 50
 
 
@@ -40,6 +41,7 @@ class Database:
         self._users = 1
         self._statements: dict[str, duckdb.Statement] = {}
         self._memory = Memory()
+        self._pending = Pending()
         self._writes = 0
         self._is_spoiled = False
         self._connection = Connection(self.path)
@@ -81,6 +83,7 @@ class Database:
         return {name for (name,) in self.rows("SHOW TABLES")}
 
     def rows(self, sql: str, *values: object) -> list[tuple[Any, ...]]:
+        self._flush(before=sql)
         with self._cursor() as cursor:
             return cursor.execute(self._parsed(cursor, sql) if values else sql, values).fetchall()
 
@@ -110,6 +113,7 @@ class Database:
         return self._memory if self._is_writing() else Memory()
 
     def frame(self, sql: str, *values: object) -> pd.DataFrame:
+        self._flush(before=sql)
         with self._cursor() as cursor:
             table = cursor.sql(sql, params=values).to_arrow_table()
         integers = {pyarrow.int32(): pd.Int64Dtype(), pyarrow.int64(): pd.Int64Dtype()}
@@ -118,35 +122,44 @@ class Database:
 
     def execute(self, sql: str, *values: object) -> None:
         with self.transaction():
+            self._flush()
             self._memory.note_statement(sql)
+            self._writes += 1
             self._write(sql, *values)
 
     def update(self, table: str, key: int, changes: Row) -> None:
         """Change the row with this id. The table's and columns' names must not come from users."""
-        assignments = ", ".join(f"{column} = ?" for column in changes)
         with self.transaction():
-            self._write(f"UPDATE {table} SET {assignments} WHERE id = ?", *changes.values(), key)
+            self._writes += 1
+            self._pending.update(table, key, changes)
             self._memory.note_update(table, key, changes)
 
     def insert(self, table: str, rows: Sequence[Row]) -> None:
         """Rows that all have the same keys. The table's and columns' names must not come from users."""
         if not rows:
             return
-        names = ", ".join(rows[0])
         with self.transaction(), self._cursor() as cursor:
             self._memory.note_insert(table)
+            self._writes += 1
             if len(rows) < _BULK_FROM:
-                marks = ", ".join([f"({', '.join('?' * len(rows[0]))})"] * len(rows))
-                cells = [cell for row in rows for cell in row.values()]
-                self._write(f"INSERT INTO {table} ({names}) VALUES {marks}", *cells)
+                self._pending.insert(table, rows)
             else:
+                self._flush()
                 cursor.register("incoming", pyarrow.Table.from_pylist(rows))
-                self._write(f"INSERT INTO {table} ({names}) FROM incoming")
+                self._write(f"INSERT INTO {table} ({', '.join(rows[0])}) FROM incoming")
                 cursor.unregister("incoming")
+
+    def remember_row(self, table: str, key: int, row: Row) -> None:
+        """One that has just been inserted, as `remembered_rows` would give it."""
+        self._known().rows[table][key] = row
+
+    def _flush(self, before: str | None = None) -> None:
+        if self._is_writing():
+            for sql, values in self._pending.take(before):
+                self._write(sql, *values)
 
     def _write(self, sql: str, *values: object) -> None:
         cursor = self._local.cursor
-        self._writes += 1
         cursor.execute(self._parsed(cursor, sql) if values else sql, values)
 
     def new_ids(self, count: int = 1) -> range:
@@ -169,7 +182,7 @@ class Database:
         If one fails after writing, or the commit does, all is undone and each is run again by itself.
         """
         if len(tasks) > 1:
-            with suppress(StoreError), self.transaction():
+            with suppress(Exception), self.transaction():
                 self._is_spoiled = False
                 results = [task() for task in tasks]
                 if self._is_spoiled:
@@ -185,12 +198,13 @@ class Database:
             writes_before = self._writes
             try:
                 yield
+                self._flush()
                 cursor.commit()
                 if self._writes > writes_before:
                     self.version += 1
             except BaseException:
                 if self._writes > writes_before:
-                    self._memory = Memory()
+                    self._memory, self._pending = Memory(), Pending()
                 with suppress(duckdb.Error):
                     cursor.rollback()
                 raise

@@ -1,12 +1,12 @@
 """Recognising an erased person who comes back or is listed by a recruiter, without keeping their id."""
 
-import hashlib
 import json
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from codenames_core.language.words import split
 from codenames_core.store.database import Database
+from codenames_core.store.identities import digest, hashed
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class ErasedPerson:
     role: str
     outcome: str
     keys_shown: frozenset[frozenset[str]]
-    """The words of each board that they were given to clue."""
+    """The words of each board whose targets they were shown."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Marks:
         """For their rows' ids, in any schema."""
         sql = """SELECT id FROM participants WHERE id IN (SELECT unnest($1::BIGINT[]))
                  OR sha256(study::VARCHAR || ':' || identity) IN (SELECT unnest($2::VARCHAR[]))
+                 OR identity IN (SELECT 'hash:' || unnest($2::VARCHAR[]))
                  OR sha256(pseudonym) IN (SELECT unnest($2::VARCHAR[]))"""
         return sql, list(self.rows), list(self.hashes)
 
@@ -37,13 +38,13 @@ def add(db: Database, participants: Collection[int]) -> None:
     """Before their rows are deleted. Only someone who came through a link has names that mean one person."""
     rows = db.rows(
         """SELECT id, study, role, outcome, identity, pseudonym,
-                  (SELECT list(shown) FROM steps WHERE participant = p.id AND kind = 'clue')
+                  (SELECT list(shown) FROM steps WHERE participant = p.id AND kind IN ('clue', 'rate'))
            FROM participants p WHERE id IN (SELECT unnest(?::BIGINT[]))""",
         list(participants),
     )
     for key, study, role, outcome, identity, pseudonym, shown in rows:
         boards = json.dumps([sorted(split(words)) for words in shown or ()])
-        hashes = (_hash(f"{study}:{identity}"), _hash(pseudonym)) if identity else ("", "")
+        hashes = (hashed(study, identity), digest(pseudonym)) if identity else ("", "")
         values = (key, study, role, outcome, *hashes, boards)
         db.execute("INSERT OR IGNORE INTO erased_people VALUES (?, ?, ?, ?, ?, ?, ?)", *values)
 
@@ -57,7 +58,7 @@ def known_as(db: Database, identities: Collection[str]) -> list[ErasedPerson]:
     """The erased people, of any study, who had one of these identities."""
     rows = db.remembered("erased_people", "SELECT study, role, outcome, identity_hash, keys_shown FROM erased_people")
     studies = {study for study, *_ in rows}
-    wanted = {_hash(f"{study}:{identity}") for study in studies for identity in identities}
+    wanted = {hashed(study, identity) for study in studies for identity in identities}
     return [
         ErasedPerson(study, role, outcome, frozenset(map(frozenset, json.loads(boards))))
         for study, role, outcome, identity_hash, boards in rows
@@ -67,14 +68,10 @@ def known_as(db: Database, identities: Collection[str]) -> list[ErasedPerson]:
 
 def among(db: Database, pseudonyms: Collection[str]) -> set[str]:
     known = hashes(db)
-    return {pseudonym for pseudonym in pseudonyms if _hash(pseudonym) in known} if known else set()
+    return {pseudonym for pseudonym in pseudonyms if digest(pseudonym) in known} if known else set()
 
 
 def count_unrecognisable(db: Database) -> int:
     """Schema 1 kept nothing by which to know someone again."""
     sql = "SELECT count(*) FROM erasures WHERE participant NOT IN (SELECT participant FROM erased_people)"
     return int(db.rows(sql)[0][0])
-
-
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

@@ -8,6 +8,8 @@ import json
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from codenames_core.store import schema_3
+
 if TYPE_CHECKING:
     from codenames_core.store.database import Database
 
@@ -195,4 +197,5 @@ MIGRATIONS: list[str | Callable[["Database"], None]] = [
     CREATE TABLE erasures (participant BIGINT PRIMARY KEY, erased_at TIMESTAMP NOT NULL);
     """,
     _to_schema_2,
+    schema_3.migrate,
 ]

@@ -1,24 +1,28 @@
-"""Rows of `participants`, with their steps and their responses to steps that are not trials."""
+"""Rows of `participants`, with their steps."""
 
-import json
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 
-from codenames_core import clock
 from codenames_core.language.words import join, split
 from codenames_core.store import counting, erased_people
 from codenames_core.store.database import Database
+from codenames_core.store.identities import veiled
 
 Role = Literal["guesser", "giver"]
-_GIVERS = "givers by identity"
+_KEY_HOLDERS = "key holders by identity"
+_JUST_DRAWN = "the steps that were added last"
+_SHOW_TARGETS = ("clue", "rate")
 _HOLDS_PLACES = "p.outcome = '' AND p.excluded = '' AND p.seen_at >= $2"
 
 
 @dataclass(frozen=True)
 class Step:
-    """One screen. `word` and `number` are those of its clue, and are filled in on reading."""
+    """One screen. `word` and `number` are those of its clue, and are filled in on reading.
+
+    `expected` holds what its kind fixed beforehand, such as the right picks or the questions to ask.
+    """
 
     kind: str
     board: int | None = None
@@ -44,6 +48,7 @@ class Participant:
 
 
 _COLUMNS = tuple(Participant.__annotations__)
+_NEWCOMER = {"position": 0, "excluded": "", "admitted_at": None, "started_at": None}
 
 
 def add(db: Database, study: int, role: Role, people: Sequence[Mapping[str, object]]) -> range:
@@ -51,14 +56,32 @@ def add(db: Database, study: int, role: Role, people: Sequence[Mapping[str, obje
         ids = db.new_ids(len(people))
         rows = [{"id": key, "study": study, "role": role, **p} for key, p in zip(ids, people, strict=True)]
         db.insert("participants", rows)
-        if role == "giver":
-            db.derived().pop(_GIVERS, None)
     return ids
 
 
+def add_newcomer(db: Database, study: int, role: Role, identity: str, fields: Mapping[str, object]) -> int:
+    """Their identity is stored veiled. Nothing need be read again afterwards."""
+    known = _by_identity(db, study, role)
+    stored_as = veiled(study, identity)
+    row = {**_NEWCOMER, **fields, "identity": stored_as}
+    (participant,) = add(db, study, role, [row])
+    db.remember_row("participants", participant, {column: row[column] for column in _COLUMNS})
+    known[stored_as] = participant
+    return participant
+
+
 def find(db: Database, study: int, role: Role, identity: str) -> int | None:
-    rows = db.rows("SELECT id FROM participants WHERE study = ? AND role = ? AND identity = ?", study, role, identity)
-    return rows[0][0] if rows else None
+    known = _by_identity(db, study, role)
+    return known.get(identity) or known.get(veiled(study, identity))
+
+
+def _by_identity(db: Database, study: int, role: Role) -> dict[str, int]:
+    """Someone may still be listed as veiled after they have consented."""
+    derived, key = db.derived(), ("identities", study, role)
+    if key not in derived:
+        derived[key] = dict(db.rows("SELECT identity, id FROM participants WHERE study = ? AND role = ?", study, role))
+    known: dict[str, int] = derived[key]
+    return known
 
 
 def get(db: Database, participant: int) -> Participant | None:
@@ -117,16 +140,28 @@ def add_steps(db: Database, participant: int, steps: Sequence[Step]) -> None:
         for position, step in enumerate(steps)
     ]
     db.insert("steps", rows)
+    db.derived()[_JUST_DRAWN] = participant, steps
+    if any(step.kind in _SHOW_TARGETS for step in steps):
+        db.derived().pop(_KEY_HOLDERS, None)
 
 
 def steps(db: Database, study: int, participant: int) -> list[Step]:
     given = db.remembered("clues", "SELECT id, clue, number FROM clues WHERE study = ?", study)
     clues = {key: (word, number) for key, word, number in given}
+    whose, drawn = db.derived().get(_JUST_DRAWN, (None, ()))
+    filled = []
+    for step in drawn if whose == participant else _stored_steps(db, participant):
+        word, number = clues.get(step.clue, ("", 0))
+        filled.append(replace(step, word=word, number=number))
+    return filled
+
+
+def _stored_steps(db: Database, participant: int) -> list[Step]:
     rows = db.rows(
         "SELECT position, kind, board, clue, condition, shown, expected FROM steps WHERE participant = ?", participant
     )
     return [
-        Step(kind, board, clue, condition, split(shown), split(expected), *clues.get(clue, ("", 0)))
+        Step(kind, board, clue, condition, split(shown), split(expected))
         for _, kind, board, clue, condition, shown, expected in sorted(rows)
     ]
 
@@ -143,62 +178,19 @@ def forget_steps(db: Database, study: int) -> None:
         )
 
 
-def add_replies(db: Database, replies: Mapping[int, Mapping[str, str]]) -> None:
-    """Imported people's replies to a questionnaire."""
-    shared = {"position": 0, "kind": "questionnaire", "flags": "", "responded_at": clock.now()}
-    rows = [{**shared, "participant": k, "value": json.dumps(v, ensure_ascii=False)} for k, v in replies.items()]
-    db.insert("responses", rows)
-
-
-def add_response(
-    db: Database,
-    participant: int,
-    position: int,
-    kind: str,
-    value: object,
-    passed: bool | None = None,
-    flags: Collection[str] = (),
-) -> None:
-    row = {
-        "participant": participant,
-        "position": position,
-        "kind": kind,
-        "passed": passed,
-        "value": json.dumps(value, ensure_ascii=False),
-        "flags": join(flags),
-        "responded_at": clock.now(),
-    }
-    db.insert("responses", [row])
-
-
-def failures(db: Database, participant: int, kind: str) -> int:
-    sql = "SELECT count(*) FROM responses WHERE participant = ? AND kind = ? AND NOT passed"
-    return int(db.rows(sql, participant, kind)[0][0])
-
-
-def responses(db: Database, study: int, kind: str) -> dict[str, Any]:
-    """Each pseudonym's last response of one kind."""
-    rows = db.rows(
-        """SELECT p.pseudonym, r.value FROM responses r JOIN participants p ON p.id = r.participant
-           WHERE p.study = ? AND r.kind = ? ORDER BY r.responded_at""",
-        study,
-        kind,
-    )
-    return {pseudonym: json.loads(value) for pseudonym, value in rows}
-
-
-def guesser_places(db: Database, study: int, active_since: datetime) -> list[tuple[int, int, str, int, int]]:
-    """For each approved clue: its id, board and condition, and its places finished and held."""
+def guesser_places(db: Database, study: int, active_since: datetime) -> list[tuple[int, int, list[str], int, int]]:
+    """For each clue that guessers are shown: its id, board and conditions, and its places finished and held."""
     return db.rows(
-        f"""SELECT c.id, c.board, c.condition, coalesce(f.finished, 0), coalesce(f.held, 0)
+        f"""SELECT coalesce(c.shown_as, c.id) AS shown, c.board, list(c.condition ORDER BY c.id),
+                  coalesce(f.finished, 0), coalesce(f.held, 0)
            FROM clues c LEFT JOIN (
                SELECT s.clue,
                       count(*) FILTER ({counting.WHY_PERSON_IS_LEFT_OUT} IS NULL) AS finished,
                       count(*) FILTER ({_HOLDS_PLACES}) AS held
                FROM steps s JOIN participants p ON p.id = s.participant
                WHERE p.study = $1 GROUP BY s.clue
-           ) f ON f.clue = c.id
-           WHERE c.study = $1 AND c.status = 'approved' ORDER BY c.board, c.id""",
+           ) f ON f.clue = coalesce(c.shown_as, c.id)
+           WHERE c.study = $1 AND c.status = 'approved' GROUP BY ALL ORDER BY c.board, shown""",
         study,
         active_since,
     )
@@ -227,22 +219,45 @@ def giver_places(db: Database, study: int, active_since: datetime) -> dict[tuple
 
 
 def keys_shown(db: Database, identities: Collection[str]) -> set[frozenset[str]]:
-    """The words of every board, in any study, that these identities were given to clue, even if since erased."""
+    """The words of every board, in any study, whose targets these identities were shown, even if since erased."""
     keys = {key for person in erased_people.known_as(db, identities) for key in person.keys_shown}
-    givers = _givers_by_identity(db)
+    holders = _key_holders_by_identity(db)
     for identity in set(identities):
-        for giver in givers.get(identity, ()):
-            rows = db.rows("SELECT shown FROM steps WHERE participant = ? AND kind = 'clue'", giver)
+        for holder in holders.get(identity, ()):
+            rows = db.rows(f"SELECT shown FROM steps WHERE participant = ? AND kind IN {_SHOW_TARGETS}", holder)
             keys.update(frozenset(split(shown)) for (shown,) in rows)
     return keys
 
 
-def _givers_by_identity(db: Database) -> dict[str, list[int]]:
+def _key_holders_by_identity(db: Database) -> dict[str, list[int]]:
     derived = db.derived()
-    if _GIVERS not in derived:
-        derived[_GIVERS] = dict(db.rows("SELECT identity, list(id) FROM participants WHERE role = 'giver' GROUP BY 1"))
-    givers: dict[str, list[int]] = derived[_GIVERS]
-    return givers
+    if _KEY_HOLDERS not in derived:
+        sql = f"""SELECT identity, list(id) FROM participants
+                  WHERE id IN (SELECT participant FROM steps WHERE kind IN {_SHOW_TARGETS}) GROUP BY 1"""
+        derived[_KEY_HOLDERS] = dict(db.rows(sql))
+    holders: dict[str, list[int]] = derived[_KEY_HOLDERS]
+    return holders
+
+
+def boards_left_to_guess(db: Database, identities: Collection[str]) -> set[frozenset[str]]:
+    """The words of every board, in any study, that these identities have been given and can still answer."""
+    rows = db.rows(
+        """SELECT s.shown FROM steps s JOIN participants p ON p.id = s.participant
+           WHERE p.identity IN (SELECT unnest(?::VARCHAR[])) AND p.outcome IN ('', 'closed')
+             AND s.kind = 'guess' AND s.position >= p.position""",
+        list(identities),
+    )
+    return {frozenset(split(shown)) for (shown,) in rows}
+
+
+def took_part(db: Database, studies: Collection[int], identities: Collection[str]) -> bool:
+    """Whether any of these identities consented to one of these studies, in either role, even if since erased."""
+    erased = [person for person in erased_people.known_as(db, identities) if person.study in studies]
+    if any(person.outcome not in ("no_consent", "full", "took_part") for person in erased):
+        return True
+    sql = """SELECT 1 FROM participants WHERE study IN (SELECT unnest(?::BIGINT[]))
+             AND identity IN (SELECT unnest(?::VARCHAR[])) AND started_at IS NOT NULL LIMIT 1"""
+    return bool(db.rows(sql, list(studies), list(identities)))
 
 
 def count_started(db: Database, study: int, role: Role) -> int:
@@ -265,14 +280,16 @@ def called(db: Database, study: int, name: str) -> list[int]:
     for match in ("pseudonym = $2", "identity = 'id:' || lower($2) OR upper($2) IN (code, pseudonym)"):
         if name and (rows := db.rows(f"SELECT id FROM participants WHERE study = $1 AND ({match})", study, name)):
             return [key for (key,) in rows]
-    return []
+    sql = "SELECT id FROM participants WHERE study = ? AND identity = ?"
+    return [key for (key,) in db.rows(sql, study, veiled(study, f"id:{name.lower()}"))]
 
 
 def in_every_role(db: Database, participants: Collection[int]) -> list[int]:
     """These rows, and any other that the same people have in the same study."""
     rows = db.rows(
         """SELECT DISTINCT other.id FROM participants p JOIN participants other
-           ON other.id = p.id OR (other.study = p.study AND other.identity = p.identity AND p.identity != '')
+           ON other.id = p.id OR (other.study = p.study AND p.identity != ''
+               AND other.identity IN (p.identity, 'hash:' || sha256(p.study::VARCHAR || ':' || p.identity)))
            WHERE p.id IN (SELECT unnest(?::BIGINT[]))""",
         list(participants),
     )

@@ -26,7 +26,7 @@ def roster(db: Database, study: int, only: int | None = None) -> pd.DataFrame:
     return db.frame(
         f"""SELECT p.id, p.pseudonym AS participant, p.role, p.outcome, p.excluded, p.excluded_by_rule, p.taken_back,
                    CASE WHEN p.taken_back THEN '' ELSE coalesce(a.excluded, '') END AS excluded_in_file,
-                   p.recruiter_id, p.recruiter_fields, p.code,
+                   p.identity, p.recruiter_id, p.recruiter_fields, p.code,
                    p.arrived_at, p.admitted_at, p.started_at, p.seen_at, p.finished_at,
                    coalesce((p.imported ->> 'minutes')::DOUBLE,
                             epoch(p.finished_at - coalesce(p.admitted_at, p.started_at)) / 60) AS minutes,
@@ -38,7 +38,7 @@ def roster(db: Database, study: int, only: int | None = None) -> pd.DataFrame:
                        min(excluded) AS excluded,
                        count(*) FILTER (contains(flags, 'fast')) AS fast,
                        count(*) FILTER (contains(flags, 'left_tab')) AS left_tab
-                FROM answers WHERE study = $1 AND participant BETWEEN $2 AND $3 GROUP BY participant
+                FROM answers WHERE study = $1 AND NOT is_credit AND participant BETWEEN $2 AND $3 GROUP BY participant
             ) a ON a.participant = p.id
             LEFT JOIN (
                 SELECT participant, count(*) FILTER (kind = 'clue') AS clues,

@@ -46,6 +46,19 @@ def rewrite_if_due(db: Database) -> None:
             ) from error
 
 
+def finish_withdrawals(db: Database) -> bool:
+    """Someone who erased their own data was told that it is gone, so the backups are cleaned without asking."""
+    due = settings.get(db, "cleaning_due")
+    if not due:
+        return False
+    rewrite_if_due(db)
+    clean_backups(db)
+    with db.transaction():
+        if settings.get(db, "cleaning_due") == due:  # nobody has withdrawn meanwhile
+            settings.put(db, "cleaning_due", "")
+    return True
+
+
 def holders(db: Database) -> Holders:
     erased = erasures.marks(db)
     if not erased.rows:

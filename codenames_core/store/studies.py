@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -26,6 +27,7 @@ class StudyRow:
     giver_link: str
     created_at: datetime
     deleted_at: datetime | None = None
+    wording_json: str = "{}"
 
     def link_for(self, role: str) -> str:
         return self.giver_link if role == "giver" else self.guesser_link
@@ -35,7 +37,7 @@ class StudyGoneError(LabError):
     """The study is in the bin, or no longer in the database."""
 
 
-_COLUMNS = "id, name, kind, status, protocol, guesser_link, giver_link, created_at, deleted_at"
+_COLUMNS = "id, name, kind, status, protocol, guesser_link, giver_link, created_at, deleted_at, wording"
 _SELECT = f"SELECT {_COLUMNS} FROM studies WHERE is_whole"
 _OF_PEOPLE = "participant IN (SELECT id FROM {}participants WHERE study = $1)"
 # In the order in which they can be deleted.
@@ -89,6 +91,12 @@ def get(db: Database, study: int) -> StudyRow:
     return row
 
 
+def called(db: Database, names: Collection[str]) -> list[int]:
+    wanted = {name.lower() for name in names}
+    rows = db.remembered("studies", "SELECT name, id FROM studies WHERE is_whole AND deleted_at IS NULL")
+    return [study for name, study in rows if name.lower() in wanted]
+
+
 def by_link(db: Database, role: str, link: str) -> StudyRow | None:
     column = "giver_link" if role == "giver" else "guesser_link"
     sql = f"SELECT {column}, id FROM studies WHERE is_whole AND kind = 'collected' AND deleted_at IS NULL"
@@ -111,6 +119,10 @@ def set_status(db: Database, study: int, status: Status) -> None:
 
 def set_protocol(db: Database, study: int, name: str, protocol: str) -> None:
     db.execute("UPDATE studies SET name = ?, protocol = ? WHERE id = ?", name, protocol, study)
+
+
+def set_wording(db: Database, study: int, wording: Mapping[str, str]) -> None:
+    db.execute("UPDATE studies SET wording = ? WHERE id = ?", json.dumps(wording, ensure_ascii=False), study)
 
 
 def put_in_bin(db: Database, study: int) -> None:

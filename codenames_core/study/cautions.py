@@ -5,7 +5,7 @@ from codenames_core.flow import places
 from codenames_core.language.words import listed
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Protocol
-from codenames_core.store import clues, participants
+from codenames_core.store import clues, participants, studies
 from codenames_core.store.database import Database
 
 _NAMED_CLUES = 5
@@ -36,11 +36,30 @@ def of_exclusions(protocol: Protocol) -> list[str]:
     return found
 
 
+def of_refusals(db: Database, study: Loaded) -> list[str]:
+    collected = {row.name.lower() for row in studies.every(db) if row.kind == "collected" and row.id != study.id}
+    return [
+        f"No other study that was run here is called '{name}', so nobody is refused for having taken it."
+        for name in study.protocol.refuse_people_from
+        if name.lower() not in collected
+    ]
+
+
+def of_design(protocol: Protocol) -> list[str]:
+    found = []
+    if protocol.questions_for("after_clue", "giver") and not protocol.crowd_conditions:
+        found.append("No clues come from the crowd, so nobody is asked the questions after each clue.")
+    if any(condition.source_label for condition in protocol.conditions) and not protocol.texts.debrief:
+        found.append("Guessers are told where clues are from. If that is ever untrue, say so in a debrief.")
+    return found
+
+
 def of_clues(db: Database, study: Loaded) -> list[str]:
     rows = clues.of_study(db, study.id)
     found = []
     if flagged := [row.clue.word for row in rows if row.flag and row.status == "approved"]:
-        named = listed(flagged[:_NAMED_CLUES]) + (" and others" if flagged[_NAMED_CLUES:] else "")
+        words = list(dict.fromkeys(flagged))
+        named = listed(words[:_NAMED_CLUES]) + (" and others" if words[_NAMED_CLUES:] else "")
         found.append(
             f"{count(len(flagged), 'clue breaks', 'clues break')} a rule, and guessers get them all the same: {named}."
         )
@@ -63,4 +82,9 @@ def of_givers(db: Database, study: Loaded) -> list[str]:
 
 
 def of_study(db: Database, study: Loaded) -> list[str]:
-    return [*of_clues(db, study), *of_checks(study.protocol), *of_exclusions(study.protocol)]
+    return [*of_clues(db, study), *of_protocol(db, study)]
+
+
+def of_protocol(db: Database, study: Loaded) -> list[str]:
+    protocol = study.protocol
+    return [*of_checks(protocol), *of_exclusions(protocol), *of_design(protocol), *of_refusals(db, study)]

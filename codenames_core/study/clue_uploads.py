@@ -48,8 +48,8 @@ def read(db: Database, study: int, condition: str | None, source: Source) -> Upl
     """The clues for one condition, or with None for each that the `condition` column names. Stores nothing."""
     protocol = loaded.load_editable(db, study).protocol
     chosen = protocol.condition(condition) if condition else None
-    if chosen and not _takes_uploads(chosen):
-        raise LabError(f"The clues of '{chosen.name}' come from the {chosen.source}, so they cannot be uploaded.")
+    if chosen and not chosen.takes_uploads:
+        raise LabError(f"The clues of '{chosen.name}' come from {chosen.origin_of_clues}, so they cannot be uploaded.")
     sheet = records.read_table(source, ["clue"], also_known=["status", "clue_id"])
     if not {"board_id", "words"} & set(sheet.columns):
         raise LabError("The table needs a column 'board_id' or 'words', to say which board each clue is for.")
@@ -83,10 +83,6 @@ def store(db: Database, study: int, upload: Upload) -> None:
     if not upload.rows:
         raise LabError(f"The table has no clues for this condition, but for: {', '.join(upload.other_conditions)}.")
     clueing.replace_clues(db, study, upload.rows, upload.boards)
-
-
-def _takes_uploads(condition: Condition) -> bool:
-    return condition.source in ("researcher", "file")
 
 
 def _sort_out_namesakes(sheet: Sheet) -> None:
@@ -129,8 +125,8 @@ class _Parser:
         if not row["clue"]:
             return BoardError("clue", "it is empty")
         condition = self._condition(row)
-        if not _takes_uploads(condition):
-            return BoardError("condition", f"the clues of '{condition.name}' come from the {condition.source}")
+        if not condition.takes_uploads:
+            return BoardError("condition", f"the clues of '{condition.name}' come from {condition.origin_of_clues}")
         if self._chosen and condition != self._chosen:
             self.other_conditions[condition.name] = None
             return BoardError("condition", f"it is for '{condition.name}'")
@@ -163,7 +159,7 @@ class _Parser:
         return key
 
     def _clue(self, row: Mapping[str, str], board: Board, condition: Condition) -> Clue:
-        rules = self._protocol.clues
+        rules = self._protocol.clue_rules(condition.name)
         clue = records.parse_clue(row, board, len(board.targets) or rules.fixed_number or 0)
         clue = replace(clue, targets=clue.targets or board.targets)
         if clue.targets:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from codenames_core.errors import LabError
+from codenames_core.flow import sharing
 from codenames_core.game.board import Board, Clue
 from codenames_core.protocol import loaded
 from codenames_core.protocol.clue_checks import checked_clue
@@ -19,9 +20,9 @@ def add_typed(db: Database, study: int, condition: str, board_id: str, word: str
     protocol = loaded.load_editable(db, study).protocol
     key, board = board_called(boards.of_study(db, study), board_id)
     chosen = protocol.condition(condition)
-    if chosen.source in ("model", "crowd"):
-        raise LabError(f"The clues of '{chosen.name}' come from the {chosen.source}, so they cannot be typed.")
-    clue = checked_clue(protocol.clues, board, word, targets, "researcher")
+    if not chosen.takes_uploads:
+        raise LabError(f"The clues of '{chosen.name}' come from {chosen.origin_of_clues}, so they cannot be typed.")
+    clue = checked_clue(protocol.clue_rules(chosen.name), board, word, targets, "researcher")
     replace_clues(db, study, [ClueRow(key, chosen.name, clue)], {key: board})
 
 
@@ -30,8 +31,9 @@ def add_from_model(db: Database, study: int, condition: Condition, made: Mapping
     with db.transaction():
         protocol = loaded.load(db, study).protocol
         numbers = {clue.number for clue in made.values() if clue.word}
-        number_changed = protocol.clues.fixed_number and numbers - {protocol.clues.number}
-        if condition not in protocol.conditions or number_changed:
+        is_kept = condition.making in [current.making for current in protocol.conditions]
+        number = protocol.clue_rules(condition.name).fixed_number if is_kept else None
+        if not is_kept or (number and numbers - {number}):
             raise LabError("The design changed while the model was working, so nothing was stored. Try again.")
         stored = boards.of_study(db, study)
         rows = [ClueRow(key, condition.name, made[board]) for key, board in stored.items() if board in made]
@@ -63,7 +65,11 @@ def review(db: Database, study: int, ids: Collection[int], status: clues.ClueSta
             raise LabError(
                 f"{excluded[0].word.upper()} is from {excluded[0].giver}, who is excluded. Take them back in first."
             )
+        for condition in loaded.load(db, study).protocol.conditions:
+            if condition.copy_of and any(row.condition == condition.name for row in chosen):
+                raise LabError(f"The clues of '{condition.name}' are copies. Review those of '{condition.copy_of}'.")
         clues.set_status(db, study, ids, status)
+        sharing.refresh(db, study)
 
 
 def replace_clues(db: Database, study: int, rows: Sequence[ClueRow], checked_on: Mapping[int, Board]) -> None:
@@ -77,3 +83,4 @@ def replace_clues(db: Database, study: int, rows: Sequence[ClueRow], checked_on:
         replaced = [old.id for old in clues.of_study(db, study) if (old.board, old.condition) in places]
         clues.delete(db, replaced)
         clues.add(db, study, rows)
+        sharing.refresh(db, study)

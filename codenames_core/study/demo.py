@@ -35,8 +35,7 @@ def simulate(progress: Progress) -> Demo:
     rows = [
         ClueRow(place, name, by_board[board]) for place, board in enumerate(dealt) for name, by_board in made.items()
     ]
-    words = {place: board.words for place, board in enumerate(dealt)}
-    answers = rehearsal.simulate(protocol, words, rows, _GUESSERS, progress)
+    answers = rehearsal.simulate(protocol, dict(enumerate(dealt)), rows, _GUESSERS, progress)
     with_boards = changed(protocol, {"board": [vars(board) for board in dealt]})
     return Demo(with_boards, made, answers)
 

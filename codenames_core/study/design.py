@@ -1,24 +1,25 @@
 """Creating a study, and changing its protocol and boards."""
 
 import secrets
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from codenames_core.errors import LabError, count
-from codenames_core.flow import exclusion_rules
+from codenames_core.flow import exclusion_rules, sharing
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout, deal_board, deal_boards
 from codenames_core.language.clue_rules import clue_fault
 from codenames_core.players.registry import GUESSERS
-from codenames_core.protocol import loaded, questions
+from codenames_core.protocol import loaded, question_edits
 from codenames_core.protocol.file import changed
-from codenames_core.protocol.model import DEFAULT_QUESTION_IDS, Protocol
+from codenames_core.protocol.model import Protocol
 from codenames_core.resources import shipped_words
-from codenames_core.store import answers, boards, clues, participants, studies
+from codenames_core.store import answers, boards, clues, participants, responses, studies
 from codenames_core.store.database import Database
+from codenames_core.study import lifecycle
 
 # What may change once guessing has opened: nothing that an answer was an answer to.
 _ALWAYS_EDITABLE = {
@@ -29,7 +30,9 @@ _ALWAYS_EDITABLE = {
     "recruiting": True,
     "giver_recruiting": True,
     "guessing": {"quota", "idle_minutes"},
-    "texts": {"consent", "debrief"},
+    "texts": {"consent", "consent_statements", "contact", "debrief"},
+    "refuse_people_from": True,
+    "conditions": {"__all__": {"factors"}},
 }
 
 
@@ -66,7 +69,9 @@ def create(db: Database, protocol: Protocol, name: str | None = None) -> int:
     return study
 
 
-def clone(db: Database, study: int, name: str | None = None, *, with_clues: bool = True) -> int:
+def clone(
+    db: Database, study: int, name: str | None = None, *, with_clues: bool = True, new_people: bool = False
+) -> int:
     """A draft with the same design and boards. Completion codes belong to one recruiter's study, so stay behind."""
     with db.transaction():
         original = loaded.load(db, study)
@@ -74,16 +79,19 @@ def clone(db: Database, study: int, name: str | None = None, *, with_clues: bool
             raise LabError("An imported study has no protocol to clone.")
         old = boards.of_study(db, study)
         fresh: dict[str, Any] = {"codes": {}, "redirects": {}}
-        changes = {
+        changes: dict[str, Any] = {
             "board": [vars(board) for board in old.values()],
             "recruiting": fresh,
             "giver_recruiting": fresh,
         }
+        if new_people:
+            changes["refuse_people_from"] = list(dict.fromkeys([*original.protocol.refuse_people_from, original.name]))
         name = studies.unused_name(db, f"{original.name} copy") if name is None else name
         copy = create(db, changed(original.protocol, changes), name)
         if with_clues:
             new = dict(zip(old, boards.of_study(db, copy), strict=True))
             clues.add(db, copy, [replace(row, board=new[row.board]) for row in clues.approved(db, study)])
+            sharing.refresh(db, copy)
     return copy
 
 
@@ -98,7 +106,7 @@ def edit(
         loaded.check_name_is_free(db, new.name, besides=study)
         if current.editable:
             new = _refit(db, study, old, new, deal, discard_clues)
-        elif old.model_dump(exclude=_ALWAYS_EDITABLE) != new.model_dump(exclude=_ALWAYS_EDITABLE):  # type: ignore[arg-type]
+        elif _as_seen(old) != _as_seen(new):
             raise LabError(
                 f"'{current.name}' has been opened, so what guessers see can no longer change. Clone it instead."
             )
@@ -112,24 +120,55 @@ def edit(
         if old.exclusions != new.exclusions:
             exclusion_rules.apply_rules(db, study, new.exclusions)
         studies.set_protocol(db, study, new.name, new.model_dump_json())
+        if current.editable:
+            sharing.refresh(db, study)
+            lifecycle.fix_wording(db, study, new, loaded.load(db, study).status)
+        if new.name != current.name:
+            _follow_renaming(db, current.name, new.name)
+
+
+def _as_seen(protocol: Protocol) -> dict[str, Any]:
+    """Whether texts are Markdown can change only while guessers have no instructions that it would alter."""
+    seen = protocol.model_dump(exclude=_ALWAYS_EDITABLE)  # type: ignore[arg-type]
+    if not (protocol.texts.instructions or any(condition.instructions for condition in protocol.conditions)):
+        del seen["texts"]["markdown"]
+    return seen
+
+
+def _follow_renaming(db: Database, old: str, new: str) -> None:
+    """In the studies that refuse this one's participants."""
+    for row in (*studies.every(db), *studies.in_bin(db)):
+        protocol = loaded.Loaded(**vars(row)).protocol
+        names = tuple(new if name.lower() == old.lower() else name for name in protocol.refuse_people_from)
+        if names != protocol.refuse_people_from:
+            renamed = protocol.model_copy(update={"refuse_people_from": names})
+            studies.set_protocol(db, row.id, row.name, renamed.model_dump_json())
 
 
 def _changed(db: Database, study: loaded.Loaded, changes: Mapping[str, Any]) -> Protocol:
     """Replies are kept under their question's id, so an edit must not hand that id to another question."""
     old = study.protocol
-    quality = changes.get("quality")
-    if not isinstance(quality, Mapping):
+    if not {"quality", "questions"} & set(changes):
         return changed(old, changes)
-    by_person = participants.responses(db, study.id, "questionnaire")
-    replied = {key for replies in by_person.values() for key in replies}
-    asked = {
-        kind: questions.with_ids_kept(getattr(old.quality, kind), quality[kind], replied)
-        for kind in DEFAULT_QUESTION_IDS
-        if kind in quality
+    kinds = (responses.QUESTIONNAIRE, responses.AFTER_CLUE)
+    filled = {
+        column for kind in kinds for replies in responses.replies(db, study.id, kind).values() for column in replies
     }
-    new = changed(old, {**changes, "quality": {**quality, **asked}})
+    replied = question_edits.replied_to(old.every_question, filled)
+
+    def with_ids(section: Any, given: Mapping[str, Any], keys: Sequence[str]) -> dict[str, Any]:
+        edited = [key for key in keys if key in given]
+        return {
+            **given,
+            **{key: question_edits.with_ids_kept(getattr(section, key), given[key], replied) for key in edited},
+        }
+
+    edits = with_ids(old, changes, ["questions"])
+    if isinstance(edits.get("quality"), Mapping):
+        edits["quality"] = with_ids(old.quality, edits["quality"], ["comprehension", "questionnaire"])
+    new = changed(old, edits)
     if study.editable:
-        questions.check_replies_keep_their_questions(old.quality.questionnaire, new.quality.questionnaire, replied)
+        question_edits.check_replies_keep_their_questions(old.every_question, new.every_question, replied)
     return new
 
 
@@ -146,11 +185,11 @@ def _refit(db: Database, study: int, old: Protocol, new: Protocol, deal: bool, d
     number_fits = new.clues.number in (old.clues.number, "any")
     lasting = set()
     if same_boards and number_fits:
-        lasting = {condition.name for condition in old.conditions if condition in new.conditions}
+        kept = [condition.making for condition in new.conditions]
+        lasting = {condition.name for condition in old.conditions if condition.making in kept}
     if not lasting.issuperset(old.crowd_conditions) or not same_boards:
         _check_no_givers(db, study)
-    stale = [row.id for row in clues.of_study(db, study) if row.condition not in lasting]
-    _discard(db, stale, discard_clues)
+    _discard(db, old, [row for row in clues.of_study(db, study) if row.condition not in lasting], discard_clues)
     if not same_boards:
         boards.delete_all(db, study)
         boards.add(db, study, wanted)
@@ -186,7 +225,7 @@ def redeal(db: Database, study: int, board_id: str, *, discard_clues: bool = Fal
                 f"Board {old.id} was not dealt from {pool_name(protocol)}, so a redeal would bring in words of "
                 "another kind. Upload the boards again with this one changed, or upload a pool to deal from."
             )
-        _discard(db, [row.id for row in clues.of_study(db, study) if row.board == key], discard_clues)
+        _discard(db, protocol, [row for row in clues.of_study(db, study) if row.board == key], discard_clues)
         keyed = len(old.team) + len(old.opponent) + len(old.assassin)
         layout = Layout(len(old.team), len(old.opponent), len(old.words) - keyed, len(old.assassin), len(old.targets))
         rng = np.random.default_rng([protocol.seed or 0, *"|".join(old.words).encode()])
@@ -209,10 +248,13 @@ def _pool(protocol: Protocol) -> Sequence[str]:
     return protocol.boards.pool or shipped_words("everyday")
 
 
-def _discard(db: Database, ids: Collection[int], allowed: bool) -> None:
-    if ids and not allowed:
-        raise WouldDiscardError(len(ids))
-    clues.delete(db, ids)
+def _discard(db: Database, protocol: Protocol, rows: Sequence[clues.ClueRow], allowed: bool) -> None:
+    """Copies are no loss."""
+    copies = {condition.name for condition in protocol.conditions if condition.copy_of}
+    originals = sum(row.condition not in copies for row in rows)
+    if originals and not allowed:
+        raise WouldDiscardError(originals)
+    clues.delete(db, [row.id for row in rows])
 
 
 def _check_no_givers(db: Database, study: int) -> None:
@@ -221,8 +263,9 @@ def _check_no_givers(db: Database, study: int) -> None:
 
 
 def _check_number(protocol: Protocol, team: int, where: str) -> None:
-    if (protocol.clues.fixed_number or 1) > team:
-        raise LabError(f"Clues are for {protocol.clues.number} words, but {where} has {count(team, 'team word')}.")
+    number = max(condition.number or protocol.clues.fixed_number or 1 for condition in protocol.conditions)
+    if number > team:
+        raise LabError(f"Clues are for {number} words, but {where} has {count(team, 'team word')}.")
 
 
 def _fitted(protocol: Protocol, listed: Sequence[Board]) -> list[Board]:
@@ -236,7 +279,7 @@ def _fitted(protocol: Protocol, listed: Sequence[Board]) -> list[Board]:
             raise LabError(
                 f"Clues are for {count(number, 'word')}, but board '{board.id}' assigns {len(board.targets)}."
             )
-        _, most_guesses = protocol.guessing.bounds(number or 1)
+        _, most_guesses = protocol.guessing.bounds(protocol.common_number or 1)
         if most_guesses > len(board.words):
             raise LabError(f"Board '{board.id}' has fewer words than a guesser may pick.")
         if protocol.layout.targets and not board.targets:

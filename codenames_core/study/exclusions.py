@@ -2,6 +2,7 @@
 
 from codenames_core import limits
 from codenames_core.errors import LabError, count
+from codenames_core.flow import sharing
 from codenames_core.flow.exclusion_rules import apply_rules
 from codenames_core.language.words import tidy
 from codenames_core.protocol import loaded
@@ -35,6 +36,7 @@ def _decide(db: Database, study: loaded.Loaded, participant: int, reason: str) -
         if after["excluded_by_rule"] or _left_out_by_file(db, participant):
             participants.update(db, participant, excluded_by_rule="", taken_back=True)
     clues.follow_exclusion(db, participant)
+    sharing.refresh(db, study.id)
     done = f"Excluded {who} from '{study.name}'." if reason else f"Took {who} back into '{study.name}'."
     if before["role"] == "giver":
         return done + _clues(db, study, who, reason)

@@ -17,23 +17,34 @@ import pandas as pd
 
 from codenames_core.errors import LabError, count
 from codenames_core.game.board import Board, Clue
+from codenames_core.game.guessing_rules import RATING
 from codenames_core.language.clue_rules import clue_fault
 from codenames_core.language.words import join, split
 from codenames_core.players.registry import GUESSERS
 from codenames_core.protocol import loaded
 from codenames_core.protocol.file import build
 from codenames_core.protocol.model import Protocol
-from codenames_core.store import answers, boards, clues, counting, erased_people, participants, skipped_rows, studies
+from codenames_core.protocol.questions import Question, check_columns
+from codenames_core.store import (
+    answers,
+    boards,
+    clues,
+    counting,
+    erased_people,
+    participants,
+    responses,
+    skipped_rows,
+    studies,
+)
 from codenames_core.store.clues import ClueRow, ClueStatus
 from codenames_core.store.database import Database
-from codenames_core.tables import columns
+from codenames_core.tables import cells, columns
 from codenames_core.tables.records import clue_details
 from codenames_core.tables.study_file import ListedClue, ListedPerson, StudyFile
 
 _T = TypeVar("_T")
 Record = Mapping[Any, Any]
 ROWS_AT_A_TIME = 1_000
-_UNFINISHED = ("arrived", "working", "dropped")
 
 
 def without_erased(db: Database, file: StudyFile) -> StudyFile:
@@ -93,13 +104,35 @@ def _protocol(file: StudyFile, name: str) -> Protocol:
     analysis = {key: value for key, value in file.analysis.items() if key != "model_guesser" or str(value) in GUESSERS}
     questions = [{"id": key, "text": text} for key, text in file.questions.items()]
     conditions = [{"name": "imported", "source": "file"}]
-    return build(
-        {"name": name, "conditions": conditions, "analysis": analysis, "quality": {"questionnaire": questions}}
-    )
+    fields: dict[str, Any] = {"name": name, "conditions": conditions, "analysis": analysis}
+    if file.full_questions:
+        full = [question for question in file.full_questions if isinstance(question, dict)]
+        in_full = {column for question in build({**fields, "questions": full}).questions for column in question.parts()}
+        fields["questions"] = full
+        questions = [question for question in questions if question["id"] not in in_full]
+    elif rated := _rated_in(file.answers):
+        fields["questions"] = [{"id": key, "text": key, "when": "after_guess", "kind": "number"} for key in rated]
+        analysis["measure"] = rated[0]
+    return build({**fields, "quality": {"questionnaire": questions}})
+
+
+def _rated_in(table: pd.DataFrame) -> list[str]:
+    """In a table of ratings: the other columns that hold numbers."""
+    if not (table["rule"] == RATING).any():
+        return []
+    found: list[str] = []
+    for column in map(str, table.columns):
+        with suppress(ValueError):
+            if column not in columns.OURS and cells.numbers(table[column]).notna().any():
+                check_columns([Question(id=column, text=column, when="after_guess")], found)
+                found.append(column)
+    return [column for column in found if not column.endswith("_factor")]
 
 
 def _store(db: Database, study: int, file: StudyFile) -> int:
+    shared = file.answers["shared_answer"]
     by_people = file.answers.to_dict("records")
+    is_credit = ((shared != "") & shared.duplicated()).tolist()
     by_models = file.model_answers.to_dict("records")
     listed = _with_unlisted_clues(file.clues, [*by_people, *by_models])
     clue_ids = _add_clues(db, study, file.boards, listed)
@@ -113,30 +146,43 @@ def _store(db: Database, study: int, file: StudyFile) -> int:
         if name and name not in people:
             people[name] = ListedPerson(name)
     person_ids = _add_people(db, study, list(people.values()))
+    accepted = [
+        (person_ids[name], file.consents[p.consent_version])
+        for name, p in people.items()
+        if p.consent_version in file.consents
+    ]
+    _in_parts(accepted, lambda part: responses.add_imported(db, "consent", dict(part)))
 
     others = [column for column in file.answers if column not in columns.STANDARD]
     if "clue_details" in others and _details_are_the_clues(by_people, clue_of):
         others.remove("clue_details")
 
-    def as_stored(row: Record) -> dict[str, object]:
+    def as_stored(place: int) -> dict[str, object]:
+        row = by_people[place]
         clue, clue_id = clue_of[_key_of_row(row)]
         follows = row["excluded"] == _why_left_out(people.get(row["participant"]), clue)
         return {
             "clue": clue_id,
             "participant": person_ids.get(row["participant"]),
-            **{column: row[column] for column in ("origin", "guesser", "guesses")},
+            **{
+                column: row[column]
+                for column in ("origin", "guesser", "guesses", "rule", "max_guesses", "shared_answer")
+            },
+            "is_credit": is_credit[place],
             "excluded": "" if follows else row["excluded"],
             "flags": row.get("flags", ""),
             "seconds": None if pd.isna(row["seconds"]) else row["seconds"],
             "extra": json.dumps({column: row[column] for column in others}, ensure_ascii=False) if others else "",
         }
 
-    _in_parts(by_people, lambda part: answers.add(db, study, list(map(as_stored, part))))
+    _in_parts(range(len(by_people)), lambda part: answers.add(db, study, list(map(as_stored, part))))
     guessed = defaultdict(list)
     for row in by_models:
         notes = {name: row.get(f"guesser_{name}", "") for name in ("vectors", "note", "details")}
         _, clue_id = clue_of[_key_of_row(row)]
-        guessed[row["guesser"]].append({"clue": clue_id, "guesses": row["guesses"], **notes})
+        guessed[row["guesser"]].append(
+            {"clue": clue_id, **{key: row[key] for key in ("guesses", "rule", "max_guesses")}, **notes}
+        )
     for guesser, rows in guessed.items():
         _in_parts(rows, partial(answers.add_model_guesses, db, study, guesser))
     skipped = [(problem, person_ids.get(file.skipped_people[problem.row])) for problem in file.reading.skipped]
@@ -194,7 +240,7 @@ def _add_people(db: Database, study: int, people: Sequence[ListedPerson]) -> dic
             "outcome": _outcome(person),
             "excluded": person.excluded,
             "taken_back": person.taken_back,
-            "imported": json.dumps(person.figures),
+            "imported": json.dumps({**person.figures, "consent_version": person.consent_version or None}),
             "seen_at": datetime.min if person.state == "dropped" else None,  # noqa: DTZ901
             **{column: person.times.get(column) for column in columns.PERSON_TIMES},
         }
@@ -202,12 +248,12 @@ def _add_people(db: Database, study: int, people: Sequence[ListedPerson]) -> dic
     ]
     ids = _in_parts(rows, partial(participants.add, db, study, "guesser"))
     replies = [(key, person.replies) for key, person in zip(ids, people, strict=True) if person.replies]
-    _in_parts(replies, lambda part: participants.add_replies(db, dict(part)))
+    _in_parts(replies, lambda part: responses.add_imported(db, responses.QUESTIONNAIRE, dict(part)))
     return {person.pseudonym: key for key, person in zip(ids, people, strict=True)}
 
 
 def _outcome(person: ListedPerson) -> str:
-    return "" if person.state in _UNFINISHED else person.state
+    return "" if person.state in columns.STATES else person.state
 
 
 def _why_left_out(person: ListedPerson | None, clue: ListedClue) -> str:

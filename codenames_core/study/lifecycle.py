@@ -3,8 +3,9 @@
 from collections import Counter
 
 from codenames_core.errors import LabError, count
-from codenames_core.flow import places
+from codenames_core.flow import places, wording
 from codenames_core.protocol import loaded
+from codenames_core.protocol.model import Protocol
 from codenames_core.store import answers, boards, clues, participants, studies
 from codenames_core.store.database import Database
 from codenames_core.store.studies import Status
@@ -43,7 +44,17 @@ def missing_clues(db: Database, study: int) -> list[str]:
     if waiting and current.editable:
         source = " from the crowd" if all(row.participant for row in waiting) else ""
         gaps.append(f"{count(len(waiting), 'clue')}{source} must be approved or rejected.")
+    untargeted = sum(not row.clue.targets for row in clues.approved(db, study))
+    if untargeted and current.protocol.guessing.task == "rate":
+        gaps.append(
+            f"People rate clues with their targets shown, and {count(untargeted, 'clue has', 'clues have')} none."
+        )
     return gaps
+
+
+def fix_wording(db: Database, study: int, protocol: Protocol, status: Status) -> None:
+    """So that no upgrade changes what a study's participants are told."""
+    studies.set_wording(db, study, {} if status == "draft" else wording.standard(protocol))
 
 
 def move_to(db: Database, study: int, status: Status) -> None:
@@ -69,4 +80,6 @@ def move_to(db: Database, study: int, status: Status) -> None:
             if study in answers.counts(db):
                 raise LabError("The study has answers, so it cannot go back to a draft. Clone it instead.")
             participants.forget_steps(db, study)
+        if current.editable or status == "draft":
+            fix_wording(db, study, current.protocol, status)
         studies.set_status(db, study, status)

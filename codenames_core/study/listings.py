@@ -7,8 +7,10 @@ import pandas as pd
 
 from codenames_core.game.board import Board
 from codenames_core.language.words import join, listed, split
-from codenames_core.store import boards, clues
+from codenames_core.protocol import loaded
+from codenames_core.store import boards, clues, responses
 from codenames_core.store.database import Database
+from codenames_core.study import answer_tables
 from codenames_core.tables import columns
 
 
@@ -41,7 +43,14 @@ def clue_table(db: Database, study: int) -> pd.DataFrame:
         for row in given
     ]
     others = pd.DataFrame([row.extra for row in given]).fillna("")
-    return pd.concat([pd.DataFrame(rows, columns=list(columns.LISTED_CLUE)), others], axis=1)
+    table = pd.concat([pd.DataFrame(rows, columns=list(columns.LISTED_CLUE)), others], axis=1)
+    current = loaded.load(db, study)
+    if current.kind == "imported":
+        return table
+    by_clue = {clue: replies for (_, clue), replies in responses.replies(db, study, responses.AFTER_CLUE).items()}
+    questions = current.protocol.questions_for("after_clue", "giver")
+    table = answer_tables.with_factors(table, current.protocol)
+    return answer_tables.with_replies(table, questions, [by_clue.get(row.id, {}) for row in given])
 
 
 def clue_template(db: Database, study: int) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from codenames_core.game.board import Board, Clue
 from codenames_core.players import registry
@@ -20,11 +21,12 @@ class MadeClues:
 def make_clues(protocol: Protocol, condition: Condition, boards: Sequence[Board], progress: Progress) -> MadeClues:
     method = registry.spymaster(condition.spymaster or "", condition.parameters)
     context = Context(condition.vectors, protocol.seed or 0, progress, proper_nouns=protocol.clues.proper_nouns)
+    number = protocol.clue_rules(condition.name).fixed_number
     made = MadeClues({}, [])
     for done, board in enumerate(boards, start=1):
         notes: list[str] = []
         try:
-            made.clues[board] = give_clues(method, board, protocol.clues.fixed_number, context, notes.append)[0]
+            made.clues[board] = give_clues(method, board, number, context, notes.append)[0]
             if made.clues[board].details["fallback"]:
                 notes.append("no clue met the method's standard, so this one is a fallback")
         except NoMoveError as error:
@@ -38,12 +40,12 @@ def make_clues(protocol: Protocol, condition: Condition, boards: Sequence[Board]
 
 def guess_clues(
     protocol: Protocol, guesser: str, tasks: dict[int, tuple[tuple[str, ...], str, int]], progress: Progress
-) -> list[dict[str, object]]:
+) -> list[dict[str, Any]]:
     """Rows of `model_guesses`. A task is a board's words, a clue and how many to pick, under the clue's id."""
     method = protocol.analysis.guesser(guesser)
     context = Context(protocol.analysis.vectors, protocol.seed or 0, progress)
     vectors = method.vectors_used(context)
-    rows: list[dict[str, object]] = []
+    rows: list[dict[str, Any]] = []
     for key, (words, clue, number) in tasks.items():
         answer = recorded_guesses(method, words, clue, min(number, len(words)), context)
         rows.append({"clue": key, "vectors": vectors, **vars(answer)})

@@ -45,6 +45,9 @@ def counts(everyone: pd.DataFrame, role: Role) -> dict[str, int]:
     }
     if stopped := int((started & (in_role["state"] == "closed")).sum()):
         found["stopped by closing"] = stopped
+    for state, label in (("withdrawn", "withdrew"), ("took_part", "took part earlier")):
+        if state in states:
+            found[label] = int(states[state])
     return found
 
 
@@ -60,11 +63,11 @@ def pace(everyone: pd.DataFrame, role: Role, study: Loaded) -> Pace:
 
 
 def fill(db: Database, study: Loaded) -> pd.DataFrame:
-    """For each approved clue: the finished answers that count, and the places held by people at work."""
+    """For each clue that guessers are shown: the finished answers that count, and the places held by people at work."""
     names = {key: board.id for key, board in boards.of_study(db, study.id).items()}
     words = {row.id: row.clue.word.upper() for row in clues.of_study(db, study.id)}
     rows = [
-        (names[slot.board], slot.condition, words[slot.clue or 0], slot.finished, slot.held)
+        (names[slot.board], ", ".join(slot.conditions), words[slot.clue or 0], slot.finished, slot.held)
         for slot in tally.counted(db, study.id, places.active_since(study.protocol))
     ]
     return pd.DataFrame(rows, columns=["Board", "Condition", "Clue", "Finished", "In progress"])

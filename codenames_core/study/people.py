@@ -9,9 +9,9 @@ from codenames_core.errors import LabError
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Outcome
 from codenames_core.recruiting.recruiters import exit_code
-from codenames_core.store import participants
+from codenames_core.store import participants, responses
 from codenames_core.store.database import Database
-from codenames_core.study import monitoring
+from codenames_core.study import answer_tables, monitoring
 from codenames_core.tables import columns
 
 
@@ -27,17 +27,25 @@ def participant_table(db: Database, study: Loaded) -> pd.DataFrame:
     reason = everyone["excluded"]
     for other in ("excluded_by_rule", "excluded_in_file"):
         reason = reason.where(reason != "", everyone[other])
+    versions = {name: form.version for form in responses.consents(db, study.id) for name in form.pseudonyms}
     table = everyone.assign(
         excluded=reason,
         minutes=everyone["minutes"].round(2),
         median_seconds=everyone["median_seconds"].round(3),
         taken_back_in=everyone["taken_back"].astype(int),
+        consent_version=[versions.get(name, "") for name in everyone["participant"]],
         **{column: everyone[column].dt.strftime("%Y-%m-%dT%H:%M:%SZ").fillna("") for column in columns.PERSON_TIMES},
     )[list(columns.PARTICIPANT)]
-    replies = participants.responses(db, study.id, "questionnaire")
-    for question in study.protocol.quality.questionnaire:
-        table[question.id] = [replies.get(name, {}).get(question.id) or "" for name in table["participant"]]
-    return table
+    replies = responses.replies(db, study.id, responses.QUESTIONNAIRE)
+    questions = [question for question in study.protocol.every_question if not question.is_on_trial]
+    return answer_tables.with_replies(
+        table, questions, [replies.get((name, None), {}) for name in table["participant"]]
+    )
+
+
+def consent_table(db: Database, study: int) -> pd.DataFrame:
+    rows = [(form.version, len(form.pseudonyms), form.text) for form in responses.consents(db, study)]
+    return pd.DataFrame(rows, columns=["consent_version", "accepted_by", "text"])
 
 
 def id_table(db: Database, study: Loaded) -> pd.DataFrame:

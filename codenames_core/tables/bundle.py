@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ _MANIFEST = "codenames-lab.json"
 @dataclass(frozen=True)
 class Bundle:
     analysis: Mapping[str, Any]
+    questions: Sequence[Any]
     tables: Mapping[str, bytes]
     """The CSV files that were asked for and are there, by their names without the ending."""
 
@@ -52,7 +53,9 @@ def unpack(data: bytes, tables: Collection[str] = ()) -> Bundle | None:
             manifest = json.loads(read(_MANIFEST))
             found, analysis = int(manifest["format"]), dict(manifest["analysis"])
             if found <= FORMAT:
-                return Bundle(analysis, {name: read(f"{name}.csv") for name in wanted})
+                return Bundle(
+                    analysis, list(manifest.get("questions", ())), {name: read(f"{name}.csv") for name in wanted}
+                )
     except LabError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, RuntimeError):

@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Collection, Iterable
 
+import pandas as pd
+
 from codenames_core import limits
 from codenames_core.errors import did_you_mean
 from codenames_core.game.board import BoardError
@@ -50,15 +52,19 @@ def whole_number(column: str, cell: str, highest: int) -> int | None:
     return int(match[1])
 
 
+def could_be_thousands(cell: str) -> bool:
+    return bool(_COULD_BE_THOUSANDS.fullmatch(cell))
+
+
 def shows_decimal_commas(cells: Iterable[str]) -> bool:
     """Whether some cell of a column can only be read with its comma as the decimal mark."""
-    return any(re.fullmatch(r"\d+,\d+", cell) and not _COULD_BE_THOUSANDS.fullmatch(cell) for cell in cells)
+    return any(re.fullmatch(r"\d+,\d+", cell) and not could_be_thousands(cell) for cell in cells)
 
 
 def seconds(cell: str, decimal_commas: bool) -> float:
     if cell.lower() in MISSING:
         return math.nan
-    if _COULD_BE_THOUSANDS.fullmatch(cell) and not decimal_commas:
+    if could_be_thousands(cell) and not decimal_commas:
         raise BoardError("seconds", f"the comma in '{cell}' may mark decimals or thousands; use a point")
     text = re.sub(r"\s", "", cell)
     if "," in text and "." in text:
@@ -70,6 +76,16 @@ def seconds(cell: str, decimal_commas: bool) -> float:
     if not 0 <= value < math.inf:
         raise BoardError("seconds", f"'{cell[:40]}' is not a number of seconds")
     return value
+
+
+def numbers(column: "pd.Series[str]") -> "pd.Series[float]":
+    """Raises ValueError for a cell that is neither a number nor missing."""
+    filled = column[~column.str.lower().isin(MISSING)]
+    pointed = filled.str.replace(",", ".") if shows_decimal_commas(filled) else filled
+    values = pd.to_numeric(pointed, errors="coerce").astype(float)
+    if len(others := filled[~(values.abs() < math.inf)]):
+        raise ValueError(f"'{others.iloc[0][:40]}' is not a number")
+    return values.reindex(column.index)
 
 
 def label(column: str, cell: str, most: int = limits.ID_CHARS) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 import pandas as pd
 
 from codenames_core.game.measures import MEASURES
+from codenames_core.tables import columns
 
 _MEANINGS = {
     "participant": "The person's pseudonym. Empty for a model, or where an imported file named nobody",
-    "condition": "The source of the clue",
+    "condition": "What is compared: usually the source of the clue",
     "board_id": "The board's name",
     "words": "The board's words, joined by |",
     "team": "The team's words. If empty, the targets are the team",
@@ -31,6 +32,15 @@ _MEANINGS = {
     "guesser_note": "Any warning from the model guesser",
     "guesser_details": "As JSON: the model guesser's parameters, and a language model's prompt and replies",
     "excluded": "Why this is left out of the results; empty if it counts",
+    "rule": "fixed: all picks were made blind. stop_at_miss: each was revealed, and a miss ended the answer; a model's "
+    "ranking goes on, and is scored up to its first miss. rating: the targets were shown, and nothing was guessed",
+    "max_guesses": "Under stop_at_miss, the most guesses allowed, which chance depends on. Empty means the number",
+    "shared_answer": "Rows with the same value are one answer, credited to each source that gave its clue. "
+    "Empty for an answer with one row",
+    "source_label": "What guessers were told of the clue's source, which need not be true",
+    "consent_version": "The version of the consent form that was accepted. The consents table has its text",
+    "accepted_by": "How many people accepted this version",
+    "text": "The consent form, with each statement that had to be ticked after [x]",
     "trial": "The board's place in this person's order, from 1",
     "shown": "The words in the order that this person saw them",
     "pick_seconds": "Seconds from the board appearing to each pick, joined by |",
@@ -52,8 +62,7 @@ _IN_TABLE = {
     },
     "participants": {
         "role": "guesser or giver",
-        "state": "arrived, working, dropped, or their exit: completed, no_consent, screened_out, failed_checks, "
-        "full or closed",
+        "state": f"{', '.join(columns.STATES)}, or their exit: {', '.join(columns.OUTCOMES)}",
         "excluded": "The researcher's reason or the rule that leaves them out of the results, if any",
         "minutes": "From being admitted to reaching an exit",
         "median_seconds": "Their median time for an answer",
@@ -75,12 +84,10 @@ PASSED_THROUGH = "From the imported or uploaded file, unchanged"
 REPLY_TO = "Their reply to: "
 
 
-def codebook(tables: Mapping[str, pd.DataFrame], questions: Mapping[str, str]) -> pd.DataFrame:
-    """`questions` maps the questionnaire's columns to their wording."""
+def codebook(tables: Mapping[str, pd.DataFrame], of_study: Mapping[str, Mapping[str, str]]) -> pd.DataFrame:
+    """`of_study` has, for each table, the meanings of the study's own columns."""
     rows = []
     for name, table in tables.items():
-        meanings = _MEANINGS | _IN_TABLE.get(name, {})
-        if name == "participants":
-            meanings |= {column: f"{REPLY_TO}{text}" for column, text in questions.items()}
+        meanings = {**_MEANINGS, **_IN_TABLE.get(name, {}), **of_study.get(name, {})}
         rows += [(name, column, meanings.get(column, PASSED_THROUGH)) for column in table.columns]
     return pd.DataFrame(rows, columns=["table", "column", "meaning"])

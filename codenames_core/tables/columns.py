@@ -4,7 +4,7 @@ from codenames_core.game.measures import MEASURES
 
 BOARD = ("board_id", "words", "team", "opponent", "assassin")
 CLUE = ("condition", "clue_giver", "clue_origin", "clue", "number", "targets")
-ANSWER = ("participant", "guesses", "seconds", "origin", "guesser", "excluded")
+ANSWER = ("participant", "guesses", "seconds", "origin", "guesser", "excluded", "rule", "max_guesses", "shared_answer")
 
 STANDARD = (
     "participant",
@@ -24,6 +24,9 @@ STANDARD = (
     "origin",
     "guesser",
     "excluded",
+    "rule",
+    "max_guesses",
+    "shared_answer",
 )
 """Every table of answers has these, in this order."""
 
@@ -52,7 +55,21 @@ PARTICIPANT = (
     *PERSON_COUNTS,
     *PERSON_TIMES,
     "taken_back_in",
+    "consent_version",
 )
 """The participants table has these, and then a column for each question."""
 
 ORIGINS = ("human", "simulated", "model", "preview")
+STATES = ("arrived", "working", "dropped")
+"""Those of someone who has reached no exit."""
+OUTCOMES = ("completed", "no_consent", "screened_out", "failed_checks", "full", "closed", "withdrawn", "took_part")
+
+GUESS = ("answer", "rank", "guess", "role", "is_target", "position", "seconds_to_pick")
+"""The guesses table has these, and then some of the answer's."""
+
+OURS = frozenset({*STANDARD, *RECORDED, *COMPUTED, *LISTED_CLUE, "source_label"})
+"""What no factor's or reply's column may be called."""
+
+
+def of_factor(factor: str) -> str:
+    return f"{factor}_factor" if factor in OURS else factor

@@ -12,9 +12,11 @@ import pandas as pd
 from codenames_core import limits
 from codenames_core.errors import BadRowsError, LabError, RowProblem, count
 from codenames_core.game.board import Board, BoardError, Clue
+from codenames_core.game.guessing_rules import RATING
 from codenames_core.language.words import join, tidy
-from codenames_core.tables import cells, columns
+from codenames_core.tables import cells, columns, rule_columns, shared_answers
 from codenames_core.tables.reading import SAMPLE_ROWS, Reading
+from codenames_core.tables.rule_columns import RuleOption
 from codenames_core.tables.sheet import Sheet, read_sheet
 from codenames_core.tables.source import Source
 
@@ -172,12 +174,18 @@ def read_boards_file(source: Source) -> BoardsFile:
 
 
 def read_answers(
-    source: Source, skip_bad_rows: bool = False, *, within_limits: bool = False, limit_mb: int = limits.FILE_MB
+    source: Source,
+    skip_bad_rows: bool = False,
+    *,
+    option: RuleOption | None = None,
+    within_limits: bool = False,
+    limit_mb: int = limits.FILE_MB,
 ) -> AnswersFile:
     """`within_limits` holds the table to what a study may have."""
     sheet = read_sheet(source, _KNOWN, ["words", "clue", "guesses"], limit_mb)
     # Whatever a release has exported must open again, and the first held its imports to no lengths or count of boards.
     is_export = {"clue_flag", "chance_correct"} <= set(sheet.columns)
+    rule_columns.settle(sheet, option or RuleOption())
     boards = BoardParser(sheet)
     others = [column for column in sheet.columns if column not in columns.STANDARD]
     decimal_commas = cells.shows_decimal_commas(row.get("seconds", "") for row in sheet.rows.values())
@@ -189,13 +197,15 @@ def read_answers(
         board = boards(row)
         excluded = cells.exclusion(row.get("excluded", ""))
         guesses = cells.word_list(row["guesses"], board.words)
-        if not guesses and not excluded:
+        if not guesses and not excluded and rule_columns.rule_of(row) != RATING:
             raise BoardError("guesses", "the guesses are missing")
         if "" in guesses:
             raise BoardError("guesses", f"guess {guesses.index('') + 1} is missing")
         board.check_words("guesses", guesses)
         clue = parse_clue(row, board, len(guesses))
         condition = cells.label("condition", row.get("condition", "")) or "all"
+        origin = cells.choice("origin", row.get("origin", ""), columns.ORIGINS, "human")
+        shared = cells.label("shared_answer", row.get("shared_answer", ""))
         values: dict[str, object] = {
             "participant": cells.label("participant", row.get("participant", "")),
             "condition": spelling.setdefault(condition.lower(), condition),
@@ -211,27 +221,33 @@ def read_answers(
             "assassin": join(board.assassin),
             "clue_giver": clue.giver,
             "clue_origin": clue.origin,
-            "origin": cells.choice("origin", row.get("origin", ""), columns.ORIGINS, "human"),
+            "origin": origin,
             "guesser": cells.label("guesser", row.get("guesser", "")),
             "excluded": excluded,
+            **rule_columns.checked(row, guesses, board, clue.number, origin),
+            "shared_answer": "" if shared.lower() in cells.MISSING else shared,
         }
         if within_limits and not is_export:
-            _check_lengths(row, is_of_model=values["origin"] == "model")
+            _check_lengths(row, is_of_model=origin == "model")
         return [*(values[column] for column in columns.STANDARD), *(row[column] for column in others)]
 
     rows, skipped = parse_rows(sheet, parse, skip_bad_rows)
     frame = pd.DataFrame([row.value for row in rows], columns=[*columns.STANDARD, *others])
     if within_limits:
-        _check_count(frame["condition"], "conditions", limits.ANALYSED_CONDITIONS)
+        _check_count(frame["condition"], "conditions", limits.CONDITIONS)
     if within_limits and not is_export:
         _check_count(frame["board_id"], "boards", limits.BOARDS)
-    notes = [*sheet.notes, *_assumptions(sheet)]
+    if "shared_answer" in sheet.headings:
+        shared_answers.check(frame)
+    elif not is_export:
+        frame["shared_answer"] = shared_answers.recognised(frame)
+    notes = [*sheet.notes, *_assumptions(sheet), *shared_answers.note(frame), *rule_columns.cautions(frame)]
     if respelt := [name for name in spelt if name and spelling[name.lower()] != name]:
         notes.append(f"Read the condition '{respelt[0]}' as '{spelling[respelt[0].lower()]}': case is ignored.")
     sample = frame[list(_SAMPLED)].head(SAMPLE_ROWS)
     used, kept = sheet.headed(columns.STANDARD), sheet.besides(columns.STANDARD)
     named = {problem.row: tidy(sheet.rows.get(problem.row, {}).get("participant", "")) for problem in skipped}
-    return AnswersFile(frame, Reading(_counts(frame), sample, used, kept, (), skipped, notes), named)
+    return AnswersFile(frame, Reading(counts_of(frame), sample, used, kept, (), skipped, notes), named)
 
 
 def _check_lengths(row: Mapping[str, str], is_of_model: bool) -> None:
@@ -246,7 +262,8 @@ def _check_count(names: "pd.Series[str]", things: str, most: int) -> None:
         raise LabError(f"The file has {found:,} {things}, and the limit for a study is {most:,}. Split the file.")
 
 
-def _counts(frame: pd.DataFrame) -> list[str]:
+def counts_of(rows: pd.DataFrame) -> list[str]:
+    frame = shared_answers.once(rows)
     origins = frame["origin"].value_counts()
     answers = [count(n, "answer" if origin == "human" else f"{origin} answer") for origin, n in origins.items()]
     named = frame.loc[frame["participant"] != "", "participant"].nunique()
@@ -256,7 +273,7 @@ def _counts(frame: pd.DataFrame) -> list[str]:
         *([f"{left_out:,} of them marked as excluded"] if left_out else []),
         *([count(named, "guesser")] if named else []),
         count(frame["board_id"].nunique(), "board"),
-        count(frame["condition"].nunique(), "condition"),
+        count(rows["condition"].nunique(), "condition"),
     ]
 
 

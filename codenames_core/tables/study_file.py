@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import pandas as pd
@@ -17,22 +18,13 @@ from codenames_core.tables import bundle, cells, columns
 from codenames_core.tables.codebook import REPLY_TO
 from codenames_core.tables.reading import Reading
 from codenames_core.tables.records import clue_details, parse_rows, read_answers
+from codenames_core.tables.rule_columns import RuleOption
 from codenames_core.tables.sheet import read_sheet
 from codenames_core.tables.source import Source, read_bytes
 
 _T = TypeVar("_T")
-_TABLES = ("model_answers", "boards", "clues", "participants", "codebook", "skipped_rows")
-_STATES = (
-    "arrived",
-    "working",
-    "dropped",
-    "completed",
-    "no_consent",
-    "screened_out",
-    "failed_checks",
-    "full",
-    "closed",
-)
+_TABLES = ("model_answers", "boards", "clues", "participants", "codebook", "skipped_rows", "consents")
+_CONSENT = ("consent_version", "text")
 
 
 @dataclass(frozen=True)
@@ -56,6 +48,7 @@ class ListedPerson:
     figures: Mapping[str, float] = field(default_factory=dict)
     """Their minutes, and what was counted of their flags and checks."""
     replies: Mapping[str, str] = field(default_factory=dict)
+    consent_version: str = ""
 
 
 @dataclass(frozen=True)
@@ -72,25 +65,31 @@ class StudyFile:
     people: Sequence[ListedPerson] = ()
     questions: Mapping[str, str] = field(default_factory=dict)
     """Their wording, by their ids."""
+    full_questions: Sequence[Any] = ()
+    """As a protocol has them. A zip of the first release has their wording alone."""
+    consents: Mapping[str, str] = field(default_factory=dict)
+    """Each version's text."""
     skipped_earlier: Sequence[RowProblem] = ()
     """What the zip's study had skipped, if it was imported itself."""
 
 
-def read_answers_of(source: Source) -> pd.DataFrame:
+def read_answers_of(source: Source, option: RuleOption | None = None) -> pd.DataFrame:
     data = read_bytes(source)
     packed = bundle.unpack(data)
-    return read_answers(packed.tables["answers"] if packed else data, limit_mb=limits.UNPACKED_MB).frame
+    return read_answers(packed.tables["answers"] if packed else data, option=option, limit_mb=limits.UNPACKED_MB).frame
 
 
-def read_study_file(source: Source, skip_bad_rows: bool = False) -> StudyFile:
+def read_study_file(source: Source, skip_bad_rows: bool = False, option: RuleOption | None = None) -> StudyFile:
     data = read_bytes(source)
     packed = bundle.unpack(data, _TABLES)
     if packed is None:
-        read = read_answers(data, skip_bad_rows, within_limits=True)
+        read = read_answers(data, skip_bad_rows, option=option, within_limits=True)
         return StudyFile(read.frame, read.reading, read.skipped_people)
     tables = packed.tables
     with _within("answers"):
-        read = read_answers(tables["answers"], skip_bad_rows, within_limits=True, limit_mb=limits.UNPACKED_MB)
+        read = read_answers(
+            tables["answers"], skip_bad_rows, option=option, within_limits=True, limit_mb=limits.UNPACKED_MB
+        )
     found = StudyFile(read.frame, read.reading, read.skipped_people, analysis=packed.analysis)
     if "model_answers" in tables:
         with _within("model_answers"):
@@ -103,6 +102,8 @@ def read_study_file(source: Source, skip_bad_rows: bool = False) -> StudyFile:
         clues=_parsed(tables, "clues", (*columns.BOARD, *columns.CLUE), _clue),
         people=_parsed(tables, "participants", ["participant", "role", "state"], lambda row: _person(row, questions)),
         questions=questions,
+        full_questions=packed.questions,
+        consents=dict(_parsed(tables, "consents", _CONSENT, itemgetter(*_CONSENT))),
         skipped_earlier=_parsed(tables, "skipped_rows", ["row", "column", "cause"], _problem),
     )
     return replace(found, reading=replace(read.reading, notes=[*read.reading.notes, *_besides_answers(found)]))
@@ -165,12 +166,13 @@ def _person(row: Mapping[str, str], questions: Mapping[str, str]) -> ListedPerso
     return ListedPerson(
         cells.label("participant", row["participant"]),
         cells.choice("role", row["role"], ("guesser", "giver"), "guesser"),
-        cells.choice("state", row["state"], _STATES, "completed"),
+        cells.choice("state", row["state"], (*columns.STATES, *columns.OUTCOMES), "completed"),
         cells.exclusion(row.get("excluded", "")),
         row.get("taken_back_in") == "1",
         {column: _time(column, row.get(column, "")) for column in columns.PERSON_TIMES},
         {name: figure for name, figure in figures.items() if figure is not None and not math.isnan(figure)},
         {question: row[question] for question in questions if row.get(question)},
+        row.get("consent_version", ""),
     )
 
 

@@ -13,7 +13,7 @@ from codenames_core.protocol.file import changed
 from codenames_core.protocol.model import Protocol
 from codenames_core.store import boards, clues, participants, studies
 from codenames_core.store.clues import ClueRow
-from codenames_core.study import design
+from codenames_core.study import clueing, design
 
 CONDITION = "aid"
 
@@ -65,20 +65,20 @@ def send(lab: Lab, study: Study | None, condition: str, board: Board, clue: Clue
         stored = boards.of_study(lab.db, study.id)
         key = next((key for key, known in stored.items() if _key(known) == _key(board)), None)
         added = key is None
+        is_new = condition not in [existing.name for existing in protocol.conditions]
         in_study = replace(board, targets=()) if key is None else stored[key]
         try:
-            check_targets(protocol.clues, in_study, clue.targets)
+            check_targets(protocol.clues if is_new else protocol.clue_rules(condition), in_study, clue.targets)
         except BoardError as error:
             raise LabError(f"The clue does not fit the study's rules: {error}.") from None
         if key is None:
             key = _add_board(study, protocol, list(stored.values()), board, clue)
-        if condition not in [existing.name for existing in protocol.conditions]:
+        if is_new:
             study.edit({"conditions": [*protocol.model_dump()["conditions"], {"name": condition, "source": "file"}]})
         old = [row for row in clues.of_study(lab.db, study.id) if (row.board, row.condition) == (key, condition)]
         if old and not overwrite:
             raise LabError(f"'{condition}' already has the clue {old[0].clue.word.upper()} for this board.")
-        clues.delete(lab.db, [row.id for row in old])
-        clues.add(lab.db, study.id, [ClueRow(key, condition, clue)])
+        clueing.replace_clues(lab.db, study.id, [ClueRow(key, condition, clue)], {key: boards.get(lab.db, key)})
         return Sent(study, condition, boards.get(lab.db, key).id, added, [row.clue.word for row in old])
 
 

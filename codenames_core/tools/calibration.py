@@ -16,6 +16,7 @@ from codenames_core.players.listener.fitting import Answer, Likelihood
 from codenames_core.players.listener.guesser import Listener, meant_by_a_person
 from codenames_core.players.listener.meanings import meanings_of
 from codenames_core.progress import Progress
+from codenames_core.tables import shared_answers
 
 _FEWEST_BOARDS = 3
 _BANDS = (0, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 1.01)
@@ -84,7 +85,9 @@ class Calibration:
 def calibrate(table: pd.DataFrame, vectors: tuple[str, ...], progress: Progress) -> Calibration:
     context = Context(vectors, progress=progress)
     notes = []
-    rows = table[(table["origin"] == "human") & (table["excluded"] == "")]
+    rows = shared_answers.once(
+        table[(table["origin"] == "human") & (table["excluded"] == "") & (table["guesses"] != "")]
+    )
     if rows.empty:
         raise LabError("The listener is fitted on people's answers, and none of these is a person's that counts.")
     rows = rows.assign(clue=rows["clue"].map(normalise))

@@ -17,10 +17,18 @@ from codenames_core.web.gate import with_headers
 _GIVER_COOKIE = "codenames_giver"
 _VISIT_COOKIE = "codenames_visit_{token}"
 _REMEMBERED_GIVERS = 8
+_REMEMBERED_VISITS = 50
 _OURS = re.compile("[0-9a-f]{16,24}")
 
 
-def giver_identities(cookies: Mapping[str, str]) -> list[str]:
+def earlier_identities(cookies: Mapping[str, str]) -> list[str]:
+    """Those under which this browser has given clues, or has opened any study's plain link."""
+    prefix = _VISIT_COOKIE.format(token="")
+    visits = [visit for name, visit in cookies.items() if name.startswith(prefix) and _OURS.fullmatch(visit)]
+    return [*_giver_identities(cookies), *(f"visit:{visit}" for visit in visits[-_REMEMBERED_VISITS:])]
+
+
+def _giver_identities(cookies: Mapping[str, str]) -> list[str]:
     """The identities under which this browser has opened a clue-giver's link."""
     stored = cookies.get(_GIVER_COOKIE, "").split("|")[-_REMEMBERED_GIVERS:]
     return [unquote(identity) for identity in stored if identity]
@@ -72,5 +80,5 @@ def _remember_giver(query: Mapping[str, str], cookies: Mapping[str, str]) -> dic
     identity = recruiters.read_arrival("link", query).identity
     if not identity or recruiters.role_in(query) != "giver":
         return {}
-    known = dict.fromkeys([*giver_identities(cookies), identity])
+    known = dict.fromkeys([*_giver_identities(cookies), identity])
     return {_GIVER_COOKIE: "|".join(quote(name, safe="") for name in known)}

@@ -11,6 +11,7 @@ from codenames_core.flow.engine import Engine
 from codenames_core.runtime import relay
 from codenames_core.runtime.automatic_backups import AutomaticBackups
 from codenames_core.runtime.jobs import Jobs
+from codenames_core.runtime.scrubber import Scrubber
 from codenames_core.runtime.worker import in_child_process
 from codenames_core.web.access import Access
 from codenames_core.web.allowances import Allowances
@@ -45,6 +46,7 @@ def running(database: Path, password: str) -> Iterator[Server]:
         AppLab(database) as lab,
         relay.listening(lab, database),
         AutomaticBackups(lab.db) as backups,
+        Scrubber(lab.db),
         Engine(lab.db) as engine,
     ):
         lab.runner = in_child_process

@@ -8,7 +8,7 @@ from itsdangerous import BadData, URLSafeSerializer
 from codenames_core import limits
 from codenames_core.recruiting.link_repair import PARAMETERS
 from codenames_core.web.access import Access
-from codenames_core.web.links import giver_identities
+from codenames_core.web.links import earlier_identities
 
 PREVIEW_PARAMETER = "preview"
 PREVIEW_ROLE_PARAMETER = "as"
@@ -29,7 +29,7 @@ def issue(access: Access, query: Mapping[str, str], cookies: Mapping[str, str]) 
     too_long = limits.ID_CHARS + 1
     ours = {key: query[key].strip()[:too_long] for key in kept if key in query}
     voucher = access.voucher(cookies) if PREVIEW_PARAMETER in query else ""
-    return _signer(access).dumps(vars(Ticket(ours, giver_identities(cookies), voucher)))
+    return _signer(access).dumps(vars(Ticket(ours, earlier_identities(cookies), voucher)))
 
 
 def read(access: Access, signed: object) -> Ticket | None:

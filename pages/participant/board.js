@@ -1,16 +1,15 @@
 // The board: a button for each word, with picks numbered in order. `work.picks` holds {word, at}.
 // It is one stop for Tab, and the arrow keys move within it.
-function board(screen, { work, changed, signal }) {
+// With `swapsPick`, another word takes the place of the one that is picked.
+function board(screen, { work, changed, signal }, { isLocked = () => false, swapsPick = false } = {}) {
   const texts = screen.boardTexts;
-  const fixed = screen.assigned?.length > 0;
   const status = el("p", { class: "quiet", role: "status" });
   const buttons = screen.words.map(card);
-  const grid = el("div", { class: "board", role: "group", "aria-label": texts.label }, buttons);
-  grid.style.setProperty("--columns", Math.min(Math.ceil(Math.sqrt(buttons.length)), 5));
+  const grid = withColumns(el("div", { class: "board", role: "group", "aria-label": texts.label }, buttons));
 
   function card(word, index) {
     const owner = screen.owners?.[index];
-    const locked = fixed || (owner && owner !== "team");
+    const locked = isLocked(owner);
     const attributes = {
       type: "button",
       class: `cell ${owner ?? "word"}`,
@@ -27,6 +26,7 @@ function board(screen, { work, changed, signal }) {
   function toggle(word) {
     if (work.pending) return;
     const place = work.picks.findIndex((pick) => pick.word === word);
+    if (place < 0 && swapsPick) work.picks.length = 0;
     if (place < 0 && work.picks.length >= screen.max) {
       status.textContent = texts.undoFirst;
       return;
@@ -60,10 +60,10 @@ function board(screen, { work, changed, signal }) {
       const pick = order && (screen.targetLabel ?? fill(texts.pick, order));
       buttons[index].setAttribute("aria-pressed", order > 0);
       buttons[index].setAttribute("aria-label", [word, owner, pick].filter(Boolean).join(", "));
-      if (order) buttons[index].dataset.order = order;
+      if (order && !swapsPick) buttons[index].dataset.order = order;
       else delete buttons[index].dataset.order;
     });
-    status.textContent = fixed ? "" : fill(texts.status, picked.length);
+    status.textContent = fill(texts.status, picked.length);
   }
 
   // The screen's edge may fall between two rows, and then nothing else shows that the board goes on.
@@ -84,4 +84,9 @@ function board(screen, { work, changed, signal }) {
     hasEnough: () => work.picks.length >= screen.min,
     reply: () => ({ picks: work.picks.map((pick) => pick.word), pick_seconds: work.picks.map((pick) => pick.at) }),
   };
+}
+
+function withColumns(grid) {
+  grid.style.setProperty("--columns", Math.min(Math.ceil(Math.sqrt(grid.children.length)), 5));
+  return grid;
 }

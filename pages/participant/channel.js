@@ -10,6 +10,7 @@ function openChannel(hello, onMessage) {
   url.protocol = url.protocol.replace("http", "ws");
   let socket, timer;
   let failures = 0;
+  let isResting = false;
 
   function after(delay, act) {
     clearTimeout(timer);
@@ -28,6 +29,7 @@ function openChannel(hello, onMessage) {
 
   function connect() {
     let isFirst = true;
+    isResting = false;
     socket = new WebSocket(url);
     socket.onclose = reconnect;
     socket.onopen = () => {
@@ -57,10 +59,17 @@ function openChannel(hello, onMessage) {
     socket.close();
   }
 
+  // Until there is something to send. Whoever sends it does so again once the line is back.
+  function rest() {
+    close();
+    isResting = true;
+  }
+
   function send(message) {
-    if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
+    if (isResting) connect();
+    else if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message));
   }
 
   connect();
-  return { send, close };
+  return { send, rest };
 }

@@ -44,6 +44,16 @@ def _mount(data: dict[str, object], key: str, **callbacks: Callable[[], None]) -
 def _component() -> Any:
     # Joined into one module, because an inline component cannot import its neighbours.
     views = [f"views/{path.name}" for path in sorted(_FOLDER.glob("views/*.js"))]
-    names = ["parts.js", "board.js", *views, "work.js", "page.js", "channel.js", "main.js"]
+    names = [
+        "parts.js",
+        "board.js",
+        "questions.js",
+        *views,
+        "work.js",
+        "page.js",
+        "display.js",
+        "channel.js",
+        "main.js",
+    ]
     script = "\n".join([asset("dom.js"), *map(source, names)])
     return st.components.v2.component("screen", js=script, css=asset("grid.css") + source("screen.css"))

@@ -10,7 +10,7 @@ function showInPage(parent, screen, texts, trigger) {
   if (!parent.show) {
     const root = el("div", screen.embedded ? { class: "screen embedded" } : { class: "screen", role: "main" });
     parent.append(root);
-    parent.show = openDisplay(root, (reply) => parent.trigger("reply", reply), texts);
+    parent.show = openDisplay(root, (reply) => parent.trigger("reply", reply), texts).show;
   }
   parent.show(screen);
 }
@@ -23,12 +23,12 @@ function takePart(parent, ticket, texts) {
 
   // Kept with the history entry: it outlasts a reload, but not the link being opened again.
   const hello = () => ({ ticket, known: Boolean(history.state?.known) });
-  const show = openDisplay(root, (reply) => channel.send(reply), texts);
+  const { show, isSending } = openDisplay(root, (reply) => channel.send(reply), texts);
   const channel = openChannel(hello, (message, isFirst) => {
     if (message.known && !history.state?.known) history.replaceState({ ...history.state, known: true }, "");
     if (waiting.isConnected) waiting.replaceWith(root);
     show(message, isFirst);
-    if (message.final) channel.close();
+    if (message.final && !isSending()) channel.rest();
   });
   // Streamlit's part is over: see codenames_core/web/host_config.py.
   window.postMessage({ stCommVersion: 1, type: "TERMINATE_WEBSOCKET_CONNECTION" }, location.origin);

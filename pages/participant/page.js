@@ -1,7 +1,5 @@
 // Draws one screen, and sends its reply until the server moves to another step or refuses it.
 const RESEND_MS = 3000;
-const DOUBLE_TAP_MS = 500;
-const FINGER_PX = 30;
 
 // A view gets `page`: the `work` in hand and `changed` to call after changing it, an `alert` to place,
 // `button(label, content, {when, primary})` to send a reply, and a `signal` that aborts when the screen goes.
@@ -61,59 +59,16 @@ function openPage(screen, root, transmit, texts) {
     changed();
   }
 
-  // A notice is no acknowledgement, so the reply is kept for when its step is back.
+  // A notice is no acknowledgement, nor is the offer to withdraw, so the reply is kept for when its step is back.
   function close(following) {
     stopResending();
     lifetime.abort();
-    if ((work.pending && following.kind !== "notice") || screen.embedded) work.forget();
+    if ((work.pending && !["notice", "withdraw"].includes(following.kind)) || screen.embedded) work.forget();
   }
 
   flagDistractions(work, root, lifetime.signal);
   const page = { work, changed, alert, control, button, signal: lifetime.signal };
   root.replaceChildren(...VIEWS[screen.kind](screen, page).filter(Boolean));
   changed();
-  return { deliver, hear, close };
-}
-
-// The second half of a double click or tap would land on whatever the next screen has in that place.
-// Browsers count clicks, but not all of them count taps.
-function ignoreSecondTaps(root) {
-  let last = null;
-  let reach = 1;
-  function check(event) {
-    const press = { step: root.dataset.step, at: event.timeStamp, x: event.clientX, y: event.clientY };
-    const isSoon = last && press.step !== last.step && press.at - last.at < DOUBLE_TAP_MS;
-    const isSecondTap = isSoon && Math.hypot(press.x - last.x, press.y - last.y) < reach;
-    const isSecondClick = event.detail > 1 && (event.target.closest("button, a") || press.step !== last?.step);
-    if (event.detail && (isSecondTap || isSecondClick)) {
-      event.preventDefault();
-      event.stopPropagation();
-    } else {
-      last = press;
-    }
-  }
-  root.addEventListener("pointerdown", (event) => (reach = event.pointerType === "mouse" ? 1 : FINGER_PX));
-  root.addEventListener("input", () => (last = null));
-  root.addEventListener("click", check, { capture: true });
-}
-
-// Returns the function that takes each message from the server: a screen, trouble with a reply, or both.
-function openDisplay(root, transmit, texts) {
-  let page = null;
-  ignoreSecondTaps(root);
-  return (message, isAfterGap) => {
-    const isNew = message.step && message.step !== root.dataset.step;
-    if (isNew) {
-      page?.close(message);
-      root.dataset.step = message.step;
-      root.dataset.kind = message.kind;
-      page = openPage(message, root, transmit, texts);
-    }
-    if (isNew && !message.embedded) {
-      root.querySelector("h1")?.focus({ preventScroll: true });
-      document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
-    }
-    if (message.trouble) page?.hear(message.trouble);
-    if (isNew || isAfterGap) page?.deliver();
-  };
+  return { deliver, hear, close, isSending: () => Boolean(work.pending) };
 }

@@ -9,6 +9,14 @@ const paragraph = (text, kind = "text") => text && el("p", { class: kind }, text
 const row = (...children) => el("div", { class: "row" }, ...children);
 const fill = (template, n) => template.replace("{n}", n);
 
+// One of the researcher's texts. HTML comes only from codenames_core/language/formatting.py, which lets none of theirs in.
+function prose(text) {
+  if (!text?.html) return paragraph(text);
+  const node = el("div", { class: "prose" });
+  node.innerHTML = text.html;
+  return node;
+}
+
 // A sentence in parts, some of which are the game's words.
 function marked(parts) {
   return parts.map((part) => (part.word ? el("b", { class: "named", ...UNTRANSLATED }, part.word) : part));
@@ -25,34 +33,23 @@ function onEnter(act) {
   };
 }
 
-function progressBar(progress) {
-  if (!progress) return null;
+function progressBar(progress, otherwise) {
+  if (!progress) return otherwise && el("div", { class: "progress" }, otherwise);
   const bar = el("progress", { max: progress.total, value: progress.done, "aria-label": progress.label });
   return el("div", { class: "progress" }, progress.text, bar);
 }
 
-function questions(screen, { work, changed }) {
-  return screen.questions.map((question, index) => {
-    function choose(value) {
-      work.choices[index] = value;
-      changed();
-    }
-    if (!question.options.length) {
-      const box = el("textarea", { rows: 3, maxlength: screen.maxLength, input: () => choose(box.value) });
-      box.value = work.choices[index] ?? "";
-      return el("label", { class: "field" }, question.text, box);
-    }
-    const options = question.options.map((option, value) => {
-      const checked = work.choices[index] === value;
-      const radio = el("input", { type: "radio", name: `q${index}`, checked, change: () => choose(value) });
-      return el("label", { class: "option" }, radio, option);
-    });
-    return el("fieldset", {}, el("legend", {}, question.text), options);
-  });
-}
-
-function choicesIn(screen, work) {
-  return { choices: screen.questions.map((_, index) => work.choices[index] ?? null) };
+// `source` is what the study says of where the clue is from.
+function clueBar(screen, ...below) {
+  const clue = [
+    el("span", { class: "unseen" }, screen.clueLabel),
+    el("span", UNTRANSLATED, screen.clue),
+    " ",
+    el("span", { class: "number" }, screen.number),
+  ];
+  const heading = title(screen.order ? marked(screen.order) : clue);
+  heading.className = screen.order ? "order" : "clue";
+  return el("div", { class: "bar" }, heading, paragraph(screen.source, "source"), paragraph(screen.task, "quiet"), ...below);
 }
 
 const someoneElse = (other) => other && action(other.label, () => location.replace(other.url), false);

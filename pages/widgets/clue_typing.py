@@ -35,7 +35,7 @@ def type_clues(study: AppStudy, condition: str, choosers: DeltaGenerator) -> Non
         st.session_state[choice] = next((other for other in waiting if other > key), [*waiting, key][0])
 
     screen = {
-        **clue_form(study.load().protocol, board, board.words),
+        **clue_form(study.load().protocol.clue_rules(condition), board, board.words),
         "step": step,
         "embedded": True,
         "submit": "Save clue",

@@ -82,6 +82,10 @@ def with_plain_errors(change: Callable[[], _T], labels: Mapping[str, str]) -> _T
         raise LabError(error.on_form(labels)) from None
 
 
+def lines(typed: str) -> list[str]:
+    return [line.strip() for line in typed.splitlines() if line.strip()]
+
+
 def mark_unsaved() -> None:
     st.html('<span class="state unsaved">Not saved yet</span>', width="content")
 

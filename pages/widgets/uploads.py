@@ -15,11 +15,13 @@ _T = TypeVar("_T")
 
 
 class Upload:
-    """`name` is that of the action which stores the file, and then empties the uploader."""
+    """`name` is that of the action which stores the file, and then empties the uploader, unless another does."""
 
-    def __init__(self, label: str, name: str, **options: Any) -> None:
+    def __init__(self, label: str, name: str, *, emptied_by: str = "", **options: Any) -> None:
         self._name = name
-        self.file: UploadedFile | None = st.file_uploader(label, key=f"file-{actions.fresh_key(name)}", **options)
+        self.file: UploadedFile | None = st.file_uploader(
+            label, key=f"file-{name}-{actions.fresh_key(emptied_by or name)}", **options
+        )
         self.id = self.file.file_id if self.file else None
         kept = st.session_state.get(f"read-{name}")
         if kept is None or kept[0] != self.id:

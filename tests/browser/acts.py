@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.helpers import rows_of
@@ -118,3 +119,8 @@ def frames_received(page):
 
     page.on("websocket", lambda socket: socket.on("framereceived", keep))
     return frames
+
+
+def assert_accessible(page):
+    found = [v for v in Axe().run(page).response["violations"] if v["impact"] in ("serious", "critical")]
+    assert not found, (kind(page), [(v["id"], v["nodes"][0]["html"]) for v in found])

@@ -2,11 +2,11 @@ import tomllib
 from urllib.parse import parse_qs
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from codenames_core import Lab
 from tests.browser.acts import (
+    assert_accessible,
     button,
     download,
     download_rows,
@@ -151,8 +151,7 @@ def test_axe_finds_nothing_serious_on_any_participant_screen(serve, new_page, sc
 
     def check():
         seen.add(kind(page))
-        found = [v for v in Axe().run(page).response["violations"] if v["impact"] in ("serious", "critical")]
-        assert not found, (kind(page), [(v["id"], v["nodes"][0]["html"]) for v in found])
+        assert_accessible(page)
 
     for query in ("study=none", guess):
         page.goto(f"{app.url}?{query}")
@@ -178,7 +177,7 @@ def test_markup_in_names_words_and_ids_stays_text_on_every_page(serve, new_page)
     boards = [{"id": f"{nasty}{n}", "words": [nasty, "b", "c", "d"], "team": [nasty, "b"]} for n in range(3)]
     conditions = [{**TYPED[0], "name": nasty}, TYPED[1]]
     with Lab() as lab:
-        fields = {"name": nasty, "description": nasty, "texts": {"consent": nasty}, "board": boards}
+        fields = {"name": nasty, "description": nasty, "texts": {"consent": nasty, "markdown": False}, "board": boards}
         study = clue_everything(lab.create({**fields, "conditions": conditions}))
         study.set_status("open")
         for name in ("a", "b", "c", nasty):

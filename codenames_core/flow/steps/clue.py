@@ -10,11 +10,9 @@ from codenames_core.flow.steps import register
 from codenames_core.game.board import Board
 from codenames_core.language import messages
 from codenames_core.protocol.clue_checks import checked_clue
-from codenames_core.protocol.model import Protocol
+from codenames_core.protocol.model import Clues
 from codenames_core.store import boards, clues, participants
 from codenames_core.store.participants import Step
-
-_OWNERS = {"team": "team", "opponent": "opponent", "neutral": "neutral", "assassin": "assassin"}
 
 
 class GivenClue(Picks):
@@ -34,13 +32,16 @@ class GiveClue(StepKind[GivenClue]):
     def screen(self, at: Moment) -> Screen:
         assert at.step.board
         board = boards.get(at.db, at.step.board)
-        return {**clue_form(at.protocol, board, at.step.shown), "progress": picking.progress(at)}
+        return {
+            **clue_form(at.protocol.clue_rules(at.step.condition), board, at.step.shown),
+            "progress": picking.progress(at),
+        }
 
     def take(self, at: Moment, reply: GivenClue) -> Next:
         assert at.step.board
         giver = participants.pseudonym(at.db, at.participant)
         board = boards.get(at.db, at.step.board)
-        clue = checked_clue(at.protocol.clues, board, reply.clue, reply.picks, giver)
+        clue = checked_clue(at.protocol.clue_rules(at.step.condition), board, reply.clue, reply.picks, giver)
         row = clues.ClueRow(at.step.board, at.step.condition, clue, "pending", participant=at.participant)
         (stored,) = clues.add(at.db, at.study.id, [row])
         at.record(self.name, {"clue": stored, "seconds": reply.seconds}, flags=reply.flags)
@@ -48,9 +49,9 @@ class GiveClue(StepKind[GivenClue]):
         return "advance"
 
 
-def clue_form(protocol: Protocol, board: Board, shown: Sequence[str]) -> Screen:
+def clue_form(rules: Clues, board: Board, shown: Sequence[str]) -> Screen:
     """The researcher types their own clues into it too."""
-    number = len(board.targets) or protocol.clues.fixed_number
+    number = len(board.targets) or rules.fixed_number
     fewest, most = number or 1, number or len(board.team)
     if board.targets:
         task = ["Give one clue for ", *picking.marked(board.targets)]
@@ -61,7 +62,7 @@ def clue_form(protocol: Protocol, board: Board, shown: Sequence[str]) -> Screen:
         "kind": "clue",
         **picking.board(shown, fewest, most),
         "owners": owners,
-        "legend": {owner: label for owner, label in _OWNERS.items() if owner in owners},
+        "legend": {owner: label for owner, label in messages.OWNERS.items() if owner in owners},
         "assigned": list(board.targets),
         "task": task,
         "targetLabel": "target",

@@ -1,13 +1,10 @@
 """A trial: a guesser answers one clue."""
 
-from codenames_core import clock
-from codenames_core.errors import LabError
-from codenames_core.flow import picking
+from codenames_core.flow import picking, revealing, trials
 from codenames_core.flow.picking import Picks
 from codenames_core.flow.step_kind import Draw, Moment, Next, Screen, StepKind
 from codenames_core.flow.steps import register
-from codenames_core.language.words import join
-from codenames_core.store import answers
+from codenames_core.store import answers, boards
 from codenames_core.store.participants import Step
 
 
@@ -19,29 +16,32 @@ class Guess(StepKind[Picks]):
     is_board = True
 
     def add_to(self, steps: list[Step], draw: Draw) -> list[Step]:
-        return [*steps, *draw.trials(self.name)] if draw.role == "guesser" else steps
+        guesses = draw.role == "guesser" and draw.protocol.guessing.task == "guess"
+        return [*steps, *draw.trials(self.name)] if guesses else steps
 
     def screen(self, at: Moment) -> Screen:
-        return {**picking.clue_screen(at, at.step.word, at.step.number), "progress": picking.progress(at)}
+        if at.protocol.guessing.stops_at_miss:
+            screen = revealing.screen(_turn(at), at.step.word)
+        else:
+            screen = picking.clue_screen(at, at.step.word, at.step.number)
+        return {**screen, "progress": picking.progress(at)}
 
     def take(self, at: Moment, reply: Picks) -> Next:
+        if at.protocol.guessing.stops_at_miss:
+            turn = revealing.take(_turn(at), reply)
+            answer = trials.answer(at, turn.picks, turn.pick_seconds, turn.seconds, turn.flags)
+            answers.put_trial(at.db, at.study.id, at.participant, at.trial, answer)
+            return "stay" if reply.picks else "advance"
         picking.check(at, reply, *picking.bounds(at, at.step.number))
-        if reply.seconds is None or len(reply.pick_seconds) != len(reply.picks):
-            raise LabError("The answer came without its timings. Please reload the page.")
-        flags: set[str] = set(reply.flags)
-        if reply.seconds < at.protocol.quality.fast_seconds:
-            flags.add("fast")
-        answer = {
-            "clue": at.step.clue,
-            "participant": at.participant,
-            "trial": sum(step.kind == self.name for step in at.steps[: at.position + 1]),
-            "origin": at.origin,
-            "guesses": join(reply.picks),
-            "seconds": round(reply.seconds, 3),
-            "pick_seconds": join(f"{seconds:.3f}" for seconds in reply.pick_seconds),
-            "shown": join(at.step.shown),
-            "flags": join(sorted(flags)),
-            "answered_at": clock.now(),
-        }
-        answers.add(at.db, at.study.id, [answer])
+        answers.add(
+            at.db, at.study.id, [trials.answer(at, reply.picks, reply.pick_seconds, reply.seconds, reply.flags)]
+        )
         return "advance"
+
+    def times_stayed(self, at: Moment) -> int:
+        return len(_turn(at).picks) if at.protocol.guessing.stops_at_miss else 0
+
+
+def _turn(at: Moment) -> revealing.Turn:
+    assert at.step.board
+    return revealing.so_far(at, at.step.number, boards.get(at.db, at.step.board).owner)

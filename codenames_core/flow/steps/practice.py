@@ -1,6 +1,6 @@
 """An easy board that does not count."""
 
-from codenames_core.flow import picking
+from codenames_core.flow import picking, revealing
 from codenames_core.flow.picking import Picks
 from codenames_core.flow.step_kind import Draw, Moment, Next, Screen, StepKind
 from codenames_core.flow.steps import register
@@ -17,17 +17,30 @@ class Practice(StepKind[Picks]):
     drawing_order = 30
 
     def add_to(self, steps: list[Step], draw: Draw) -> list[Step]:
-        if draw.role != "guesser" or not draw.protocol.guessing.practice:
+        if draw.role != "guesser" or not draw.protocol.guessing.has_practice:
             return steps
         meant = _FRUIT[: picking.practice_number(draw)]
         others = draw.rng.sample(picking.FILLERS, picking.filler_board_size(draw) - len(meant))
         return [Step(self.name, shown=draw.shuffled([*meant, *others]), expected=meant), *steps]
 
     def screen(self, at: Moment) -> Screen:
-        screen = picking.clue_screen(at, CLUE, len(at.step.expected))
+        if at.protocol.guessing.stops_at_miss:
+            screen = revealing.screen(_turn(at), CLUE)
+        else:
+            screen = picking.clue_screen(at, CLUE, len(at.step.expected))
         return {**screen, "note": "Practice board: this one does not count"}
 
     def take(self, at: Moment, reply: Picks) -> Next:
+        if at.protocol.guessing.stops_at_miss:
+            revealing.take(_turn(at), reply)
+            return "stay" if reply.picks else "advance"
         picking.check(at, reply, *picking.bounds(at, len(at.step.expected)))
         picking.record_if_right(at, reply)
         return "advance"
+
+    def times_stayed(self, at: Moment) -> int:
+        return len(_turn(at).picks) if at.protocol.guessing.stops_at_miss else 0
+
+
+def _turn(at: Moment) -> revealing.Turn:
+    return revealing.so_far(at, len(at.step.expected), lambda word: "team" if word in at.step.expected else "neutral")

@@ -1,9 +1,15 @@
-"""The last questions."""
+"""Questions before the task, some of which may screen people out, and questions after it."""
+
+from itertools import takewhile
 
 from codenames_core.flow import asking
 from codenames_core.flow.asking import Choices
-from codenames_core.flow.step_kind import Draw, Moment, Next, Screen, StepKind
+from codenames_core.flow.step_kind import Draw, Exit, Moment, Next, Screen, StepKind
 from codenames_core.flow.steps import register
+from codenames_core.language import messages
+from codenames_core.protocol.model import Protocol
+from codenames_core.protocol.questions import Question
+from codenames_core.store import responses
 from codenames_core.store.participants import Step
 
 
@@ -12,21 +18,48 @@ class Questionnaire(StepKind[Choices]):
     name = "questionnaire"
     reply = Choices
     drawing_order = 60
-    is_optional = True
 
     def add_to(self, steps: list[Step], draw: Draw) -> list[Step]:
-        return [*steps, Step(self.name)] if draw.protocol.quality.questionnaire else steps
+        before = asking.steps_for(self.name, draw.protocol.questions_for("before", draw.role))
+        after = asking.steps_for(self.name, draw.protocol.questions_for("after", draw.role))
+        return [*before, *steps, *after]
+
+    def is_optional(self, step: Step, protocol: Protocol) -> bool:
+        return not any(question.required for question in _asked(step, protocol))
 
     def screen(self, at: Moment) -> Screen:
+        questions = _asked(at.step, at.protocol)
+        is_first = all(map(self._is_mine, at.steps[: at.position]))
+        is_last = at.position + 1 == len(at.steps)
+        optional = "These are optional." if self.is_optional(at.step, at.protocol) else ""
         return {
             "kind": "questionnaire",
-            "title": "A few last questions",
-            "text": "These are optional. Your code comes next.",
-            **asking.shown(at.protocol.quality.questionnaire),
-            "submit": "Finish",
+            "title": "A few questions first" if is_first else "A few last questions",
+            "text": f"{optional} Your code comes next.".strip() if is_last else optional,
+            "page": self._page(at),
+            **asking.shown(questions, marks_optional=not optional),
+            "submit": "Finish" if is_last else messages.CONTINUE,
         }
 
+    def _page(self, at: Moment) -> str:
+        """Where it stands among the screens of questions that come together."""
+        earlier = len(list(takewhile(self._is_mine, reversed(at.steps[: at.position]))))
+        total = earlier + len(list(takewhile(self._is_mine, at.steps[at.position :])))
+        return f"Page {earlier + 1} of {total}" if total > 1 else ""
+
+    def _is_mine(self, step: Step) -> bool:
+        return step.kind == self.name
+
     def take(self, at: Moment, reply: Choices) -> Next:
-        given = asking.chosen(at.protocol.quality.questionnaire, reply)
-        at.record(self.name, given, flags=[flag for flag in reply.flags if flag == "pasted"])
-        return "advance"
+        questions = _asked(at.step, at.protocol)
+        given = asking.chosen(questions, reply)
+        passed = all(question.accepts(given[question.id] or "") for question in questions if question.screens)
+        at.record(responses.QUESTIONNAIRE, given, passed, flags=reply.typing_flags)
+        return "advance" if passed else Exit("screened_out")
+
+
+def _asked(step: Step, protocol: Protocol) -> list[Question]:
+    """A step that was drawn under schema 1 lists none, and has the whole of the short questionnaire."""
+    if step.expected:
+        return asking.asked_on(step, protocol)
+    return [short.in_full(required=False) for short in protocol.quality.questionnaire]

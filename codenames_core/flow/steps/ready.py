@@ -23,6 +23,7 @@ class Ready(StepKind[Reply]):
 
     def screen(self, at: Moment) -> Screen:
         total = picking.progress(at)["total"]
+        secret = "" if at.protocol.guessing.stops_at_miss else " You will not be told whether your picks are right."
         return {
             "kind": "ready",
             "title": "Practice done",
@@ -33,7 +34,7 @@ class Ready(StepKind[Reply]):
                 *picking.marked(at.step.expected),
                 ".",
             ],
-            "text": f"The real boards come next, {total} in all. You will not be told whether your picks are right.",
+            "text": f"The real boards come next, {total} in all.{secret}",
             "submit": "Start",
         }
 

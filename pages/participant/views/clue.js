@@ -5,7 +5,8 @@ VIEWS.clue = (screen, page) => {
   if (given && !work.picks.length) work.picks = given.map((word) => ({ word, at: 0 }));
   work.clue ??= screen.saved?.clue ?? "";
 
-  const { words, status, hasEnough, reply } = board(screen, page);
+  const isLocked = (owner) => screen.assigned.length > 0 || owner !== "team";
+  const { words, status, hasEnough, reply } = board(screen, page, { isLocked });
   const when = () => hasEnough() && work.clue.trim() !== "";
   const submit = page.button(screen.submit, () => ({ ...reply(), clue: work.clue }), { when });
   const box = el("input", {
@@ -24,7 +25,7 @@ VIEWS.clue = (screen, page) => {
   return [
     progressBar(screen.progress),
     el(screen.embedded ? "h2" : "h1", { class: "order", tabindex: -1 }, marked(screen.task)),
-    row(el("div", { class: "legend" }, legend), status),
+    row(el("div", { class: "legend" }, legend), !screen.assigned.length && status),
     words,
     page.alert,
     el("div", { class: "row entry" }, el("label", { class: "field" }, screen.clueLabel, box), submit),

@@ -4,7 +4,7 @@ VIEWS.instructions = (screen, page) => {
   return [
     title(screen.title),
     paragraph(screen.warning, "alert"),
-    paragraph(screen.text),
+    prose(screen.text),
     paragraph(screen.request, "note"),
     ...questions(screen, page),
     page.alert,

@@ -1,5 +1,5 @@
 VIEWS.notice = (screen) => [
   title(screen.title),
-  paragraph(screen.text),
+  prose(screen.text),
   row(wayBack(screen.back), someoneElse(screen.other)),
 ];

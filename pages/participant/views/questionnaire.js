@@ -1,4 +1,5 @@
 VIEWS.questionnaire = (screen, page) => [
+  progressBar(null, screen.page),
   title(screen.title),
   paragraph(screen.text),
   ...questions(screen, page),

@@ -1,4 +1,4 @@
-"""Adding, tuning and removing a study's conditions."""
+"""Adding, crossing, tuning and removing a study's conditions."""
 
 from functools import partial
 from typing import Any
@@ -7,24 +7,30 @@ import streamlit as st
 
 from codenames_core import limits
 from codenames_core.app_api import AppStudy
+from codenames_core.errors import count
 from codenames_core.players.base import Context
 from codenames_core.players.registry import SPYMASTERS
+from codenames_core.protocol.crossing import crossed, factors_from_text, levels_from_text, with_source
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Condition
-from pages.widgets import actions, changes, forms, methods, text
+from pages.widgets import actions, changes, forms, methods, session, text
 from pages.widgets.forms import Changes, Form
 
+_ON_A_PAGE = 10
+_COPY = "copy of "
 _SOURCES = {"researcher": "Typed by me", "file": "Uploaded", "crowd": "Crowdworkers"}
 
 
 def show(study: AppStudy, loaded: Loaded) -> None:
     current = [condition.model_dump() for condition in loaded.protocol.conditions]
     methods.plugin_problems()
-    for place, condition in enumerate(loaded.protocol.conditions):
+    for place, condition in session.one_page(
+        list(enumerate(loaded.protocol.conditions)), _ON_A_PAGE, "Conditions shown"
+    ):
         before, after = current[:place], current[place + 1 :]
         with st.container(border=True), text.errors_shown():
             with st.container(horizontal=True, vertical_alignment="center"):
-                text.named(condition.name, _SOURCES.get(condition.source) or _described(condition))
+                text.named(condition.name, _described(condition))
                 removable = loaded.editable and len(current) > 1
                 remove = removable and actions.button("Remove", f"remove-{condition.name}", about=condition)
             if remove:
@@ -33,9 +39,13 @@ def show(study: AppStudy, loaded: Loaded) -> None:
             if tuned:
                 done = f"Saved. '{condition.name}' in '{loaded.name}' has these parameters."
                 _edit(study, [*before, current[place] | tuned, *after], done)
+            with st.expander("Label, instructions and factors"):
+                _framing(study, loaded, condition)
     if loaded.editable:
-        with st.container(border=True):
+        with st.container(border=True), text.errors_shown():
             _add(study, loaded, current)
+        with st.expander("Cross factors"), text.errors_shown():
+            _cross(study, loaded, current)
 
 
 def _edit(study: AppStudy, conditions: list[dict[str, Any]], done: str) -> None:
@@ -48,25 +58,83 @@ def _edit(study: AppStudy, conditions: list[dict[str, Any]], done: str) -> None:
 
 def _add(study: AppStudy, loaded: Loaded, current: list[dict[str, Any]]) -> None:
     form = Form("Design, New condition")
+    copies = [_COPY + other.name for other in loaded.protocol.conditions if not other.copy_of]
     left, right = st.columns(2)
     names = partial(left.text_input, max_chars=limits.NAME_CHARS, placeholder="Its name")
-    sources = partial(right.selectbox, options=[*_SOURCES, *SPYMASTERS], format_func=_source_label)
+    sources = partial(right.selectbox, options=[*_SOURCES, *SPYMASTERS, *copies], format_func=_source_label)
     typed_name = form.field(names, "conditions.name", "New condition", "")
     source = form.field(sources, "conditions.source", "Its clues", "researcher")
     name = typed_name.strip() or source
 
     def with_new(_: Changes) -> Changes:
-        kind = {"source": source} if source in _SOURCES else {"source": "model", "spymaster": source}
+        kind = {"source": "copy", "copy_of": source.removeprefix(_COPY)} if source in copies else with_source(source)
         return {"conditions": [*current, {"name": name, **kind}]}
 
     form.save(study, "Add condition", f"Added the condition '{name}' to '{loaded.name}'.", with_new, type="secondary")
 
 
+def _cross(study: AppStudy, loaded: Loaded, current: list[dict[str, Any]]) -> None:
+    form = Form("Design, Cross factors")
+    st.caption(
+        "Makes a condition for each combination. Factors called `source`, `number`, `vectors` and `source_label` "
+        "also set those. Conditions that differ in their label alone get the same clues."
+    )
+    example = "source: researcher, hutson\nsource_label: From a person, From an AI"
+    typed = form.field(partial(st.text_area, placeholder=example), "conditions", "Factors and their levels", "")
+    sources = partial(st.selectbox, options=[*_SOURCES, *SPYMASTERS], format_func=_source_label)
+    source = form.field(sources, "crossing.source", "Clues, unless a factor names their source", "file")
+    keeps = form.field(st.checkbox, "crossing.keep", "Keep the present conditions too", False)
+
+    def with_crossed(_: Changes) -> Changes:
+        return {"conditions": [*(current if keeps else []), *crossed(factors_from_text(typed), source)]}
+
+    def done(_: None) -> str:
+        return f"'{loaded.name}' now has {count(len(study.load().protocol.conditions), 'condition')}."
+
+    form.save(study, "Make the conditions", done, with_crossed, type="secondary")
+
+
+def _framing(study: AppStudy, loaded: Loaded, condition: Condition) -> None:
+    form = Form(f"Design, Condition {condition.name}")
+    fields: dict[str, Any] = {}
+
+    def until_opened(widget: Any, key: str, label: str) -> None:
+        stored = getattr(condition, key)
+        fields[key] = form.field(widget, f"conditions.{key}", label, stored, disabled=not loaded.editable)
+
+    label = partial(st.text_input, max_chars=limits.NAME_CHARS, placeholder="From a person")
+    until_opened(label, "source_label", "Label under each clue")
+    until_opened(partial(st.text_area, placeholder="Those under Texts"), "instructions", "Its own instructions")
+    if not condition.copy_of:
+        number = partial(st.number_input, min_value=1, value=None, placeholder="That under Rules")
+        until_opened(number, "number", "Its own number of targets")
+    stored = "\n".join(f"{factor}: {level}" for factor, level in condition.factors.items())
+    levels = partial(st.text_area, placeholder="source: model")
+    typed = form.field(levels, "conditions.factors", "Its level of each factor, one on each line", stored)
+
+    def with_it(_: Changes) -> Changes:
+        edited = condition.model_dump() | fields | {"factors": levels_from_text(typed)}
+        return {
+            "conditions": [edited if other == condition else other.model_dump() for other in loaded.protocol.conditions]
+        }
+
+    form.save(study, "Save condition", f"Saved. '{condition.name}' in '{loaded.name}' has these settings.", with_it)
+
+
 def _source_label(source: str) -> str:
+    if source.startswith(_COPY):
+        return f"The same as '{source.removeprefix(_COPY)}'"
     return _SOURCES.get(source) or f"Model: {methods.label(SPYMASTERS[source])}"
 
 
 def _described(condition: Condition) -> str:
+    source = _source_label(_COPY + condition.copy_of) if condition.copy_of else _SOURCES.get(condition.source)
+    number = f"for {count(condition.number, 'word')}" if condition.number else ""
+    label = f'labelled "{condition.source_label}"' if condition.source_label else ""
+    return ", ".join(filter(None, [source or _model(condition), number, label]))
+
+
+def _model(condition: Condition) -> str:
     method = SPYMASTERS.get(condition.spymaster or "")
     settings = [f"{key} = {value}" for key, value in condition.parameters.items() if len(str(value)) <= 60]
     vectors = [f"on {' + '.join(condition.vectors)}"] if method is None or method.uses_vectors else []

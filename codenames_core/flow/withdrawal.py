@@ -1,0 +1,57 @@
+"""Leaving a study at any point after consent, and having what was given kept or erased."""
+
+from codenames_core import clock
+from codenames_core.flow import sharing
+from codenames_core.flow.step_kind import Reply, Screen
+from codenames_core.language import messages
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.store import clues, erasures, participants, settings
+from codenames_core.store.database import Database
+from codenames_core.store.participants import Participant, Role
+
+
+class Withdrawal(Reply):
+    erase: bool
+
+
+def step_name(participant: int, is_at_work: bool) -> str:
+    return f"{participant}:withdraw" if is_at_work else f"{participant}:erase"
+
+
+def screen(participant: int, person: Participant, role: Role, is_at_work: bool) -> Screen:
+    """It travels with every other screen, for the browser to show when asked. After an exit it offers erasing alone."""
+    paragraphs = [messages.WITHDRAW_CHOICE if is_at_work else messages.ERASE_CHOICE]
+    if role == "giver":
+        paragraphs.append(messages.ERASING_CLUES)
+    if person.outcome == "completed":
+        paragraphs.append(messages.ERASING_AFTER_FINISHING)
+    return {
+        "kind": "withdraw",
+        "step": step_name(participant, is_at_work),
+        "open": messages.WITHDRAW,
+        "title": messages.WITHDRAW_TITLE,
+        "text": "\n\n".join(paragraphs),
+        "keep": messages.WITHDRAW_AND_KEEP if is_at_work else "",
+        "erase": messages.WITHDRAW_AND_ERASE,
+        "back": messages.GO_BACK,
+    }
+
+
+def take(db: Database, study: Loaded, participant: int, person: Participant, steps: int, reply: Withdrawal) -> None:
+    """Someone who had already finished stays finished, so that they are still paid."""
+    if person.outcome == "completed":
+        participants.update(db, participant, position=steps)
+    elif person.outcome in ("", "closed") or reply.erase:
+        participants.update(db, participant, outcome="withdrawn", finished_at=clock.now())
+    if reply.erase:
+        _erase(db, study, participants.in_every_role(db, [participant]))
+
+
+def _erase(db: Database, study: Loaded, rows: list[int]) -> None:
+    """Their rows go at once. `runtime/scrubber.py` then gets the bytes out of the file and the backups."""
+    pseudonyms = {participants.pseudonym(db, row) for row in rows}
+    theirs = [row for row in clues.of_study(db, study.id) if row.clue.giver in pseudonyms]
+    clues.delete(db, [row.id for row in theirs if study.editable or row.status in ("pending", "rejected")])
+    erasures.erase(db, rows)
+    settings.put(db, "cleaning_due", str(rows[0]))
+    sharing.refresh(db, study.id)

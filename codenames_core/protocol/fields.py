@@ -1,0 +1,33 @@
+"""What the sections of a protocol are made of."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from codenames_core import limits
+from codenames_core.errors import LabError
+from codenames_core.language.words import tidy
+
+
+def _name(text: str) -> str:
+    name = tidy(text)
+    if not 0 < len(name) <= limits.NAME_CHARS or not name.isprintable():
+        raise LabError(f"must be 1 to {limits.NAME_CHARS} printable characters")
+    return name
+
+
+Keyword = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+Name = Annotated[str, AfterValidator(_name)]
+Text = Annotated[str, Field(max_length=limits.TEXT_CHARS), AfterValidator(str.strip)]
+Line = Annotated[Text, Field(min_length=1)]
+"""A text that cannot be empty."""
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+def first_repeat(names: Iterable[str]) -> str | None:
+    return next((name for name, times in Counter(names).items() if times > 1), None)

@@ -1,0 +1,63 @@
+"""Writes that wait for their transaction's commit, or for a read of their table.
+
+A statement costs DuckDB about as much for sixty rows as for one, so a crowd's rows go in together.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from codenames_core.store.memory import Row
+
+Statement = tuple[str, list[Any]]
+
+
+class Pending:
+    """Tables' and columns' names must not come from users."""
+
+    def __init__(self) -> None:
+        self._inserts: defaultdict[str, list[Row]] = defaultdict(list)
+        self._updates: defaultdict[str, dict[int, Row]] = defaultdict(dict)
+
+    def insert(self, table: str, rows: Sequence[Row]) -> None:
+        self._inserts[table] += rows
+
+    def update(self, table: str, key: int, changes: Row) -> None:
+        self._updates[table][key] = {**self._updates[table].get(key, {}), **changes}
+
+    def take(self, before: str | None = None) -> Iterator[Statement]:
+        """Statements for the tables that the query `before` names, or for all."""
+        for table in [table for table in self._inserts if before is None or table in before]:
+            for rows in _by_columns(self._inserts.pop(table)):
+                yield _insert(table, rows)
+        for table in [table for table in self._updates if before is None or table in before]:
+            changed = [{**changes, "id": key} for key, changes in self._updates.pop(table).items()]
+            for rows in _by_columns(changed):
+                yield _update(table, rows)
+
+
+def _by_columns(rows: Sequence[Row]) -> list[list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[tuple(row)].append(row)
+    return list(groups.values())
+
+
+def _insert(table: str, rows: Sequence[Row]) -> Statement:
+    lists = ", ".join(["unnest(?)"] * len(rows[0]))
+    return f"INSERT INTO {table} ({', '.join(rows[0])}) SELECT {lists}", _columns(rows)
+
+
+def _update(table: str, rows: Sequence[Row]) -> Statement:
+    """The last column is `id`."""
+    *changed, _ = rows[0]
+    if len(rows) == 1:  # a join costs twice as much
+        assignments = ", ".join(f"{column} = ?" for column in changed)
+        return f"UPDATE {table} SET {assignments} WHERE id = ?", list(rows[0].values())
+    assignments = ", ".join(f"{column} = new.{column}" for column in changed)
+    lists = ", ".join(f"unnest(?) AS {column}" for column in rows[0])
+    return f"UPDATE {table} SET {assignments} FROM (SELECT {lists}) new WHERE {table}.id = new.id", _columns(rows)
+
+
+def _columns(rows: Sequence[Row]) -> list[Any]:
+    return [[row[column] for row in rows] for column in rows[0]]

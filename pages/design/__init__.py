@@ -1,0 +1,45 @@
+"""A study's conditions, rules, texts, questions and checks."""
+
+from functools import partial
+
+import streamlit as st
+
+from codenames_core import limits
+from codenames_core.app_api import AppStudy
+from codenames_core.protocol.loaded import Loaded
+from pages.design import checks, conditions, questions, rules, texts
+from pages.widgets import actions, deleted, forms, session, text
+
+
+def show(study: AppStudy) -> None:
+    loaded = study.load()
+    text.styles("models.css")
+    text.plain(loaded.protocol.description)
+    with st.container(horizontal=True):
+        session.file_button("Download protocol", lambda: study.protocol().encode(), session.file_name(loaded, ".toml"))
+        _clone(study, loaded)
+        deleted.offer_deleting(study)
+    if not loaded.editable:
+        st.caption("What guessers see is fixed once a study has opened. Clone it to change more.")
+    parts = {"Conditions": conditions, "Rules": rules, "Texts": texts, "Questions": questions, "Checks": checks}
+    for tab, part in zip(st.tabs(list(parts)), parts.values(), strict=True):
+        with tab, text.errors_shown():
+            part.show(study, loaded)
+
+
+def _clone(study: AppStudy, loaded: Loaded) -> None:
+    with st.popover("Clone", icon=":material/content_copy:"), text.errors_shown():
+        name = st.text_input("Name of the copy", max_chars=limits.NAME_CHARS, key=f"copy-{study.id}")
+        with_clues = st.checkbox("Copy the clues too", value=True)
+        has_had_people = loaded.kind == "collected" and loaded.status != "draft"
+        new_people = has_had_people and st.checkbox(
+            "Refuse people who took this study, since they know its boards", True
+        )
+        if actions.button("Create the copy", type="primary"):
+            clone = partial(study.clone, name=name.strip() or None, with_clues=with_clues, new_people=new_people)
+            actions.carry_out(
+                partial(forms.with_plain_errors, clone, {"name": "Name of the copy"}),
+                lambda copy: f"Created '{copy.name}', a copy of '{loaded.name}'.",
+                then_page="boards",
+                then_study=lambda copy: copy.id,
+            )

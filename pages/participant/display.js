@@ -1,0 +1,73 @@
+// Which screen is in view: the server's latest, or the offer to withdraw that came with it.
+const DOUBLE_TAP_MS = 500;
+const FINGER_PX = 30;
+
+// `show` takes each message from the server: a screen, trouble with a reply, or both.
+function openDisplay(root, transmit, texts) {
+  let page = null;
+  let latest = null;
+  ignoreSecondTaps(root);
+
+  function draw(screen) {
+    const scrolled = scroller()?.scrollTop;
+    page?.close(screen);
+    root.dataset.step = screen.step;
+    root.dataset.kind = screen.kind;
+    page = openPage(screen, root, transmit, texts);
+    if (!screen.embedded) {
+      root.append(footer(screen));
+      (root.querySelector("[data-focus]") ?? root.querySelector("h1"))?.focus({ preventScroll: true });
+      scroller()?.scrollTo(0, screen.keepsPlace ? scrolled : 0);
+    }
+    page.deliver();
+  }
+
+  function footer({ contact, withdrawal }) {
+    const withdraw = withdrawal && el("button", { type: "button", class: "link", click: offerWithdrawal }, withdrawal.open);
+    return el("div", { class: "footer" }, paragraph(contact, "quiet"), withdraw);
+  }
+
+  const offerWithdrawal = () => draw({ ...latest.withdrawal, contact: latest.contact, goBack: () => draw(latest) });
+
+  // Also after a reload, if their choice has yet to be acknowledged.
+  const isWithdrawing = ({ withdrawal }) =>
+    withdrawal && (root.dataset.step === withdrawal.step || loadWork(withdrawal.step).pending);
+
+  function show(message, isAfterGap) {
+    const before = root.dataset.step;
+    if (message.step) latest = message;
+    const wanted = message.step && (isWithdrawing(message) ? message.withdrawal.step : message.step);
+    if (wanted && wanted !== before) {
+      if (wanted === message.step) draw(message);
+      else offerWithdrawal();
+    }
+    if (message.trouble) page?.hear(message.trouble);
+    if (isAfterGap && root.dataset.step === before) page?.deliver();
+  }
+
+  return { show, isSending: () => page?.isSending() };
+}
+
+const scroller = () => document.querySelector('[data-testid="stMain"]');
+
+// The second half of a double click or tap would land on whatever the next screen has in that place.
+// Browsers count clicks, but not all of them count taps.
+function ignoreSecondTaps(root) {
+  let last = null;
+  let reach = 1;
+  function check(event) {
+    const press = { step: root.dataset.step, at: event.timeStamp, x: event.clientX, y: event.clientY };
+    const isSoon = last && press.step !== last.step && press.at - last.at < DOUBLE_TAP_MS;
+    const isSecondTap = isSoon && Math.hypot(press.x - last.x, press.y - last.y) < reach;
+    const isSecondClick = event.detail > 1 && (event.target.closest("button, a") || press.step !== last?.step);
+    if (event.detail && (isSecondTap || isSecondClick)) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else {
+      last = press;
+    }
+  }
+  root.addEventListener("pointerdown", (event) => (reach = event.pointerType === "mouse" ? 1 : FINGER_PX));
+  root.addEventListener("input", () => (last = null));
+  root.addEventListener("click", check, { capture: true });
+}

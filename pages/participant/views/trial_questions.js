@@ -1,0 +1,16 @@
+// Questions about one clue. In a study of ratings, its board is shown with the targets marked.
+VIEWS.trial_questions = (screen, page) => [
+  progressBar(screen.progress),
+  clueBar(screen),
+  paragraph(marked(screen.recap)),
+  screen.words && markedBoard(screen),
+  ...questions(screen, page),
+  page.alert,
+  row(page.button(screen.submit, () => choicesIn(screen, page.work))),
+];
+
+function markedBoard({ words, targets, boardLabel }) {
+  const card = (word) => el("li", { class: targets.includes(word) ? "cell team" : "cell word" }, word);
+  const grid = el("ul", { class: "board still", "aria-label": boardLabel, ...UNTRANSLATED }, words.map(card));
+  return withColumns(grid);
+}
