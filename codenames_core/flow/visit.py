@@ -56,7 +56,6 @@ class Visit:
         self._steps: list[Step] = []
         self._steps_drawn_at: datetime | None = None
         self._shown_for: object = None
-        self._has_withdrawn = False
 
     def arrive(self) -> Screen:
         with self._db.transaction():
@@ -107,7 +106,6 @@ class Visit:
             assert self.participant
             reply = withdrawal.Withdrawal.model_validate(fields)
             withdrawal.take(self._db, study, self.participant, person, len(self._steps), reply)
-            self._has_withdrawn = True
         elif person and at and fields.get("step") == _step_screen(at, person)["step"]:
             kind = kinds()[at.step.kind]
             self._move(at, person, kind.take(at, kind.reply.model_validate(fields)))
@@ -169,7 +167,7 @@ class Visit:
             screen = screens.notice(*messages.ERASED, home)
             if "withdrawn" in outcomes:
                 screen = screens.leaving(study, self._role, "erased", self._arrival)
-            elif "completed" in outcomes and self._has_withdrawn:
+            elif "completed" in outcomes:
                 screen = screens.leaving(study, self._role, "erased_after_finishing", self._arrival)
             return {**screen, "other": other}
         if self.participant is not None:

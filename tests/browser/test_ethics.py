@@ -201,7 +201,7 @@ def test_withdrawing_erases_the_data_from_every_file(enter, boards):
     expect(page.get_by_role("heading", name="What it was about")).to_be_visible()
     check(page)
     page.reload()
-    assert kind(page) in ("exit", "notice") and table("participants") == table("answers") == []
+    assert kind(page) == "exit" and table("participants") == table("answers") == []
     deadline = time.monotonic() + 60
     while files_holding("person-7") and time.monotonic() < deadline:
         time.sleep(1)
