@@ -26,9 +26,9 @@ def word2vec(rows=ROWS, between=b"\n"):
 
 def zipped(**files):
     out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(out, "w") as archive:
         for name, data in files.items():
-            archive.writestr(name, data)
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)  # undated, as it is in tests' ids
     return out.getvalue()
 
 
@@ -38,7 +38,7 @@ def space_of(tmp_path, data, name="v.txt"):
 
 
 @pytest.mark.parametrize(
-    "data", [TEXT.encode(), f"7 3\n{TEXT}".encode(), gzip.compress(TEXT.encode()), TEXT.replace("\n", " \r\n").encode()]
+    "data", [TEXT.encode(), f"7 3\n{TEXT}".encode(), gzip.compress(TEXT.encode(), mtime=0), TEXT.replace("\n", " \r\n").encode()]
 )
 def test_a_file_gives_cosines_with_its_first_spelling_of_a_word(tmp_path, data):
     space = space_of(tmp_path, data)
@@ -63,7 +63,7 @@ def test_a_blend_uses_whichever_vectors_know_the_words(tmp_path):
         (b"", "holds no vectors"),
         (b"cat 1 2 3\ndog 1\n", "line 2"),
         (b"word,x\ncat,1\n", "line 1"),
-        (gzip.compress(TEXT.encode())[:-12], "cut short"),
+        (gzip.compress(TEXT.encode(), mtime=0)[:-12], "cut short"),
         (word2vec()[:-5], "cut short"),
         (zipped(v=TEXT)[:-30], "cut short"),
         (zipped(), "holds no vectors"),
