@@ -23,7 +23,7 @@ from codenames_core.players.listener.fitting import WEIGHTS, Answer, Likelihood
 from codenames_core.players.listener.guesser import Listener, marked
 from codenames_core.players.listener.meanings import meanings_of
 from codenames_core.players.nearest import Nearest
-from codenames_core.tables.records import read_answers
+from codenames_core.tables.answers_file import read_answers
 
 SETS = ("connector", "listeners", "duet")
 

@@ -8,14 +8,16 @@ Every study here is simulated, or resampled from real answers with its condition
 import argparse
 from pathlib import Path
 
+import game_simulation
 import numpy as np
 import pandas as pd
+from game_simulation import GameDesign
 from scipy import stats
 from simulation import Design, Simulated, simulate
 
 from codenames_core.analysis.inference import Fit, Sample
 from codenames_core.analysis.scoring import scores
-from codenames_core.tables.records import read_answers
+from codenames_core.tables.answers_file import read_answers
 
 DESIGNS = [
     Design("within, 10 boards"),
@@ -40,7 +42,17 @@ DESIGNS = [
     Design("within, 50 boards, 50% shared, 8 guessers", boards=50, shared=0.5, guessers=8),
     Design("between, 30 boards, 50% of clues shared", between=True, boards=30, shared=0.5),
 ]
+GAME_DESIGNS = [
+    GameDesign("solo, 20 pairs, 4 of 20 boards"),
+    GameDesign("solo, 50 pairs, 4 of 20 boards", pairs=50),
+    GameDesign("solo, 12 pairs, all 10 boards", pairs=12, boards=10, boards_each=10),
+    GameDesign("solo, 20 pairs, skill differs widely", pair_sd=1),
+    GameDesign("solo, 30 pairs, dropouts", pairs=30, dropouts=0.3),
+    GameDesign("connector, 15 pairs, 30 games", "connector", 0.4, 15, 10, 10, games_a_board=3),
+    GameDesign("duet, 30 pairs, 2 of 20 boards", "duet", 2.2, 30, boards_each=2),
+]
 LEAD = 0.7
+GAME_LEAD = 0.4
 
 
 def covers(estimate, truth: float) -> bool:
@@ -78,6 +90,25 @@ def calibrate(design: Design, studies: int, rng: np.random.Generator) -> dict[st
     return pd.DataFrame(rows).astype(float).mean().to_dict()
 
 
+def calibrate_games(design: GameDesign, studies: int, rng: np.random.Generator) -> dict[tuple[str, str], float]:
+    """A study that gets no interval counts as not covered."""
+    first, second = design.truth(GAME_LEAD), design.truth(0)
+    rows = []
+    for _ in range(studies):
+        row = {}
+        for place, fit in enumerate(game_simulation.simulate(design, GAME_LEAD, rng)):
+            if second[place]:
+                measure = game_simulation.MEASURES[place]
+                for name, estimate, truth in (
+                    ("mean", fit.estimate(1), second[place]),
+                    ("difference", fit.estimate(0, minus=1), first[place] - second[place]),
+                ):
+                    row[measure, name] = not estimate.why_not and covers(estimate, truth)
+        rows.append(row)
+    truths = {("true share", "won"): second[0], ("true share", "assassin"): second[2]}
+    return pd.DataFrame(rows).astype(float).mean().to_dict() | truths
+
+
 def resample_listeners(path: Path, studies: int, rng: np.random.Generator) -> dict[str, float]:
     """Two real clues for one pair, labelled A and B at random; 10 boards, 20 answers a clue."""
     answers = read_answers(path).frame
@@ -113,12 +144,20 @@ def main() -> None:
     parser.add_argument("--studies", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--listeners", type=Path, default=Path("../shared/human/listeners.csv"))
+    parser.add_argument("--games-only", action="store_true")
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
-    table = {design.name: calibrate(design, options.studies, rng) for design in DESIGNS}
-    if options.listeners.exists():
-        table["listeners.csv, A against A"] = resample_listeners(options.listeners, options.studies, rng)
-    print((100 * pd.DataFrame(table).T).round(1).to_string(na_rep=""))
+    if not options.games_only:
+        table = {design.name: calibrate(design, options.studies, rng) for design in DESIGNS}
+        if options.listeners.exists():
+            table["listeners.csv, A against A"] = resample_listeners(options.listeners, options.studies, rng)
+        show(table)
+    rng = np.random.default_rng(options.seed)
+    show({design.name: calibrate_games(design, options.studies, rng) for design in GAME_DESIGNS})
+
+
+def show(table: dict) -> None:
+    print((100 * pd.DataFrame(table).T).round(1).to_string(na_rep=""), end="\n\n")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
 """Many guessers at once against the real server, on loopback.
 
     python benchmarks/load.py --participants 300 [--researchers 2] [--stored 100000] [--model-work] [--waves 5]
+    python benchmarks/load.py --pairs 250
 
 Everyone arrives and works up to their first board; then each answers every `--think` seconds or so, while
 researchers reload the results every five seconds. The guessers are scripts, in a throw-away database.
-The last line is JSON.
+With `--pairs` they play whole games, and the times are those until the partner has a move. The last line is JSON.
 """
 
 import argparse
@@ -18,6 +19,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+import pairs
 import psutil
 from app_process import COMMAND, App
 from crowd import Crowd, milliseconds
@@ -94,16 +96,21 @@ async def make_clues(app, delay, runs):
 
 async def run(app, query, options):
     server, pause = psutil.Process(app.process.pid), options.think / 2
-    crowd = Crowd(
-        lambda name: Participant(app.port, f"{query}&pid={name}"), lambda: sum(server.cpu_times()[:2]), options
-    )
+
+    def cpu():
+        return sum(server.cpu_times()[:2])
+
+    if options.pairs:
+        crowd = pairs.Pairs(app.port, query, cpu, options)
+    else:
+        crowd = Crowd(lambda name: Participant(app.port, f"{query}&pid={name}"), cpu, options)
     results_seconds, model_runs, memory = [], [], []
     beside = [watch(app, pause * n / options.researchers, pause, results_seconds) for n in range(options.researchers)]
     if options.model_work:
         beside.append(make_clues(app, options.think, model_runs))
     tasks = [asyncio.create_task(work) for work in beside]
     for wave in range(options.waves):
-        async with asyncio.timeout(options.think * (2 * options.boards + 10) + 600):
+        async with asyncio.timeout(options.think * (2 * options.boards + 10 + (100 if options.pairs else 0)) + 600):
             await crowd.take_part([f"w{wave}p{n}" for n in range(options.participants)])
         memory.append(round(server.memory_info().rss / 2**20))
     for task in tasks:
@@ -130,15 +137,21 @@ def measure(options):
     allow_many_sockets()
     with tempfile.TemporaryDirectory() as folder:
         app = App(folder, env={"CODENAMES_LAB_CACHE": str(Path(folder) / "cache")})
-        query = prepare(app.database, options.boards, options.stored, options.quota)
+        if options.pairs:
+            options.participants = 2 * options.pairs
+            query = pairs.prepare(app.database)
+        else:
+            query = prepare(app.database, options.boards, options.stored, options.quota)
         with app:  # ends by killing the server, so only what was committed is found
             crowd, beside = asyncio.run(run(app, query, options))
-        return {"participants": options.participants, **crowd.figures(stored_answers(app.database)), **beside}
+        stored = (pairs.stored_moves if options.pairs else stored_answers)(app.database)
+        return {"participants": options.participants, **crowd.figures(stored), **beside}
 
 
 def parser(description):
     flags = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     flags.add_argument("--participants", type=int, default=300)
+    flags.add_argument("--pairs", type=int, help="who play whole games, in the place of guessers")
     flags.add_argument("--researchers", type=int, default=2, help="who reload the results")
     flags.add_argument("--boards", type=int, default=10)
     flags.add_argument("--think", type=float, default=10, help="mean seconds between a person's answers")

@@ -14,7 +14,7 @@ from simulation import Design, simulate
 
 from codenames_core.analysis.power import Plan
 from codenames_core.analysis.variances import of_pilot
-from codenames_core.tables.records import read_answers
+from codenames_core.tables.answers_file import read_answers
 
 CASES = [
     (Design("within, 10 boards, 12 guessers", guessers=12), 0.9),

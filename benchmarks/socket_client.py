@@ -75,7 +75,13 @@ class Participant:
         return await self.send({"ticket": ticket, "known": True})
 
     async def send(self, reply):
+        await self.post(reply)
+        return await self.receive()
+
+    async def post(self, reply):
         await self._socket.send(json.dumps(reply))
+
+    async def receive(self):
         while (text := await self._socket.recv()) == "pong":
             pass
         return json.loads(text)

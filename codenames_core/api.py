@@ -13,6 +13,9 @@ import pandas as pd
 from codenames_core.analysis.results import Results, analyse
 from codenames_core.analysis.scoring import with_scores
 from codenames_core.errors import LabError, RowProblem, count
+from codenames_core.flow.games.model_moves import players_of
+from codenames_core.game.board import Board
+from codenames_core.players.preparing import Preparation
 from codenames_core.progress import Progress, Runner, in_this_process, silent
 from codenames_core.protocol import file as protocol_file
 from codenames_core.protocol import loaded
@@ -50,6 +53,7 @@ from codenames_core.study import (
     erasing,
     exclusions,
     from_clues,
+    game_rehearsal,
     importing,
     lifecycle,
     listings,
@@ -149,6 +153,10 @@ class Study:
     def make_model_clues(self, condition: str | None = None, *, progress: Progress = silent) -> list[str]:
         """Clue the boards that lack a clue, for one model condition or all of them. Returns any warnings."""
         protocol = loaded.load_editable(self.db, self.id).protocol
+        if protocol.games:  # their clues are made in play, so there is only the vectors' slow first use
+            if needed := Preparation.needed_by([player for c in protocol.conditions for player in players_of(c)]):
+                self._runner(needed, progress)
+            return []
         if condition:
             wanted = [protocol.condition(condition)]
         else:
@@ -172,12 +180,23 @@ class Study:
             gaps = lifecycle.missing_clues(self.db, self.id)
         if study.kind != "collected" or gaps:
             raise LabError(" ".join(["Only a study that could open can be rehearsed.", *gaps]))
+        if study.protocol.games:
+            return self._rehearse_games(study, list(dealt.values()), guessers, progress)
         made = self._runner(partial(rehearsal.simulate, study.protocol, dealt, given, guessers), progress)
         with self.db.transaction():
             if given != clues.approved(self.db, self.id):
                 raise LabError("The clues changed meanwhile, so nothing was stored. Try again.")
             copy = self.clone(name=studies.unused_name(self.db, f"{study.name} rehearsal"))
             rehearsal.store(self.db, copy.id, clues.approved(self.db, copy.id), made)
+        return copy
+
+    def _rehearse_games(self, study: loaded.Loaded, dealt: list[Board], people: int, progress: Progress) -> Self:
+        made = self._runner(partial(game_rehearsal.simulate, study.protocol, dealt, people), progress)
+        with self.db.transaction():
+            if (study.protocol, dealt) != (self.load().protocol, list(boards.of_study(self.db, self.id).values())):
+                raise LabError("The study changed meanwhile, so nothing was stored. Try again.")
+            copy = self.clone(name=studies.unused_name(self.db, f"{study.name} rehearsal"))
+            game_rehearsal.store(self.db, copy.id, made)
         return copy
 
     def set_status(self, status: Status) -> None:
@@ -200,7 +219,7 @@ class Study:
         return analyse(answer_tables.for_measure(self.db, study, measure), measure, with_excluded=with_excluded)
 
     def table(self, name: str) -> pd.DataFrame:
-        """answers, guesses, clues, boards, participants, consents, model_answers or codebook."""
+        """answers, games, guesses, clues, boards, participants, consents, model_answers or codebook."""
         return Export(self.db, self.id).table(name)
 
     def export(self, path: str | Path, *, table: str | None = None) -> None:

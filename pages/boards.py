@@ -7,6 +7,7 @@ import streamlit as st
 from codenames_core import limits
 from codenames_core.app_api import AppStudy
 from codenames_core.errors import LabError, count
+from codenames_core.game.rules import duet
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.study.design import pool_name
 from codenames_core.tables.pool import EVERY_CELL, WhichColumnError, read_pool_file
@@ -25,7 +26,8 @@ def show(study: AppStudy) -> None:
             _upload(study, loaded)
         session.csv_button("Download boards", study.boards, loaded, "boards")
         if loaded.editable:
-            session.link_to("clues", "Next: clues")
+            following = "launch" if loaded.protocol.games else "clues"
+            session.link_to(following, f"Next: {following}")
     grid.legend()
     boards = list(study.boards_by_row().values())
     shown = session.one_page(boards, _PER_PAGE, "Boards")
@@ -42,6 +44,9 @@ def show(study: AppStudy) -> None:
                         done = f"Redealt board {board.id} of '{loaded.name}' from {pool_name(loaded.protocol)}."
                         changes.apply(study, partial(study.redeal, board.id), done)
                 grid.key_grid(board)
+                if board.partner_team:
+                    st.caption("The partner's key")
+                    grid.key_grid(duet.whole_key(board, "red"))
 
 
 def _deal(study: AppStudy, loaded: Loaded) -> None:

@@ -26,6 +26,10 @@ _CARDS = 6
 
 def show(study: AppStudy) -> None:
     loaded = study.load()
+    if loaded.protocol.games:
+        st.write("In a study of whole games, the partners give their clues as they play. There are none to collect.")
+        session.link_to("launch", "Next: launch")
+        return
     clues = study.clues()
     total = len(study.boards())
     conditions = loaded.protocol.conditions

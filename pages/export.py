@@ -3,7 +3,7 @@
 import streamlit as st
 
 from codenames_core.app_api import AppStudy
-from codenames_core.reporting.exports import TABLES
+from codenames_core.reporting.exports import TABLES, tables_of
 from pages.widgets import session, text
 
 _WHOLE = {
@@ -29,9 +29,9 @@ def show(study: AppStudy) -> None:
             text.named(title, about)
             offer(f"Download {suffix}", suffix)
     st.header("Single tables", anchor=False)
-    for table, about in TABLES.items():
+    for table in tables_of(study.is_of_games()):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            text.named(table.replace("_", " ").capitalize(), about)
+            text.named(table.replace("_", " ").capitalize(), TABLES[table])
             offer("CSV", ".csv", table)
             offer("Parquet", ".parquet", table)
     st.caption("Recruiters' ids are in none of these. They have a download of their own, on the People page.")

@@ -6,11 +6,12 @@ import streamlit as st
 
 from codenames_core.app_api import AppStudy, Role, Status
 from codenames_core.errors import count
+from codenames_core.flow.games.model_moves import players_of
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Outcome
 from codenames_core.recruiting.recruiters import RECRUITERS
 from codenames_core.study import lifecycle
-from pages.widgets import actions, forms, session, text
+from pages.widgets import actions, forms, methods, session, text
 from pages.widgets.forms import Changes, Form
 from pages.widgets.rehearsal import rehearse
 
@@ -24,6 +25,7 @@ _OUTCOMES: dict[Outcome, str] = {
     "withdrawn": "Withdrew",
     "took_part": "Took an earlier study",
 }
+_OUTCOMES_OF_GAMES: dict[Outcome, str] = {"no_partner": "Found no partner", "timed_out": "Left a game"}
 
 
 def show(study: AppStudy) -> None:
@@ -35,8 +37,11 @@ def show(study: AppStudy) -> None:
         st.header("First, clue-givers", anchor=False)
         _section(study, loaded, "giver")
         st.header("Then, guessers", anchor=False)
+    if loaded.protocol.games and loaded.editable:
+        with text.errors_shown():
+            methods.ready([player for c in loaded.protocol.conditions for player in players_of(c)], "partners")
     _section(study, loaded, "guesser")
-    with st.expander("Rehearse with simulated guessers"), text.errors_shown():
+    with st.expander(f"Rehearse with simulated {loaded.protocol.participants}"), text.errors_shown():
         rehearse(study, loaded)
 
 
@@ -48,17 +53,14 @@ def _section(study: AppStudy, loaded: Loaded, role: Role) -> None:
             _move_button(study, "Stop collecting clues", "draft")
         else:
             _move_button(study, "Start collecting clues", "collecting")
-        st.link_button(
-            f"Preview as a {'clue-giver' if role == 'giver' else 'guesser'}",
-            f"./?preview={study.id}&as={role}",
-            icon=":material/visibility:",
-        )
+        for seat, label in _previews(loaded, role).items():
+            st.link_button(f"Preview as a {label}", f"./?preview={study.id}&as={seat}", icon=":material/visibility:")
     recruiter = RECRUITERS[loaded.protocol.recruiting_for(role).recruiter]
     with st.container(border=True):
         st.write(
             "**Link for clue-givers.** It shows the key: never send it to guessers."
             if role == "giver"
-            else "**Link for guessers**"
+            else f"**Link for {loaded.protocol.participants}**"
         )
         st.code(study.link(role, address=session.address()), language=None, wrap_lines=True)
         st.caption(recruiter.advice)
@@ -68,6 +70,14 @@ def _section(study: AppStudy, loaded: Loaded, role: Role) -> None:
     text.checklist(items)
     with st.expander(f"Recruiter and pay: {recruiter.label}"), text.errors_shown():
         _recruiting(study, loaded, role)
+
+
+def _previews(loaded: Loaded, role: Role) -> dict[str, str]:
+    seats = {"giver": "clue-giver", "guesser": "guesser"}
+    games = loaded.protocol.games
+    if games is None:
+        return {role: seats[role]}
+    return {"guesser": "player"} if games.has_both_parts else seats
 
 
 def _guesser_controls(study: AppStudy, loaded: Loaded) -> None:
@@ -110,7 +120,7 @@ def _recruiting(study: AppStudy, loaded: Loaded, role: Role) -> None:
     name = form.field(recruiters, f"{section}.recruiter", "Recruiter", current.recruiter)
     st.caption(RECRUITERS[name].exits)
     exits: dict[str, dict[str, str]] = {"codes": {}, "redirects": {}}
-    for outcome, label in _OUTCOMES.items():
+    for outcome, label in (_OUTCOMES | (_OUTCOMES_OF_GAMES if loaded.protocol.games else {})).items():
         left, right = st.columns([2, 3])
         code = current.codes.get(outcome, "")
         url = current.redirects.get(outcome, "")
@@ -122,7 +132,15 @@ def _recruiting(study: AppStudy, loaded: Loaded, role: Role) -> None:
     form.field(left.text_input, f"{section}.currency", "Currency", current.currency, max_chars=3)
     pay = partial(middle.number_input, min_value=0.0, value=None, step=0.1, placeholder="None")
     form.field(pay, f"{section}.pay", "Pay for each person", current.pay)
-    if role == "guesser":
+    if loaded.protocol.games:
+        bonus = partial(right.number_input, min_value=0.0, step=0.01)
+        form.field(bonus, f"{section}.bonus_per_win", "Bonus for each game won", float(current.bonus_per_win))
+        waiting = partial(
+            st.number_input, min_value=0.0, value=None, step=0.01, placeholder=f"{current.waiting_rate:.2f}"
+        )
+        label = "Pay for each minute of a wait that ends without a partner"
+        form.field(waiting, f"{section}.pay_per_waiting_minute", label, current.pay_per_waiting_minute)
+    elif role == "guesser":
         bonus = partial(right.number_input, min_value=0.0, step=0.01)
         rate = float(current.bonus_per_correct)
         form.field(bonus, f"{section}.bonus_per_correct", "Bonus for each correct guess", rate)

@@ -27,6 +27,9 @@ def show(study: AppStudy) -> None:
         _progress(loaded, turnout["giver"], "giver")
         st.header("Guessers", anchor=False)
     _progress(loaded, turnout["guesser"], "guesser")
+    if loaded.protocol.games:
+        _games(study, loaded)
+        return
     st.caption(
         f"Updated every {_EVERY_SECONDS} seconds. Someone idle for {loaded.protocol.guessing.idle_minutes:g} minutes "
         "counts as dropped and their place is released. They can still finish."
@@ -40,6 +43,19 @@ def show(study: AppStudy) -> None:
             want = quota * len(fill)
             st.progress(have / want, f"{have:,} of {want:,} answers wanted, {quota} for each clue")
         text.table(fill)
+
+
+def _games(study: AppStudy, loaded: Loaded) -> None:
+    floor = study.floor()
+    st.caption(f"Updated every {_EVERY_SECONDS} seconds. Someone whose partner left counts as finished.")
+    for title, table in (("Waiting", floor.waiting), ("Playing", floor.playing)):
+        st.header(f"{title}: {len(table):,}", anchor=False)
+        text.table(table)
+    st.header("Pairs in each condition", anchor=False)
+    quota = loaded.protocol.guessing.quota
+    text.table(
+        floor.by_condition if quota else floor.by_condition.iloc[:, :-1], f"{quota} wanted in each" if quota else ""
+    )
 
 
 def _progress(loaded: Loaded, turnout: Turnout, role: Role) -> None:

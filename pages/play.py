@@ -10,7 +10,8 @@ import streamlit as st
 
 from codenames_core import limits
 from codenames_core.errors import LabError, count
-from codenames_core.game.match import SIDES, Game, Side, Turn
+from codenames_core.game.match import SIDES, Side, Turn
+from codenames_core.game.rules.teams import Teams
 from codenames_core.language.words import listed
 from codenames_core.players.base import Context, Player
 from codenames_core.players.registry import GUESSERS, SPYMASTERS
@@ -66,7 +67,7 @@ def _set_up() -> None:
     if st.button("Start the game", type="primary", icon=":material/play_arrow:"):
         seed = secrets.randbelow(10**9) if seed is None else seed
         contexts: dict[Part, Context] = {"spymaster": Context(for_clues, seed), "guesser": Context(for_guesses, seed)}
-        _sittings[session.researcher() or ""] = Sitting(Game(board_sources.dealt(seed)), models, contexts)
+        _sittings[session.researcher() or ""] = Sitting(Teams(board_sources.dealt(seed)), models, contexts)
         st.rerun()
     text.plain("Blue has nine words and starts; red has eight. Games are not stored.", quiet=True)
 
@@ -150,7 +151,7 @@ def _move(move: Callable[[], None]) -> None:
 
 
 @st.fragment(run_every=_SECONDS_A_MOVE)
-def _model_moves(sitting: Sitting, shown: Game, since: float) -> None:
+def _model_moves(sitting: Sitting, shown: Teams, since: float) -> None:
     """One move a beat, so that people can follow. The run that draws the page only starts the clock."""
     session.require_researcher()
     if time.monotonic() - since > _SECONDS_A_MOVE / 2:

@@ -11,6 +11,7 @@ from codenames_core.game.measures import MEASURES
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.reporting import figures, prose
 from codenames_core.reporting.overview import model_results
+from pages import game_results
 from pages.widgets import charts, model_guessers, session, text
 
 _model_results = st.cache_resource(max_entries=8, show_spinner=False)(model_results)
@@ -20,6 +21,10 @@ def show(study: AppStudy) -> None:
     if not session.has_answers(study):
         return
     loaded = study.load()
+    if study.is_of_games():
+        _skipped(study, loaded)
+        game_results.show(study, loaded)
+        return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         measure = session.measure_picker(study)
         session.csv_button("Download answers (CSV)", study.answers, loaded, "answers", primary=True)

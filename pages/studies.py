@@ -1,7 +1,7 @@
 """The home page: start a study, or go back to one."""
 
 from collections.abc import Mapping
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import streamlit as st
@@ -122,7 +122,7 @@ def _from_clues(lab: AppLab) -> None:
         "The boards, conditions and factors all come from it."
     )
     upload = uploads.Upload("Clues (CSV, Excel or Parquet)", "table-of-clues")
-    preset = st.selectbox("Rules, texts and questions of the preset", list(presets()))
+    preset = st.selectbox("Rules, texts and questions of the preset", _presets_of_single_turns())
     protocol = read_protocol(presets()[preset])
 
     def read(data: bytes) -> tuple[from_clues.TableDesign, Reading]:
@@ -143,6 +143,11 @@ def _from_clues(lab: AppLab) -> None:
             then_page="launch",
             then_study=lambda study: study.id,
         )
+
+
+@cache
+def _presets_of_single_turns() -> list[str]:
+    return [name for name, path in presets().items() if read_protocol(path).games is None]
 
 
 def _stem(upload: uploads.Upload) -> str:

@@ -9,7 +9,7 @@ from hypothesis import strategies as some
 
 from codenames_core import LabError
 from codenames_core.game.board import Board, Clue
-from codenames_core.game.match import Game, seen_by
+from codenames_core.game.rules.teams import Teams, seen_by
 from codenames_core.players import registry
 from codenames_core.players.base import Context
 from codenames_core.players.seats import Team, model_guesses
@@ -24,7 +24,7 @@ BOARD = Board("1", (*BLUE, *RED, "priest", "cup", "bomb"), BLUE, RED, ("bomb",))
 
 def after(*moves):
     """A move is a word to guess, a (word, number) clue, or None to pass."""
-    game = Game(BOARD)
+    game = Teams(BOARD)
     for move in moves:
         if move is None:
             game = game.pass_turn()
@@ -86,7 +86,7 @@ def test_a_covered_word_may_be_a_clue_and_red_sees_its_own_words_as_the_team():
 
 @given(some.randoms(use_true_random=False))
 def test_any_legal_play_ends_with_turns_alternating_and_within_their_limits(rng):
-    game = Game(BOARD)
+    game = Teams(BOARD)
     while not game.winner:
         if game.clue is None:
             game = game.give(Clue("zzz", rng.randint(0, len(game.left(game.side)))))
@@ -129,7 +129,7 @@ def test_a_model_that_does_not_know_the_clue_guesses_once_at_random_and_says_so(
 
 
 def test_a_sitting_hands_back_an_unknown_clue_and_keeps_people_out_of_a_models_seat(context):
-    sitting = Sitting(Game(BOARD), {("blue", "guesser"): registry.guesser("nearest")}, {"guesser": context})
+    sitting = Sitting(Teams(BOARD), {("blue", "guesser"): registry.guesser("nearest")}, {"guesser": context})
     with pytest.raises(LabError, match="do not know QQQ"):
         sitting.give("qqq", 1)
     sitting.give("sin", 2)
@@ -148,6 +148,7 @@ def test_a_standing_counts_wins_turns_and_assassins_with_their_intervals():
     team = Team(registry.spymaster("random"), registry.guesser("random"), Context(), Context())
     quick, lost = after(("space", 4), *BLUE), after(("space", 1), "bomb")
     slow = after(("space", 1), "cup", ("tree", 1), "oak", None, ("sky", 4), *BLUE)
+    quick, slow, lost = (tournament.Played(game, "blue", {}) for game in (quick, slow, lost))
     standing = tournament.standing(team, [quick] * 4 + [slow] * 4 + [lost] * 2)
     assert vars(standing.win_rate) == pytest.approx({"mean": 0.8, "low": 0.4902, "high": 0.9433}, abs=1e-4)
     assert vars(standing.assassin_rate) == pytest.approx({"mean": 0.2, "low": 0.0567, "high": 0.5098}, abs=1e-4)

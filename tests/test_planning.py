@@ -8,7 +8,7 @@ from simulation import Design, simulate
 from codenames_core import LabError
 from codenames_core.analysis.power import Pay, Plan, advice, power_table
 from codenames_core.analysis.variances import HUMAN, of_pilot
-from codenames_core.tables.records import read_answers
+from codenames_core.tables.answers_file import read_answers
 from tests.helpers import SHARED
 from tests.test_inference import R
 

@@ -12,8 +12,9 @@ from codenames_core import LabError, limits
 from codenames_core.errors import BadRowsError
 from codenames_core.language.words import normalise
 from codenames_core.tables import cells, formulas
+from codenames_core.tables.answers_file import read_answers
 from codenames_core.tables.pool import EVERY_CELL, read_pool, read_pool_file
-from codenames_core.tables.records import read_answers, read_boards
+from codenames_core.tables.records import read_boards
 from codenames_core.tables.source import decode
 
 HEADER = ["participant", "board_id", "words", "targets", "clue", "number", "guesses", "seconds"]

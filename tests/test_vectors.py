@@ -38,7 +38,13 @@ def space_of(tmp_path, data, name="v.txt"):
 
 
 @pytest.mark.parametrize(
-    "data", [TEXT.encode(), f"7 3\n{TEXT}".encode(), gzip.compress(TEXT.encode(), mtime=0), TEXT.replace("\n", " \r\n").encode()]
+    "data",
+    [
+        TEXT.encode(),
+        f"7 3\n{TEXT}".encode(),
+        gzip.compress(TEXT.encode(), mtime=0),
+        TEXT.replace("\n", " \r\n").encode(),
+    ],
 )
 def test_a_file_gives_cosines_with_its_first_spelling_of_a_word(tmp_path, data):
     space = space_of(tmp_path, data)

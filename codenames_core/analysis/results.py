@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from codenames_core import limits
-from codenames_core.analysis.inference import FEWEST_BOARDS, Codes, Fit, Floats, Sample, holm
+from codenames_core.analysis import game_results
+from codenames_core.analysis.comparisons import Contrast, Mean, against_chance, codes_of, contrasts_of, means_of
+from codenames_core.analysis.game_results import GameCondition
+from codenames_core.analysis.inference import FEWEST_BOARDS, Fit, Floats, Sample
 from codenames_core.analysis.scoring import check_measure, replies, scores
 from codenames_core.errors import LabError, count
 from codenames_core.game import guessing_rules
@@ -25,42 +27,12 @@ STOPPING_NOTE = (
 
 
 @dataclass(frozen=True)
-class Mean:
-    """One measure in one condition: its 95% interval, and its test against chance. None is undefined."""
-
-    mean: float | None = None
-    low: float | None = None
-    high: float | None = None
-    chance: float | None = None
-    effect_size: float | None = None
-    p: float | None = None
-    p_uncorrected: float | None = None
-    note: str = ""
-
-
-@dataclass(frozen=True)
 class ConditionResult:
     answers: int
     boards: int
     clue_givers: int
     clue_origin: str
     measures: Mapping[str, Mean]
-
-
-@dataclass(frozen=True)
-class Contrast:
-    """`a` minus `b`. `p` is corrected for the number of contrasts; the interval is not."""
-
-    a: str
-    b: str
-    measure: str
-    difference: float | None = None
-    low: float | None = None
-    high: float | None = None
-    effect_size: float | None = None
-    p: float | None = None
-    p_uncorrected: float | None = None
-    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -78,6 +50,9 @@ class Results:
     contrasts: tuple[Contrast, ...] = ()
     notes: tuple[str, ...] = ()
     others: tuple["Results", ...] = ()
+    games: Mapping[str, GameCondition] = field(default_factory=dict)
+    game_contrasts: tuple[Contrast, ...] = ()
+    game_notes: tuple[str, ...] = ()
 
     @property
     def who(self) -> str:
@@ -111,7 +86,17 @@ def analyse(answers: pd.DataFrame, measure: str = "correct", *, with_excluded: b
         reasons = shared_answers.once(rows)["excluded"][~counted]
         left_out = {str(reason): int(n) for reason, n in sorted(reasons.value_counts().items())}
         each.append(_analyse(rows[counted], Results(origin, guesser, measure, excluded=left_out), measures))
-    return replace(each[0], others=tuple(each[1:])) if each else Results(measure=measure)
+    each = each or [Results(measure=measure)]
+    for place, found in enumerate(game_results.by_origin(answers, with_excluded)):
+        if place:
+            each.append(_with_games(Results(found.origin, measure=measure), found))
+        else:
+            each[0] = _with_games(each[0], found)
+    return replace(each[0], others=tuple(each[1:]))
+
+
+def _with_games(results: Results, found: game_results.GameResults) -> Results:
+    return replace(results, games=found.conditions, game_contrasts=found.contrasts, game_notes=found.notes)
 
 
 def headline_with_excluded(answers: pd.DataFrame, measure: str) -> Results:
@@ -130,10 +115,6 @@ def condition_order(answers: pd.DataFrame) -> list[str]:
     return sorted(map(str, by_model.index), key=lambda name: (by_model[name], name.lower()))
 
 
-def _codes(labels: "pd.Series[str]") -> Codes:
-    return np.where(labels == "", -1, pd.factorize(labels)[0]).astype(np.int64)
-
-
 def _analyse(answers: pd.DataFrame, results: Results, measures: Iterable[Measure]) -> Results:
     if answers.empty:
         return results
@@ -141,7 +122,7 @@ def _analyse(answers: pd.DataFrame, results: Results, measures: Iterable[Measure
     if len(names) > limits.CONDITIONS:
         raise LabError(f"There are {len(names):,} conditions; at most {limits.CONDITIONS} can be compared.")
     condition = pd.Index(names).get_indexer(pd.Index(answers["condition"])).astype(np.int64)
-    board, giver, guesser = (_codes(answers[column]) for column in ("board_id", "clue_giver", "participant"))
+    board, giver, guesser = (codes_of(answers[column]) for column in ("board_id", "clue_giver", "participant"))
     answer = shared_answers.codes(answers)
     scored = scores(answers)
     most_guesses = _most_guesses(answers)
@@ -163,13 +144,13 @@ def _analyse(answers: pd.DataFrame, results: Results, measures: Iterable[Measure
             )
         sample = samples[key]
         fit = Fit(sample, values[defined])
-        each = _means(measure.bounds(most_guesses), sample, fit)
+        each = means_of(measure.bounds(most_guesses), sample, fit)
         if not measure.is_reply:
             chance = scored[f"chance_{measure.column}"].to_numpy()
-            each = _against_chance(each, sample, fit, values[defined], chance[defined])
+            each = against_chance(each, sample, fit, values[defined], chance[defined])
         means[measure.name] = each
         if measure.name == results.measure:
-            contrasts = _contrasts(measure, names, sample, fit)
+            contrasts = contrasts_of(measure.name, names, sample, fit)
 
     conditions = {}
     clue_origin = answers["clue_origin"].to_numpy()
@@ -202,56 +183,6 @@ def _most_guesses(answers: pd.DataFrame) -> int:
         guessing_rules.cap(most, number, limits.BOARD_WORDS) for most, number in stopping.drop_duplicates().to_numpy()
     ]
     return max([int(answers["guesses"].str.count(r"\|").max()) + 1, *caps])
-
-
-def _means(bounds: tuple[float, float], sample: Sample, fit: Fit) -> list[Mean]:
-    def mean_of(condition: int) -> Mean:
-        estimate = fit.estimate(condition)
-        if interval := estimate.interval():
-            return Mean(estimate.value, max(interval[0], bounds[0]), min(interval[1], bounds[1]))
-        return Mean(estimate.value, note=estimate.why_not)
-
-    return [mean_of(condition) if answers else Mean() for condition, answers in enumerate(sample.counts)]
-
-
-def _against_chance(means: list[Mean], sample: Sample, fit: Fit, values: Floats, chance: Floats) -> list[Mean]:
-    same_chance = np.ptp(chance) == 0
-    above = fit if same_chance else Fit(sample, values - chance)
-    tested = list(means)
-    for index, mean in enumerate(means):
-        if mean.mean is None:
-            continue
-        level = float(chance[0] if same_chance else chance[sample.condition == index].mean())
-        lead = replace(above.estimate(index), value=mean.mean - level)
-        effect_size = _standardised(lead.value, above.spread(index))
-        tested[index] = replace(mean, chance=level, effect_size=effect_size, p_uncorrected=lead.p())
-    corrected = holm([mean.p_uncorrected for mean in tested])
-    return [replace(mean, p=p) for mean, p in zip(tested, corrected, strict=True)]
-
-
-def _contrasts(measure: Measure, names: list[str], sample: Sample, fit: Fit) -> tuple[Contrast, ...]:
-    found = []
-    for a, b in combinations(range(len(names)), 2):
-        contrast = Contrast(names[a], names[b], measure.name, note="the measure is undefined for one of them")
-        if sample.counts[a] and sample.counts[b]:
-            estimate = fit.estimate(a, minus=b)
-            low, high = estimate.interval() or (None, None)
-            contrast = replace(
-                contrast,
-                difference=estimate.value,
-                low=low,
-                high=high,
-                effect_size=_standardised(estimate.value, fit.spread(a, b)),
-                p_uncorrected=estimate.p(),
-                note=estimate.why_not,
-            )
-        found.append(contrast)
-    corrected = holm([contrast.p_uncorrected for contrast in found])
-    return tuple(replace(contrast, p=p) for contrast, p in zip(found, corrected, strict=True))
-
-
-def _standardised(difference: float, spread: float) -> float | None:
-    return difference / spread if spread > 1e-9 else None
 
 
 def _notes(results: Results, unnamed: int, is_rated: bool) -> tuple[str, ...]:

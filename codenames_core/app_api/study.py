@@ -20,6 +20,7 @@ from codenames_core.study import (
     clue_uploads,
     clueing,
     deleting,
+    game_monitoring,
     lifecycle,
     listings,
     monitoring,
@@ -87,6 +88,9 @@ class AppStudy(Study):
         """For each approved clue: the finished answers that count, and the places held by people at work."""
         return monitoring.fill(self.db, self.load())
 
+    def floor(self) -> game_monitoring.Floor:
+        return game_monitoring.floor(self.db, self.load())
+
     def cautions_about_givers(self) -> list[str]:
         return cautions.of_givers(self.db, self.load())
 
@@ -94,6 +98,9 @@ class AppStudy(Study):
 
     def has_answers(self) -> bool:
         return self.id in answers.counts(self.db)
+
+    def is_of_games(self) -> bool:
+        return answer_tables.is_of_games(self.db, self.load())
 
     def overview(self, measure: str) -> Overview:
         return current_overview(self.db, self.load(), measure)

@@ -115,7 +115,7 @@ def export(
     ] = None,
     table: Annotated[
         str | None,
-        typer.Option(help="answers, guesses, clues, boards, participants, consents, model_answers or codebook."),
+        typer.Option(help="answers, games, guesses, clues, boards, participants, consents, model_answers or codebook."),
     ] = None,
     db: DatabaseOption = None,
 ) -> None:

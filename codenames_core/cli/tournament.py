@@ -1,14 +1,20 @@
 """The tournament command."""
 
 import json
+import re
 from dataclasses import asdict
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from codenames_core import limits
 from codenames_core.cli.models import VectorsOption
 from codenames_core.cli.terminal import ShowProgress
 from codenames_core.errors import LabError
+
+if TYPE_CHECKING:
+    from codenames_core.game.deal import Layout
 
 NamesOption = Annotated[
     list[str] | None,
@@ -28,26 +34,89 @@ def tournament(
     settings: Annotated[
         list[str] | None, typer.Option("--set", metavar="METHOD.KEY=VALUE", help="A parameter. Repeat it for more.")
     ] = None,
+    rules: Annotated[str, typer.Option(help="solo, connector, duet, or teams against --opponent.")] = "solo",
+    opponent: Annotated[
+        str | None, typer.Option(metavar="SPYMASTER,GUESSER", help="For --rules teams. Default: hutson,nearest.")
+    ] = None,
+    pool: Annotated[Path | None, typer.Option(metavar="FILE", help="The words to deal from.")] = None,
+    layout: Annotated[
+        str | None, typer.Option(metavar="T,O,N,A", help="Team, opponent, neutral and assassin words, as 9,8,7,1.")
+    ] = None,
+    max_turns: Annotated[
+        int | None, typer.Option(min=1, max=limits.TURNS, help="Default: 3 in connector, and 9 in duet.")
+    ] = None,
+    cover: Annotated[bool, typer.Option(help="In solo, cover an opponent's word after each turn.")] = True,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write every turn to this CSV file.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each pair.")] = False,
 ) -> None:
     """Play every spymaster with every guesser over seeded games."""
+    import pandas as pd
+
     from codenames_core.players.base import Context
     from codenames_core.players.registry import GUESSERS, SPYMASTERS
     from codenames_core.players.seats import Team
     from codenames_core.players.settings import parse_settings
-    from codenames_core.tools.tournament import as_text, run
+    from codenames_core.tables.pool import read_pool_file
+    from codenames_core.tables.write import csv_file, save
+    from codenames_core.tools.tournament import Format, as_text, run, turn_rows
 
     givers = list(dict.fromkeys(map(str.lower, spymaster or SPYMASTERS.free())))
     pickers = list(dict.fromkeys(map(str.lower, guesser or GUESSERS.free())))
+    rules = rules.lower()
+    rivals = _opponent(rules, opponent, max_turns)
+    if out and not out.parent.is_dir():
+        raise LabError(f"{out} cannot be written: there is no such folder.")
     parameters, progress = parse_settings(settings or (), depth=3), ShowProgress()
     for name, method_parameters in parameters.items():
-        if name not in (*givers, *pickers) or not isinstance(method_parameters, dict):
+        if name not in (*givers, *pickers, *rivals) or not isinstance(method_parameters, dict):
             raise LabError(f"--set takes METHOD.KEY=VALUE, such as somers.c=3, and no method '{name}' is playing.")
     contexts = Context(vectors, seed, progress), Context(guesser_vectors or vectors, seed, progress)
-    teams = [
-        Team(SPYMASTERS.build(giver, parameters.get(giver)), GUESSERS.build(picker, parameters.get(picker)), *contexts)
-        for giver in givers
-        for picker in pickers
-    ]
-    standings = run(teams, games, seed, progress)
+
+    def team(giver: str, picker: str) -> Team:
+        return Team(
+            SPYMASTERS.build(giver, parameters.get(giver)), GUESSERS.build(picker, parameters.get(picker)), *contexts
+        )
+
+    words = read_pool_file(pool).words if pool else ()
+    form = Format(
+        rules, _layout(layout) if layout else None, words, max_turns, cover, team(*rivals) if rivals else None
+    )
+    standings, rows = [], []
+    for standing, played in run(
+        [team(giver, picker) for giver in givers for picker in pickers], games, seed, progress, form
+    ):
+        standings.append(standing)
+        rows += list(turn_rows(played)) if out else []
     print("\n".join(json.dumps(asdict(standing)) for standing in standings) if as_json else as_text(standings))
+    if out:
+        save(out, csv_file(pd.DataFrame(rows)))
+
+
+def _opponent(rules: str, named: str | None, max_turns: int | None) -> list[str]:
+    """Its spymaster and guesser, if the rules have one."""
+    from codenames_core.game.rules import NAMES
+
+    if rules not in NAMES:
+        raise LabError(f"--rules is one of {', '.join(NAMES)}, not '{rules}'.")
+    if rules != "teams":
+        if named:
+            raise LabError("--opponent is for --rules teams.")
+        return []
+    names = [name.strip().lower() for name in (named or "hutson,nearest").split(",")]
+    if len(names) != 2:
+        raise LabError("--opponent takes a spymaster and a guesser, such as hutson,nearest.")
+    if max_turns:
+        raise LabError("Two teams play until one wins, so --max-turns does not apply.")
+    return names
+
+
+def _layout(typed: str) -> "Layout":
+    from codenames_core.game.deal import Layout
+
+    sizes = [int(size) for size in re.split(r"[,/]", typed) if size.strip().isdecimal()]
+    if len(sizes) != 4 or len(re.split(r"[,/]", typed)) != 4 or not 0 < sizes[0] < sum(sizes) <= limits.BOARD_WORDS:
+        raise LabError(
+            f"--layout takes the numbers of team, opponent, neutral and assassin words, such as 9,8,7,1: "
+            f"{limits.BOARD_WORDS} at most in all, with some for the team and some not."
+        )
+    return Layout(*sizes)

@@ -1,20 +1,17 @@
 """What happens when someone opens a study's link."""
 
 import json
-import secrets
 from collections.abc import Collection
 from datetime import datetime
 
 from codenames_core import clock
-from codenames_core.flow import places
+from codenames_core.flow import codes, places
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.recruiting.recruiters import Arrival
 from codenames_core.store import erased_people, participants
 from codenames_core.store.database import Database
 from codenames_core.store.erased_people import ErasedPerson
 from codenames_core.store.participants import Participant, Role
-
-_UNMISTAKABLE = "ACDEFGHJKLMNPQRTUVWXY34679"
 
 
 def arrive(db: Database, study: Loaded, role: Role, arrival: Arrival, identities: Collection[str]) -> int | None:
@@ -70,11 +67,7 @@ def identifying(arrival: Arrival) -> dict[str, object]:
 
 def _new_person(role: Role) -> dict[str, object]:
     return {
-        "pseudonym": f"{'G' if role == 'giver' else 'P'}-{_random_code()}",
-        "code": _random_code(),
+        "pseudonym": f"{'G' if role == 'giver' else 'P'}-{codes.random_code()}",
+        "code": codes.random_code(),
         "arrived_at": clock.now(),
     }
-
-
-def _random_code() -> str:
-    return "".join(secrets.choice(_UNMISTAKABLE) for _ in range(8))

@@ -1,6 +1,7 @@
 """Carrying out every visit's work in one thread, so that replies which arrive together share a commit."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -10,6 +11,8 @@ from functools import partial
 from queue import Empty, SimpleQueue
 from typing import Self
 
+from codenames_core.flow.games.model_moves import Ask, in_a_thread
+from codenames_core.flow.games.referee import Referee
 from codenames_core.flow.step_kind import Screen
 from codenames_core.flow.visit import Visit
 from codenames_core.store import participants
@@ -25,6 +28,8 @@ _MOST_IN_A_COMMIT = 64
 _COMMIT_SECONDS = 0.05
 """The least time between commits. One costs more than the replies in it, so a crowd's are left to gather."""
 _WATCH_SECONDS = 1.0
+_LONGEST_TICK = 2 * _WATCH_SECONDS
+"""If the server stands still for longer, the rest does not count against anyone's time."""
 _log = logging.getLogger(__name__)
 
 
@@ -33,21 +38,15 @@ class _Task:
     visit: Visit
     work: Callable[[], Screen]
 
-    def run(self) -> Screen | None:
-        try:
-            return self.work()
-        except Exception:
-            _log.exception("A participant's screen could not be made")
-            return None
-
 
 class Engine:
-    """Its methods return at once. A visit is also shown any screen that another tab or the researcher brings about."""
+    """Its methods return at once. A visit is also shown any screen that someone else, or the clock, brings about."""
 
-    def __init__(self, db: Database) -> None:
+    def __init__(self, db: Database, ask_model: Ask = in_a_thread) -> None:
         self._db = db
         self._present: dict[Visit, Show] = {}
         self._waiting: SimpleQueue[_Task | None] = SimpleQueue()
+        self._referee = Referee(db, self._present, ask_model, wake=lambda: self._waiting.put(None))
         self._stopping = threading.Event()
         self._watched_version = db.version
         self._thread = threading.Thread(target=self._run, name="engine", daemon=True)
@@ -72,17 +71,51 @@ class Engine:
         del self._present[visit]
 
     def _run(self) -> None:
-        watch_at = time.monotonic() + _WATCH_SECONDS
+        ticked_at = time.monotonic()
         while not self._stopping.is_set():
-            tasks = self._next_tasks(until=watch_at)
+            tasks = self._next_tasks(until=min(ticked_at + _WATCH_SECONDS, self._referee.next_due or math.inf))
             began_at = time.monotonic()
-            self._carry_out(tasks)
-            if began_at >= watch_at:
-                with suppress(StoreError):  # the next reply reports it
-                    self._show_changes()
-                watch_at = began_at + _WATCH_SECONDS
-            if 0 < len(tasks) < _MOST_IN_A_COMMIT:
+            is_tick = began_at - ticked_at >= _WATCH_SECONDS
+            self._round(tasks, min(began_at - ticked_at, _LONGEST_TICK) if is_tick else 0)
+            ticked_at = began_at if is_tick else ticked_at
+            if len(tasks) < _MOST_IN_A_COMMIT and (tasks or self._referee.next_due):
                 self._stopping.wait(began_at + _COMMIT_SECONDS - time.monotonic())
+
+    def catch_up(self, seconds: float = 0) -> None:
+        """In place of the thread, for a caller with a clock of its own: let time pass, and do all that is then due."""
+        self._round([], seconds)
+        while not self._waiting.empty():
+            self._round(self._next_tasks(until=0), 0)
+
+    def _round(self, tasks: Sequence[_Task], seconds: float) -> None:
+        self._carry_out(tasks)
+        self._run_games(seconds)
+        if seconds:
+            with suppress(StoreError):  # the next reply reports it
+                self._show_changes()
+
+    def _run_games(self, seconds: float) -> None:
+        if self._referee.is_idle:
+            return
+        try:
+            self._db.share_commit([partial(self._store, work) for work in self._referee.due(seconds)])
+            self._carry_out([_Task(visit, visit.screen) for visit in self._referee.to_show()])
+        except Exception:
+            _log.exception("The games could not be kept going, and are tried again")
+
+    def _store(self, work: Callable[[], None]) -> None:
+        try:
+            with self._db.transaction():
+                work()
+        except Exception:
+            _log.exception("A game could not be moved on, and is tried again")
+
+    def _screen_of(self, task: _Task) -> Screen | None:
+        try:
+            return self._referee.timed(task.visit, task.work())
+        except Exception:
+            _log.exception("A participant's screen could not be made")
+            return None
 
     def _next_tasks(self, until: float) -> list[_Task]:
         tasks = []
@@ -93,7 +126,7 @@ class Engine:
         return [task for task in tasks if task]
 
     def _carry_out(self, tasks: Sequence[_Task]) -> None:
-        results = self._db.share_commit([task.run for task in tasks])
+        results = self._db.share_commit([partial(self._screen_of, task) for task in tasks])
         for task, screen in zip(tasks, results, strict=True):
             if show := self._present.get(task.visit):
                 show(screen)

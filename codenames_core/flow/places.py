@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from codenames_core import clock
 from codenames_core.flow import tally
 from codenames_core.flow.assignment import Slot
+from codenames_core.flow.games import seating
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Protocol
 from codenames_core.store import boards, clues, participants, studies
@@ -40,6 +41,10 @@ def is_admitting(study: Loaded, role: Role) -> bool:
 
 def has_room(db: Database, study: Loaded, role: Role, identities: Collection[str]) -> bool:
     """Whether `open_to` would offer anything. Without a quota, that needs no counting of places."""
+    if study.protocol.games:
+        return seating.has_place(db, study, active_since(study.protocol)) and bool(
+            seating.fresh_boards(db, study, identities)
+        )
     if quota(study.protocol, role) is None and not _barred_boards(db, study, role, identities):
         return clues.any_approved(db, study.id)
     return bool(open_to(db, study, role, identities))
@@ -62,7 +67,7 @@ def _barred_boards(db: Database, study: Loaded, role: Role, identities: Collecti
     """Nobody guesses on a board whose targets they have been shown, in this study or any other."""
     barred = participants.keys_shown(db, identities) if role == "guesser" else set()
     if role == "giver" or study.protocol.guessing.task == "rate":
-        barred |= participants.boards_left_to_guess(db, identities)
+        barred |= participants.boards_left_to_guess(db, identities) | participants.boards_left_to_play(db, identities)
     return barred
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from codenames_core.errors import LabError
 from codenames_core.flow import sharing
+from codenames_core.flow.games import stand_ins
 from codenames_core.flow.visit import Visit
 from codenames_core.protocol import loaded
 from codenames_core.protocol.file import changed
@@ -17,12 +18,14 @@ from codenames_core.store.participants import Role
 def preview(db: Database, study: int, role: Role, scratch: Database) -> Visit:
     """The copy goes into `scratch`. A guesser's preview shows whichever boards have a clue so far."""
     original = loaded.load(db, study)
+    for_games = stand_ins.for_preview(original.protocol, role == "giver") if original.protocol.games else {}
+    role = "guesser" if for_games else role
     approved = clues.approved(db, study) if role == "guesser" else []
-    if role == "guesser" and not approved:
+    if role == "guesser" and not (approved or for_games):
         raise LabError("Add at least one clue, and then the study can be previewed.")
     # A preview must not be able to submit anything to a recruiter.
     unlinked = {"recruiter": "link", "codes": {"completed": "PREVIEW"}, "redirects": {}}
-    protocol = changed(original.protocol, {"recruiting": unlinked, "giver_recruiting": unlinked})
+    protocol = changed(original.protocol, {"recruiting": unlinked, "giver_recruiting": unlinked, **for_games})
     status: studies.Status = "open" if role == "guesser" else "collecting"
     copy = studies.add(scratch, original.name, "collected", status, protocol.model_dump_json())
     old = boards.of_study(db, study)

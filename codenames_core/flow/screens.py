@@ -30,12 +30,14 @@ _OUTCOME_OF: dict[str, Outcome] = {
     "not_open": "closed",
     "not_collecting": "closed",
     "took_part": "took_part",
+    "no_partner": "no_partner",
+    "timed_out": "timed_out",
     "withdrawn": "withdrawn",
     "erased": "withdrawn",
     "erased_after_finishing": "completed",
 }
 """For each reason to leave, the outcome whose code and redirect it uses."""
-_DEBRIEFED = ("completed", "failed_checks", "stopped", "withdrawn", "erased", "erased_after_finishing")
+_DEBRIEFED = ("completed", "failed_checks", "stopped", "timed_out", "withdrawn", "erased", "erased_after_finishing")
 
 
 def notice(title: str, text: wording.Shown, back: WayBack | None = None) -> Screen:
@@ -88,7 +90,10 @@ def someone_else(study: Loaded, role: Role, arrival: Arrival) -> dict[str, str]:
     return {"label": messages.SOMEONE_ELSE, "url": f"?{urlencode(fresh)}"}
 
 
-def leaving(study: Loaded, role: Role, reason: str, arrival: Arrival, personal_code: str = "") -> Screen:
+def leaving(
+    study: Loaded, role: Role, reason: str, arrival: Arrival, personal_code: str = "", disclosure: str = ""
+) -> Screen:
+    """`disclosure` is what was kept from a player about their partner."""
     outcome = _OUTCOME_OF[reason]
     settings = study.protocol.recruiting_for(role)
     recruiter = RECRUITERS[settings.recruiter]
@@ -109,6 +114,7 @@ def leaving(study: Loaded, role: Role, reason: str, arrival: Arrival, personal_c
         "codeLabel": messages.COMPLETION_CODE if outcome == "completed" else messages.CODE,
         "copy": messages.COPY,
         "back": _shown(recruiter.way_back(settings, outcome, arrival, code)),
+        "disclosure": disclosure,
         "debrief": wording.formatted(study.protocol, study.protocol.texts.debrief) if reason in _DEBRIEFED else "",
     }
 

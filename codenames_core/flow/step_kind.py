@@ -12,9 +12,9 @@ from codenames_core import limits
 from codenames_core.flow.assignment import Slot
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Outcome, Protocol
-from codenames_core.store import responses
+from codenames_core.store import participants, responses
 from codenames_core.store.database import Database
-from codenames_core.store.participants import Role, Step
+from codenames_core.store.participants import Participant, Role, Step
 
 Screen = dict[str, Any]
 """All that the browser gets, text included. Its `kind` names a view in pages/participant/views."""
@@ -38,18 +38,27 @@ class Exit:
     outcome: Outcome
 
 
-Next = Literal["stay", "advance"] | Exit
+@dataclass(frozen=True)
+class Skip:
+    position: int
+
+
+Next = Literal["stay", "advance"] | Skip | Exit
 
 
 @dataclass(frozen=True)
 class Draw:
-    """What a newcomer's steps are drawn from: the slots that they were assigned, and each board's words."""
+    """What a newcomer's steps are drawn from: the slots that they were assigned, and each board's words.
+
+    A player has no slots of their own, but a number of `games`.
+    """
 
     protocol: Protocol
-    role: Role
+    role: Role | Literal["player"]
     slots: Sequence[Slot]
     words: Mapping[int, Sequence[str]]
     rng: Random
+    games: int = 0
 
     def shuffled(self, words: Sequence[str]) -> tuple[str, ...]:
         return tuple(self.rng.sample(words, len(words)))
@@ -81,6 +90,12 @@ class Moment:
     @property
     def protocol(self) -> Protocol:
         return self.study.protocol
+
+    @property
+    def person(self) -> Participant:
+        person = participants.get(self.db, self.participant)
+        assert person
+        return person
 
     @property
     def step(self) -> Step:

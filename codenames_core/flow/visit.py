@@ -11,7 +11,8 @@ from pydantic import ValidationError
 from codenames_core import clock
 from codenames_core.errors import LabError
 from codenames_core.flow import admission, exclusion_rules, places, screens, tally, withdrawal, wording
-from codenames_core.flow.step_kind import Exit, Moment, Next, Screen
+from codenames_core.flow.games import partnership, seating, telling
+from codenames_core.flow.step_kind import Exit, Moment, Next, Screen, Skip
 from codenames_core.flow.steps import kinds
 from codenames_core.language import messages
 from codenames_core.protocol import loaded
@@ -44,6 +45,8 @@ class Visit:
         rng: Random | None = None,
     ) -> None:
         self.participant: int | None = None
+        self.at: Moment | None = None
+        """The step that was shown last, unless the last screen was none."""
         self._db = db
         self._query = query
         self._also_known_as = also_known_as
@@ -73,8 +76,12 @@ class Visit:
             return self._screen()
 
     def is_behind(self) -> bool:
-        """Whether the study or this person's progress has changed since the last screen."""
-        return self.participant is not None and self._shown_for != (self._study(), self._person())
+        """Whether the study, this person's progress or their game has changed since the last screen."""
+        return self.participant is not None and self._shown_for != self._state(self._study(), self._person())
+
+    def _state(self, study: Loaded | None, person: Participant | None) -> object:
+        paired = partnership.find(self._db, person.pair) if study and person and person.pair else None
+        return study, person, paired and paired.state
 
     def reply(self, message: object) -> Screen:
         """Store a reply, move on, and return the next screen. A stale or repeated reply changes nothing.
@@ -122,11 +129,11 @@ class Visit:
         changes: dict[str, object] = {"seen_at": now}
         if isinstance(following, Exit):
             changes["outcome"] = following.outcome
-        elif following == "advance":
-            changes["position"] = at.position + 1
+        elif following != "stay":
+            position = changes["position"] = following.position if isinstance(following, Skip) else at.position + 1
             if not person.started_at:
                 changes |= {"started_at": now, **admission.identifying(self._arrival)}
-            elif not person.outcome and _is_rest_optional(at):
+            elif not person.outcome and _is_rest_optional(at, position):
                 changes["outcome"] = "completed"
         if "outcome" in changes and person.started_at:
             changes["finished_at"] = now
@@ -136,7 +143,8 @@ class Visit:
             exclusion_rules.apply_rules(self._db, at.study.id, at.protocol.exclusions, at.participant)
 
     def _screen(self) -> Screen:
-        study, person = self._shown_for = self._study(), self._person()
+        study, person = self._study(), self._person()
+        self._shown_for, self.at = self._state(study, person), None
         if study is None:
             words = messages.GONE if self.participant else messages.NO_STUDY
             return screens.notice(*words, recruiters.way_home(self._arrival, Recruiting()))
@@ -150,8 +158,12 @@ class Visit:
         if self._may_be_someone_else(study, person):
             return screens.returning(study, self._role, self._arrival, has_ended=at is None)
         if at is None:
-            screen = screens.leaving(study, self._role, self._why_leaving(study, person), self._arrival, person.code)
+            paired = partnership.find(self._db, person.pair)
+            disclosure = telling.disclosure(paired.condition) if paired else ""
+            reason = self._why_leaving(study, person)
+            screen = screens.leaving(study, self._role, reason, self._arrival, person.code, disclosure)
         else:
+            self.at = at
             screen = _step_screen(at, person)
         if person.started_at:
             screen["withdrawal"] = withdrawal.screen(self.participant, person, self._role, is_at_work=at is not None)
@@ -169,7 +181,7 @@ class Visit:
                 screen = screens.leaving(study, self._role, "erased", self._arrival)
             elif "completed" in outcomes:
                 screen = screens.leaving(study, self._role, "erased_after_finishing", self._arrival)
-            return {**screen, "other": other}
+            return {**screen, "other": other, "disclosure": telling.general_disclosure(study.protocol)}
         if self.participant is not None:
             return screens.notice(*messages.GONE, home)
         if admission.is_too_early(study, self._role):
@@ -191,6 +203,8 @@ class Visit:
             return "stopped"
         if outcome == "closed" and study.status == "paused" and self._role == "guesser":
             return "paused"
+        if outcome == "full" and study.protocol.games:
+            return outcome if seating.fresh_boards(self._db, study, self._identities()) else "key_seen"
         if outcome == "full" and places.open_to(self._db, study, self._role, ()):
             has_room = places.has_room(self._db, study, self._role, self._identities())
             return "place_free" if has_room else "key_seen"
@@ -233,8 +247,8 @@ class Visit:
         return [self._arrival.identity, *self._also_known_as]
 
 
-def _is_rest_optional(at: Moment) -> bool:
-    return all(kinds()[step.kind].is_optional(step, at.protocol) for step in at.steps[at.position + 1 :])
+def _is_rest_optional(at: Moment, position: int) -> bool:
+    return all(kinds()[step.kind].is_optional(step, at.protocol) for step in at.steps[position:])
 
 
 def _step_screen(at: Moment, person: Participant) -> Screen:

@@ -23,6 +23,8 @@ def screen(participant: int, person: Participant, role: Role, is_at_work: bool) 
     paragraphs = [messages.WITHDRAW_CHOICE if is_at_work else messages.ERASE_CHOICE]
     if role == "giver":
         paragraphs.append(messages.ERASING_CLUES)
+    if person.pair:
+        paragraphs.append(messages.ERASING_MOVES)
     if person.outcome == "completed":
         paragraphs.append(messages.ERASING_AFTER_FINISHING)
     return {

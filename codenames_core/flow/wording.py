@@ -4,6 +4,7 @@ import json
 from typing import Literal
 
 from codenames_core.errors import count
+from codenames_core.flow.games import telling
 from codenames_core.language.formatting import as_html
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Protocol
@@ -21,6 +22,10 @@ address. Your answers may be published, without anything that identifies you.
 
 Taking part is voluntary. You can stop at any time with the Withdraw button, and choose whether we keep or erase \
 what you have given. Later, you can ask the researcher who invited you to erase your data."""
+_WITH_A_PARTNER = (
+    "You play it with a partner, who may be a person or a computer program, and who sees your moves but not who you "
+    "are. Moves that another person has played on stay in their games even if your data are erased."
+)
 _NO_AI = "Please use your own judgement, without AI tools or searching. We are studying how people think."
 _BOARDS = (
     "You will see boards of words, each with a one-word clue and a number. The clue points to that many "
@@ -30,9 +35,10 @@ _BOARDS = (
 
 def standard(protocol: Protocol) -> dict[str, str]:
     """Today's wording, by `Key`."""
+    games = protocol.games
     return {
-        "consent": _CONSENT,
-        "instructions": _for_guessers(protocol),
+        "consent": _CONSENT.replace("It takes a few minutes.", _WITH_A_PARTNER) if games else _CONSENT,
+        "instructions": telling.instructions(protocol, games) if games else _for_guessers(protocol),
         "giver_instructions": _for_givers(protocol),
         "no_ai": _NO_AI,
     }

@@ -1,7 +1,7 @@
 """A board with its key, and a clue."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -22,7 +22,10 @@ class BoardError(LabError):
 
 @dataclass(frozen=True)
 class Board:
-    """Normalised words and their key. `targets`, if any, are assigned to every spymaster."""
+    """Normalised words and their key. `targets`, if any, are assigned to every spymaster.
+
+    A Duet board has a second key, which is the partner's.
+    """
 
     id: str
     words: tuple[str, ...]
@@ -30,6 +33,8 @@ class Board:
     opponent: tuple[str, ...] = ()
     assassin: tuple[str, ...] = ()
     targets: tuple[str, ...] = ()
+    partner_team: tuple[str, ...] = ()
+    partner_assassin: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         if not 2 <= len(self.words) <= limits.BOARD_WORDS:
@@ -39,15 +44,19 @@ class Board:
                 check_word(word)
         except LabError as error:
             raise BoardError("words", str(error)) from None
-        keyed: set[str] = set()
         self.check_words("words", self.words)
-        for column in ("team", "opponent", "assassin"):
+        self._check_key("team", "opponent", "assassin")
+        self._check_key("partner_team", "partner_assassin")
+        self.check_targets(self.targets)
+
+    def _check_key(self, *columns: str) -> None:
+        keyed: set[str] = set()
+        for column in columns:
             words = getattr(self, column)
             self.check_words(column, words)
             if twice := sorted(keyed.intersection(words)):
                 raise BoardError(column, f"in two parts of the key: {listed(twice)}")
             keyed.update(words)
-        self.check_targets(self.targets)
 
     def check_words(self, column: str, words: Sequence[str]) -> None:
         """Refuse words that repeat or are not on this board."""
@@ -61,6 +70,11 @@ class Board:
         self.check_words("targets", targets)
         if others := [word for word in targets if word not in self.team]:
             raise BoardError("targets", f"not among the team's words: {listed(others)}")
+
+    def without(self, gone: Collection[str]) -> "Board":
+        """One key, over the other words."""
+        lists = (self.words, self.team, self.opponent, self.assassin, self.targets)
+        return Board(self.id, *(tuple(word for word in words if word not in gone) for words in lists))
 
     def owner(self, word: str) -> Owner:
         if word in self.team:

@@ -1,56 +1,90 @@
-"""A whole game, by the rules on the box. Each move gives a new `Game`."""
+"""What whole games have in common, whatever their rules. Each move gives a new `Game`.
 
+Studies store games by these rules and replay them, so a change here changes what people played.
+"""
+
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, ClassVar, Literal, Self
 
 from codenames_core.errors import LabError
-from codenames_core.game.board import Board, Clue
+from codenames_core.game.board import Board, Clue, Owner
 from codenames_core.language.clue_rules import clue_fault
 from codenames_core.language.words import normalise
 
 Side = Literal["blue", "red"]
-"""Blue has the board's team words and starts; red has its opponent words."""
+"""Whose key a turn is played on. Blue's is the board's own, and blue starts."""
 SIDES: tuple[Side, Side] = ("blue", "red")
+Ending = Literal["", "found_all", "miss", "assassin", "limit", "stopped", "timeout"]
+"""Why a turn ended; empty while it goes on."""
+Outcome = Literal["", "won", "lost", "assassin"]
+"""For blue, or for both partners; empty while the game goes on."""
 
 
 def other(side: Side) -> Side:
     return "red" if side == "blue" else "blue"
 
 
-def words_of(board: Board, side: Side) -> tuple[str, ...]:
-    return board.team if side == "blue" else board.opponent
-
-
-def seen_by(board: Board, side: Side, played: frozenset[str] = frozenset()) -> Board:
-    """The words still in play, with that side's as the team."""
-    lists = (board.words, words_of(board, side), words_of(board, other(side)), board.assassin)
-    return Board(board.id, *(tuple(word for word in words if word not in played) for words in lists))
-
-
 @dataclass(frozen=True)
 class Turn:
-    """A turn without a clue is the dummy opponent's, in a game for one team."""
+    """`key` is the giver's, over the words that could be picked. A turn has no clue if the time for one ran out."""
 
     side: Side
+    key: Board
     clue: Clue | None
     guesses: tuple[str, ...] = ()
-    ended: bool = False
+    ended: Ending = ""
     notes: tuple[str, ...] = ()
+
+    @property
+    def colours(self) -> tuple[Owner, ...]:
+        return tuple(map(self.key.owner, self.guesses))
+
+    @property
+    def found(self) -> tuple[str, ...]:
+        return tuple(word for word in self.guesses if word in self.key.team)
 
 
 @dataclass(frozen=True)
-class Game:
+class Game(ABC):
     board: Board
     turns: tuple[Turn, ...] = ()
+    max_turns: int | None = None
+    rules: ClassVar[str]
 
-    def __post_init__(self) -> None:
-        if not (self.board.team and self.board.opponent):
-            raise LabError("A game needs a board with words for both teams.")
+    @property
+    @abstractmethod
+    def outcome(self) -> Outcome: ...
+
+    def outcome_for(self, side: Side) -> Outcome:
+        return self.outcome
+
+    def key(self, side: Side) -> Board:
+        """The words that can be picked for this side's clue, with their colours on its key."""
+        return self.board.without(self.played)
+
+    @property
+    def side(self) -> Side:
+        """Whose turn it is."""
+        return "blue"
 
     @cached_property
     def played(self) -> frozenset[str]:
+        """The words that have been covered."""
         return frozenset(word for turn in self.turns for word in turn.guesses)
+
+    @property
+    def visible(self) -> tuple[str, ...]:
+        return tuple(word for word in self.board.words if word not in self.played)
+
+    @property
+    def in_play(self) -> tuple[str, ...]:
+        """The words that can be picked next."""
+        if self.clue is None:
+            return self.key(self.side).words
+        turn = self.turns[-1]
+        return tuple(word for word in turn.key.words if word not in turn.guesses)
 
     @property
     def clue(self) -> Clue | None:
@@ -58,38 +92,39 @@ class Game:
         return self.turns[-1].clue if self.turns and not self.turns[-1].ended else None
 
     @property
-    def side(self) -> Side:
-        """Whose move it is."""
-        return SIDES[sum(turn.ended for turn in self.turns) % 2]
+    def turns_ended(self) -> int:
+        return len(self.turns) - (self.clue is not None)
+
+    @property
+    def is_out_of_turns(self) -> bool:
+        return self.max_turns is not None and self.turns_ended >= self.max_turns
 
     @property
     def hit_assassin(self) -> bool:
-        return not self.played.isdisjoint(self.board.assassin)
+        return bool(self.turns) and self.turns[-1].ended == "assassin"
 
-    @property
-    def winner(self) -> Side | None:
-        """A side wins when its last word is found, by either side, or when the other side finds the assassin."""
-        if self.hit_assassin:
-            return other(self.turns[-1].side)
-        return next((side for side in SIDES if not self.left(side)), None)
-
-    @property
-    def in_play(self) -> tuple[str, ...]:
-        return tuple(word for word in self.board.words if word not in self.played)
+    def most_guesses(self, clue: Clue) -> int | None:
+        """None is no limit."""
+        return clue.number + 1 if clue.number else None
 
     @property
     def guesses_left(self) -> int | None:
-        """One more than the clue's number, less those made. A clue for 0 sets no limit, and gives None."""
         if self.clue is None:
             return 0
-        return self.clue.number + 1 - len(self.turns[-1].guesses) if self.clue.number else None
+        most = self.most_guesses(self.clue)
+        return most and most - len(self.turns[-1].guesses)
 
     @property
     def may_pass(self) -> bool:
         return self.clue is not None and bool(self.turns[-1].guesses)
 
+    @property
+    def spent_clues(self) -> frozenset[str]:
+        """Those that the rules do not allow again."""
+        return frozenset()
+
     def left(self, side: Side) -> tuple[str, ...]:
-        return tuple(word for word in words_of(self.board, side) if word not in self.played)
+        return tuple(word for word in self.board.team if word not in self.played)
 
     def unfinished(self, side: Side) -> list[str]:
         """The side's earlier clues that found fewer words than their number, as far as its guessers can tell.
@@ -99,50 +134,65 @@ class Game:
         owed: list[str] = []
         for turn in self.turns:
             if turn.side == side and turn.ended and turn.clue:
-                short = turn.clue.number - len(set(turn.guesses) & set(words_of(self.board, side)))
+                short = turn.clue.number - len(turn.found)
                 owed = owed + [turn.clue.word] * short if short >= 0 else owed[-short:]
         return list(dict.fromkeys(owed))
 
-    def give(self, clue: Clue) -> "Game":
+    def give(self, clue: Clue, *, proper_nouns: bool = True) -> Self:
         """A word that has been covered no longer rules a clue out."""
         self._expect(guess=False)
-        if fault := clue_fault(clue.word, self.in_play):
+        if fault := clue_fault(clue.word, self.visible, proper_nouns=proper_nouns):
             raise LabError(fault)
+        if normalise(clue.word) in self.spent_clues:
+            raise LabError(f"{clue.word.upper()} has been tried already. Give a new clue.")
         if not 0 <= clue.number <= len(self.left(self.side)):
             raise LabError(f"The number must be from 0 to {len(self.left(self.side))}, the words that are left.")
-        return replace(self, turns=(*self.turns, Turn(self.side, clue)))
+        return self.give_unchecked(clue)
 
-    def guess(self, word: str) -> "Game":
+    def give_unchecked(self, clue: Clue) -> Self:
+        """For a clue that has been played already, here or under other clue rules."""
+        self._expect(guess=False)
+        return replace(self, turns=(*self.turns, Turn(self.side, self.key(self.side), clue)))
+
+    def guess(self, word: str) -> Self:
         self._expect(guess=True)
         word = normalise(word)
         if word not in self.in_play:
             raise LabError(f"{word.upper()} is not in play.")
-        team_words = self.left(self.side)
-        goes_on = word in team_words and len(team_words) > 1 and self.guesses_left != 1
-        return self._with_last(guesses=(*self.turns[-1].guesses, word), ended=not goes_on)
+        turn = replace(self.turns[-1], guesses=(*self.turns[-1].guesses, word))
+        return self._with_last(guesses=turn.guesses, ended=self._ending(turn))
 
-    def pass_turn(self) -> "Game":
+    def _ending(self, turn: Turn) -> Ending:
+        """After its latest guess."""
+        assert turn.clue
+        if turn.colours[-1] != "team":
+            return "assassin" if turn.colours[-1] == "assassin" else "miss"
+        if len(turn.guesses) == len(turn.key.team):
+            return "found_all"
+        return "limit" if len(turn.guesses) == self.most_guesses(turn.clue) else ""
+
+    def pass_turn(self) -> Self:
         self._expect(guess=True)
         if not self.may_pass:
-            raise LabError("A team must make one guess before it may pass.")
-        return self._with_last(ended=True)
+            raise LabError("A team must make at least one guess before it may pass.")
+        return self._with_last(ended="stopped")
 
-    def cover(self, word: str) -> "Game":
-        """The dummy opponent's turn: one of its own words is covered."""
-        self._expect(guess=False)
-        if word not in self.left(self.side):
-            raise LabError(f"{word.upper()} is not one of {self.side}'s words in play.")
-        return replace(self, turns=(*self.turns, Turn(self.side, None, (word,), ended=True)))
+    def time_out(self) -> Self:
+        """The turn is lost from here on, whether its clue or a guess was awaited."""
+        self._expect(guess=self.clue is not None)
+        if self.clue:
+            return self._with_last(ended="timeout")
+        return replace(self, turns=(*self.turns, Turn(self.side, self.key(self.side), None, ended="timeout")))
 
-    def noting(self, *notes: str) -> "Game":
+    def noting(self, *notes: str) -> Self:
         """With remarks on the latest turn."""
         return self._with_last(notes=tuple(dict.fromkeys((*self.turns[-1].notes, *notes))))
 
     def _expect(self, guess: bool) -> None:
-        if self.winner:
+        if self.outcome:
             raise LabError("The game is over.")
         if guess != (self.clue is not None):
             raise LabError(f"It is the turn of the {self.side} {'spymaster' if guess else 'guesser'}.")
 
-    def _with_last(self, **changes: object) -> "Game":
-        return replace(self, turns=(*self.turns[:-1], replace(self.turns[-1], **changes)))  # type: ignore[arg-type]
+    def _with_last(self, **changes: Any) -> Self:
+        return replace(self, turns=(*self.turns[:-1], replace(self.turns[-1], **changes)))

@@ -55,6 +55,7 @@ WITHDRAW_CHOICE = (
 )
 ERASE_CHOICE = "We can erase what you have given, together with your ID. That cannot be undone."
 ERASING_CLUES = "A clue of yours that others may have answered already stays, with nothing that links it to you."
+ERASING_MOVES = "Moves that another person has played on stay in their games, with nothing that links them to you."
 ERASING_AFTER_FINISHING = "Hand in your code first. A bonus cannot be paid once your answers are erased."
 WITHDRAW_AND_KEEP = "Withdraw and keep my data"
 WITHDRAW_AND_ERASE = "Withdraw and erase my data"
@@ -110,6 +111,14 @@ EXITS = {
     "withdrawn": ("You have withdrawn", "What you gave until now is kept. Thank you for your time."),
     "erased": ("You have withdrawn", "What you gave has been erased, together with your ID. Thank you for your time."),
     "erased_after_finishing": ("Your data have been erased", "They are no longer part of this study. Thank you."),
+    "no_partner": (
+        "We could not find you a partner",
+        "Nobody else came in time. Thank you for waiting. If you were promised pay, hand in this code for your wait.",
+    ),
+    "timed_out": (
+        "The study has ended for you",
+        "We heard nothing from you for too long, so the games were stopped. What you have sent is saved.",
+    ),
     "place_free": ("A place has come free", "Reload this page to take part."),
 }
 TRY_LATER = "Please try the link again later."

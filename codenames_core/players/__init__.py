@@ -4,7 +4,7 @@ The names in `__all__` are what a researcher's own method may rely on. docs/mode
 """
 
 from codenames_core.game.board import Board
-from codenames_core.players.base import Context, Guesser, NoMoveError, Proposal, Spymaster
+from codenames_core.players.base import Context, Guesser, NoMoveError, PastTurn, Proposal, Spymaster
 from codenames_core.players.scoring import Table, best_first
 
-__all__ = ["Board", "Context", "Guesser", "NoMoveError", "Proposal", "Spymaster", "Table", "best_first"]
+__all__ = ["Board", "Context", "Guesser", "NoMoveError", "PastTurn", "Proposal", "Spymaster", "Table", "best_first"]

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
@@ -25,11 +26,30 @@ class NoMoveError(LabError):
         self.details = details or {}
 
 
+@dataclass(frozen=True)
+class PastTurn:
+    """An earlier turn of the game, as one player knows it.
+
+    `colours` has one for each guess, unless the rules keep them from this player. `targets` are those of its own clues.
+    """
+
+    clue: str
+    number: int
+    targets: tuple[str, ...]
+    guesses: tuple[str, ...]
+    colours: tuple[str, ...]
+    ended: str
+    my_part: Literal["giver", "guesser", "none"]
+
+
 class Context:
     """The vectors, loaded only if a method asks for them, and the seed of all randomness.
 
     `vocabulary` says which words are candidate clues, and `also` adds one, so that a person's clue can be ranked.
+    In a whole game, `history` holds the earlier turns.
     """
+
+    history: tuple[PastTurn, ...] = ()
 
     def __init__(
         self,
@@ -55,7 +75,12 @@ class Context:
         arguments = {
             name: getattr(self, name) for name in ("vectors", "seed", "progress", "vocabulary", "also", "proper_nouns")
         }
-        return Context(**{**arguments, **changes})
+        return Context(**{**arguments, **changes}).told(self.history)
+
+    def told(self, history: Sequence[PastTurn]) -> "Context":
+        informed = copy(self)
+        informed.history = tuple(history)
+        return informed
 
     def rng(self, *about: str) -> np.random.Generator:
         """A generator fixed by the seed and the task, so one row's result never depends on the others."""

@@ -26,9 +26,15 @@ class Recorded:
 
 
 def give_clues(
-    method: Spymaster, board: Board, number: int | None, context: Context, warn: Warn, top: int = 1
+    method: Spymaster,
+    board: Board,
+    number: int | None,
+    context: Context,
+    warn: Warn,
+    top: int = 1,
+    allows: Callable[[str], bool] = lambda _: True,
 ) -> list[Clue]:
-    """The `top` best legal clues, each with the record of how it was made."""
+    """The `top` best legal clues that a game `allows`, each with the record of how it was made."""
     if not board.team:
         raise NoMoveError("the board has no team words or targets")
     details: dict[str, object] = {"method": method.name, "parameters": method.parameters()}
@@ -44,8 +50,8 @@ def give_clues(
         proposed = proposals(method, board, number, context)
         if unknown:
             warn(f"the vectors do not know {listed(unknown)}, so the clue takes no account of it")
-        legal = list(islice((proposal for proposal in proposed if may_give(proposal.word, board, context)), top))
-        clues = [_clue(method, proposal, board, number, details) for proposal in legal]
+        legal = (proposal for proposal in proposed if may_give(proposal.word, board, context) and allows(proposal.word))
+        clues = [_clue(method, proposal, board, number, details) for proposal in islice(legal, top)]
     if not clues:
         raise NoMoveError(f"{'the vectors hold' if identities else 'the method found'} no legal clue for this board")
     return clues
@@ -128,21 +134,21 @@ def make_guesses(
 
     In a game, `unfinished` holds the team's earlier clues whose words have not all been found.
     """
-    return tuple(_ranking(method, words, clue, number, context, warn, unfinished).words)
+    return tuple(ranked_guesses(method, words, clue, number, context, warn, unfinished).words)
 
 
 def recorded_guesses(method: Guesser, words: Sequence[str], clue: str, number: int, context: Context) -> Recorded:
     """The same for a table, where a failure is a row too."""
     notes: list[str] = []
     try:
-        ranking = _ranking(method, words, clue, number, context, notes.append, ())
+        ranking = ranked_guesses(method, words, clue, number, context, notes.append, ())
     except NoMoveError as error:
         ranking, notes = Ranking((), error.details), [str(error)]
     details = {"parameters": method.parameters(), **ranking.details}
     return Recorded(join(ranking.words), "; ".join(notes), json.dumps(details, ensure_ascii=False))
 
 
-def _ranking(
+def ranked_guesses(
     method: Guesser,
     words: Sequence[str],
     clue: str,

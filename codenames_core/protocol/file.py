@@ -128,9 +128,11 @@ def to_toml(protocol: Protocol, boards: Sequence[Board]) -> str:
     for condition in fields["conditions"]:
         if condition["source"] != "model":
             del condition["parameters"], condition["vectors"]
-        for key in ("factors", "source_label", "instructions"):
+        for key in ("factors", "source_label", "instructions", "guesser_parameters", "delay_seconds"):
             if not condition[key]:
                 del condition[key]
+        if not protocol.games:
+            del condition["told"]
     fields["questions"] = _questions(protocol)
     fields["board"] = [_with_filled_keys(vars(board)) for board in boards]
     return tomli_w.dumps(fields, multiline_strings=True)

@@ -15,13 +15,16 @@ from codenames_core.game.measures import MEASURES
 from codenames_core.language.words import check_word, normalise, tidy
 from codenames_core.players import registry
 from codenames_core.players.base import Guesser
+from codenames_core.protocol import game_checks
 from codenames_core.protocol import questions as asked
 from codenames_core.protocol.fields import Keyword, Line, Name, Section, Text, first_repeat
+from codenames_core.protocol.games import Games, Told, with_usual_sections
 from codenames_core.protocol.questions import CheckQuestion, Question, ShortQuestion, When, with_ids
 from codenames_core.protocol.upgrades import current_format
 from codenames_core.tables import columns
 from codenames_core.vectors.space import DEFAULT
 
+_PROLIFIC_MINIMUM_HOURLY = {"GBP": 6.0, "USD": 8.0}
 STORED = "stored"
 """The key, in pydantic's context, that marks a protocol from the database."""
 
@@ -89,10 +92,19 @@ Word = Annotated[str, AfterValidator(_word)]
 WebAddress = Annotated[str, Field(max_length=2000), AfterValidator(_web_address)]
 VectorNames = Annotated[tuple[str, ...], BeforeValidator(_as_list), Field(min_length=1)]
 Outcome = Literal[
-    "completed", "no_consent", "screened_out", "failed_checks", "full", "closed", "withdrawn", "took_part"
+    "completed",
+    "no_consent",
+    "screened_out",
+    "failed_checks",
+    "full",
+    "closed",
+    "withdrawn",
+    "took_part",
+    "no_partner",
+    "timed_out",
 ]
 RecruiterName = Literal["link", "prolific", "connect", "sona", "mturk"]
-ClueSource = Literal["researcher", "file", "model", "crowd", "copy"]
+ClueSource = Literal["researcher", "file", "model", "crowd", "copy", "person"]
 
 
 class Boards(Section):
@@ -123,9 +135,11 @@ class ListedBoard(Section):
     opponent: tuple[Word, ...] = ()
     assassin: tuple[Word, ...] = ()
     targets: tuple[Word, ...] = ()
+    partner_team: tuple[Word, ...] = ()
+    partner_assassin: tuple[Word, ...] = ()
 
     def board(self) -> Board:
-        return Board(self.id, self.words, self.team or self.targets, self.opponent, self.assassin, self.targets)
+        return Board(**{**dict(self), "team": self.team or self.targets})
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -162,6 +176,15 @@ class Condition(Section):
     factors: dict[Annotated[str, AfterValidator(_factor_name)], Name] = Field(default={}, max_length=limits.FACTORS)
     source_label: Annotated[str, Field(max_length=limits.NAME_CHARS), AfterValidator(tidy)] = ""
     instructions: Text = ""
+    guesser: Annotated[str, Keyword] | None = None
+    guesser_parameters: Parameters = Field(default={})
+    told: Annotated[Told, Keyword] = "truth"
+    delay_seconds: float = Field(default=0, ge=0, le=120)
+
+    @property
+    def believed_partner(self) -> str:
+        """In a study of games: person, model or nothing."""
+        return self.source if self.told == "truth" else self.told
 
     @property
     def takes_uploads(self) -> bool:
@@ -182,10 +205,12 @@ class Condition(Section):
             raise LabError('a condition has copy_of if, and only if, its source is "copy"')
         if self.copy_of and self.number:
             raise LabError("a copy has the number of the clues that it copies")
-        if (self.source == "model") != (self.spymaster is not None):
+        if (self.source == "model") != (self.spymaster is not None or self.guesser is not None):
             raise LabError('a condition has a spymaster if, and only if, its source is "model"')
         if self.spymaster is not None and not _is_stored(info):
             registry.spymaster(self.spymaster, self.parameters)
+        if self.guesser is not None and not _is_stored(info):
+            registry.guesser(self.guesser, self.guesser_parameters)
         return self
 
 
@@ -296,7 +321,18 @@ class Recruiting(Section):
     currency: Annotated[str, AfterValidator(_currency)] = "GBP"
     minimum_hourly: float | None = Field(default=None, ge=0)
     bonus_per_correct: float = Field(default=0, ge=0)
+    bonus_per_win: float = Field(default=0, ge=0)
+    pay_per_waiting_minute: float | None = Field(default=None, ge=0)
     bonus_file_rows: int = Field(default=200, ge=1)
+
+    @property
+    def lowest_hourly(self) -> float | None:
+        return _PROLIFIC_MINIMUM_HOURLY.get(self.currency) if self.minimum_hourly is None else self.minimum_hourly
+
+    @property
+    def waiting_rate(self) -> float:
+        """For each minute of a wait that ends without a partner."""
+        return (self.lowest_hourly or 0) / 60 if self.pay_per_waiting_minute is None else self.pay_per_waiting_minute
 
 
 class Protocol(Section):
@@ -308,6 +344,7 @@ class Protocol(Section):
     clues: Clues = Clues()
     conditions: tuple[Condition, ...] = Field(min_length=1, max_length=limits.CONDITIONS)
     guessing: Guessing = Guessing()
+    games: Games | None = None
     analysis: Analysis = Analysis()
     texts: Texts = Texts()
     quality: Quality = Quality()
@@ -320,6 +357,8 @@ class Protocol(Section):
     giver_recruiting: Recruiting = Recruiting()
     board: tuple[ListedBoard, ...] = Field(default=(), max_length=limits.BOARDS)
 
+    _filled = model_validator(mode="before")(staticmethod(with_usual_sections))
+
     @model_validator(mode="after")
     def _fits(self) -> Self:
         for kind, names in (
@@ -330,6 +369,7 @@ class Protocol(Section):
                 raise LabError(f"two {kind} are called '{twice}'")
         for condition in self.conditions:
             self._check_condition(condition)
+        game_checks.check(self)
         asked.check_columns(self.every_question, [columns.of_factor(factor) for factor in self.factors])
         if self.guessing.task == "rate" and not any(q.required for q in self.questions_for("after_guess", "guesser")):
             raise LabError("a study in which people rate clues needs a required question after each clue is shown")
@@ -347,6 +387,11 @@ class Protocol(Section):
                 )
         if self.clues.targets == "assigned" and condition.number not in (None, self.clues.number):
             raise LabError(f"'{condition.name}' cannot have a number of its own, since targets are assigned")
+
+    @property
+    def participants(self) -> str:
+        """What the people who follow its main link are called."""
+        return "players" if self.games else "guessers"
 
     @property
     def factors(self) -> list[str]:

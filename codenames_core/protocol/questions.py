@@ -13,7 +13,7 @@ from codenames_core.game.measures import MEASURES
 from codenames_core.protocol.fields import Keyword, Line, Section, Text, first_repeat
 from codenames_core.tables import columns
 
-When = Literal["before", "after", "after_guess", "after_clue"]
+When = Literal["before", "after", "after_guess", "after_clue", "after_game"]
 Kind = Literal["choice", "several", "scale", "grid", "number", "text"]
 DEFAULT_IDS = {"comprehension": "check_{}", "questionnaire": "question_{}", "questions": "q{}"}
 MOST_POINTS = 21
@@ -87,7 +87,7 @@ class Question(ShortQuestion):
 
     @property
     def is_on_trial(self) -> bool:
-        return self.when in ("after_guess", "after_clue")
+        return self.when in ("after_guess", "after_clue", "after_game")
 
     @property
     def can_be_measure(self) -> bool:
@@ -128,7 +128,7 @@ class Question(ShortQuestion):
                 raise LabError(f"the lowest value, {low:g}, is above the highest, {high:g}")
         if self.screens and not (self.when == "before" and self.required):
             raise LabError("a question that screens must be required, and asked before the task")
-        if self.each_word and (not self.is_on_trial or self.kind == "grid"):
+        if self.each_word and (self.when not in ("after_guess", "after_clue") or self.kind == "grid"):
             raise LabError("only a question after a guess or a clue can be asked for each word, and not a grid")
         if self.only_for and self.is_on_trial:
             raise LabError("'only_for' is for questions before or after the task")

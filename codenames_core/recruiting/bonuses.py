@@ -12,8 +12,9 @@ import pandas as pd
 
 from codenames_core.errors import LabError
 from codenames_core.protocol.loaded import Loaded
+from codenames_core.protocol.model import Recruiting
 from codenames_core.recruiting.recruiters import identity_of
-from codenames_core.store import bonus_lines, erased_people
+from codenames_core.store import bonus_lines, erased_people, pairs
 from codenames_core.store.database import Database
 from codenames_core.study import monitoring, people
 from codenames_core.tables.recruiter_export import Submission
@@ -46,13 +47,13 @@ def money(hundredths: int) -> Decimal:
 def earned(
     db: Database, study: Loaded, correct: Mapping[Any, float], submissions: Collection[Submission] | None = None
 ) -> list[Bonus]:
-    """For each guesser who finished. Being left out of the analysis costs nobody pay.
+    """For each guesser who finished, or waited for a partner in vain. Being left out of the analysis costs nobody pay.
 
     One id that is not in the recruiter's study fails a whole file. Its `submissions` settle who is; without them,
     people's links must tell.
     """
     everyone = monitoring.people(db, study)
-    finished = everyone[(everyone["state"] == "completed") & (everyone["role"] == "guesser")]
+    finished = everyone[everyone["state"].isin(["completed", "no_partner"]) & (everyone["role"] == "guesser")]
     ids = finished["recruiter_id"].tolist()
     link_fields = people.recruiter_fields(finished).reindex(columns=["STUDY_ID"], fill_value="")
     came_from = link_fields["STUDY_ID"].tolist()
@@ -61,14 +62,20 @@ def earned(
     else:
         listed = {entry.id.lower() for entry in submissions if not entry.is_only_reserved}
         strays = ["" if name.lower() in listed else "is not among the recruiter's submissions" for name in ids]
-    rate = Decimal(str(study.protocol.recruiting.bonus_per_correct))
-    paid = _paid(db, study)
+    paid, wins = _paid(db, study), pairs.wins(db, study.id)
     found = []
-    for row, pseudonym, name, stray in zip(finished["id"], finished["participant"], ids, strays, strict=True):
-        hundredths = rate * int(correct.get(pseudonym, 0)) * 100
-        amount = int(hundredths.to_integral_value(ROUND_HALF_UP))
-        found.append(Bonus(int(row), pseudonym, name, amount, paid[row], _unusable(name) or stray))
+    for person, name, stray in zip(finished.to_dict("records"), ids, strays, strict=True):
+        row, pseudonym = int(person["id"]), person["participant"]
+        minutes = person["waited"] / 60 if person["state"] == "no_partner" else 0
+        amount = _hundredths(study.protocol.recruiting, correct.get(pseudonym, 0), wins.get(pseudonym, 0), minutes)
+        found.append(Bonus(row, pseudonym, name, amount, paid[row], _unusable(name) or stray))
     return [bonus for bonus in found if bonus.earned or bonus.paid]
+
+
+def _hundredths(rates: Recruiting, correct: float, wins: int, minutes_waited: float) -> int:
+    parts = ((rates.bonus_per_correct, correct), (rates.bonus_per_win, wins), (rates.waiting_rate, minutes_waited))
+    total = sum(Decimal(str(rate)) * Decimal(str(times)) for rate, times in parts)
+    return int(Decimal(100 * total).to_integral_value(ROUND_HALF_UP))
 
 
 def table(bonuses: Sequence[Bonus]) -> pd.DataFrame:

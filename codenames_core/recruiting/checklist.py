@@ -26,7 +26,7 @@ def items(db: Database, study: Loaded, role: Role, address: str) -> list[Item]:
     found = []
     if role == "guesser":
         gaps = [*missing_clues(db, study.id), *cautions.of_clues(db, study)]
-        if study.editable and not gaps:
+        if study.editable and not (gaps or study.protocol.games):
             found.append(Item(True, "Every condition has a clue on every board."))
         if study.protocol.guessing.share_identical_clues:
             found.append(_sharing(db, study))
@@ -60,12 +60,15 @@ def _codes(study: Loaded, role: Role, recruiting: Recruiting) -> list[Item]:
     if "completed" not in given:
         return [Item(False, "The recruiter's completion code is missing, so nobody's code would be accepted.")]
     quality = study.protocol.quality
-    is_guesser = role == "guesser"
+    is_guesser, games = role == "guesser", study.protocol.games
     asked_first = study.protocol.questions_for("before", role)
     possible = {
         "no_consent": name == "prolific",
         "screened_out": (is_guesser and quality.comprehension) or any(question.screens for question in asked_first),
         "failed_checks": is_guesser and quality.attention_checks >= quality.attention_failures,
+        "no_partner": any(c.source == "person" for c in study.protocol.conditions)
+        and not (games and games.without_partner),
+        "timed_out": games,
     }
     missing = [outcome.replace("_", " ") for outcome, occurs in possible.items() if occurs and outcome not in given]
     if missing:

@@ -17,7 +17,7 @@ NOT_PARAMETER = "not"
 """Holds the visit of the person whom this one has said that they are not."""
 ASK_FOR_ID = "ask"
 """In the place of a visit: this person has an id, and their link lacks it."""
-WORKED: tuple[Outcome, ...] = ("completed", "failed_checks")
+WORKED: tuple[Outcome, ...] = ("completed", "failed_checks", "no_partner")
 """The exits after which there is work to submit."""
 
 _UNFILLED = re.compile(r"\{\{.*\}\}|%.*%|\$\{.*\}|.*(PROLIFIC_PID|SURVEY_CODE).*")
@@ -196,7 +196,7 @@ def exit_code(settings: Recruiting, outcome: Outcome, personal_code: str) -> str
     """The researcher's code; or the one inside a Prolific redirect; or else the person's own, or the exit's name."""
     redirect = urlsplit(settings.redirects.get(outcome, ""))
     in_redirect = dict(parse_qsl(redirect.query)).get("cc")
-    fallback = personal_code if outcome == "completed" else outcome.upper().replace("_", "-")
+    fallback = personal_code if outcome in ("completed", "no_partner") else outcome.upper().replace("_", "-")
     return settings.codes.get(outcome) or in_redirect or fallback
 
 

@@ -9,26 +9,36 @@ from importlib.metadata import version
 import pandas as pd
 
 from codenames_core import clock, limits
-from codenames_core.analysis import explore
+from codenames_core.analysis import explore, game_table
 from codenames_core.analysis.picks import single_guesses
 from codenames_core.analysis.scoring import with_scores
 from codenames_core.errors import LabError, count, did_you_mean
 from codenames_core.game.measures import measure_called
 from codenames_core.protocol import loaded
 from codenames_core.protocol.file import to_toml
-from codenames_core.reporting import explore_figures, figures, own_columns, prose, report
+from codenames_core.reporting import (
+    explore_figures,
+    figures,
+    game_figures,
+    game_prose,
+    methods_games,
+    own_columns,
+    prose,
+    report,
+)
 from codenames_core.reporting.methods_text import methods
 from codenames_core.reporting.overview import Overview, model_results, overview
 from codenames_core.reporting.report import Caution, Heading, Part
 from codenames_core.store import boards, skipped_rows
 from codenames_core.store.database import Database
 from codenames_core.study import answer_tables, listings, people
-from codenames_core.tables import bundle, typed_files
+from codenames_core.tables import bundle, game_columns, typed_files
 from codenames_core.tables.codebook import codebook
 from codenames_core.tables.write import csv_file
 
 TABLES = {
     "answers": "One row for each answer, with its measures and chance",
+    "games": "One row for each whole game, with its result",
     "guesses": "One row for each word picked",
     "clues": "Every clue, with how a model made it",
     "boards": "Words and keys",
@@ -38,6 +48,10 @@ TABLES = {
     "codebook": "What every column means",
 }
 _LIBRARIES = ("codenames-lab", "numpy", "pandas", "scipy", "duckdb", "streamlit", "plotly")
+
+
+def tables_of(is_of_games: bool) -> list[str]:
+    return [name for name in TABLES if is_of_games or name != "games"]
 
 
 class Export:
@@ -58,6 +72,7 @@ class Export:
         after_guess = self._study.protocol.questions_for("after_guess", "guesser")
         makers: dict[str, Callable[[], pd.DataFrame]] = {
             "answers": lambda: with_scores(self._answers),
+            "games": lambda: game_table.of_turns(self._answers),
             "guesses": lambda: single_guesses(self._answers, [q.id for q in after_guess if q.each_word]),
             "clues": lambda: self._listed["clues"],
             "boards": lambda: self._listed["boards"],
@@ -85,7 +100,8 @@ class Export:
 
     @cached_property
     def _tables(self) -> dict[str, pd.DataFrame]:
-        tables = {name: self.table(name) for name in TABLES if name != "codebook"}
+        names = tables_of(game_columns.has_games(self._answers))
+        tables = {name: self.table(name) for name in names if name != "codebook"}
         return {**tables, "codebook": codebook(tables, own_columns.meanings(self._study.protocol))}
 
     @cached_property
@@ -126,9 +142,12 @@ class Export:
     def _report_parts(self) -> Iterator[Part]:
         found = self._overview
         results = found.results
-        yield from map(Caution, results.notes)
         if len(self._skipped):
             yield Caution(f"The import skipped {count(len(self._skipped), 'row')} that could not be used.")
+        if results.games:
+            yield from self._parts_on_games()
+            return
+        yield from map(Caution, results.notes)
         yield f"{prose.totals(results)} As of {clock.now():%Y-%m-%d %H:%M} UTC."
         models = model_results(self._by_models, results.measure)
         if results.conditions:
@@ -155,6 +174,21 @@ class Export:
         positions = explore_figures.positions(guessers)
         if drawn := [figure for figure in (times, positions, trials) if figure]:
             yield from (Heading("Times and positions"), *drawn)
+
+    def _parts_on_games(self) -> Iterator[Part]:
+        results = self._overview.results
+        yield from map(Caution, results.game_notes)
+        yield f"{game_prose.totals(results)} As of {clock.now():%Y-%m-%d %H:%M} UTC."
+        yield from (Heading("Results"), *game_prose.headlines(results))
+        yield from (game_figures.by_condition(results, measure) for measure in game_prose.measures_of(results))
+        yield from (game_prose.measures_table(results), game_prose.RANDOM_GUESSER, game_prose.contrast_table(results))
+        yield game_figures.learning(results, "won")
+        yield from (Heading("Games and people"), game_prose.attrition_table(results), self._overview.players)
+        yield from (Heading("Methods"), methods_games.methods(self._study, results, self._people))
+        for by_guesser in (results, *results.others):
+            if by_guesser.conditions:
+                yield from (Heading(f"Single turns: {by_guesser.who}"), prose.totals(by_guesser))
+                yield prose.headline_table(by_guesser)
 
 
 def _without_bulky_details(answers: pd.DataFrame) -> pd.DataFrame:

@@ -5,15 +5,31 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from codenames_core.analysis import numbers
+from codenames_core.analysis.comparisons import Mean
 from codenames_core.analysis.plotting import AMBER, BLUE, GREY, INK, label, new_figure
-from codenames_core.analysis.results import Mean, Results
+from codenames_core.analysis.results import Results
 from codenames_core.game.measures import measure_called
-from codenames_core.reporting import prose
+from codenames_core.reporting.prose_numbers import interval
 
 
 def _gap(above: float | None, below: float | None) -> float | str:
     """Plotly draws a missing error as an error of zero, but skips one that is not a number."""
     return "none" if above is None or below is None else above - below
+
+
+def with_intervals(means: Sequence[Mean]) -> dict[str, object]:
+    """For a bar chart of these means."""
+    return {
+        "error_y": {
+            "array": [_gap(m.high, m.mean) for m in means],
+            "arrayminus": [_gap(m.mean, m.low) for m in means],
+            "color": INK,
+            "thickness": 2,
+            "width": 7,
+        },
+        "hovertext": [f"{numbers.figure(m.mean)} (95% interval {interval(m)})" for m in means],
+        "hoverinfo": "text+name",
+    }
 
 
 def against_chance(results: Results, beside: Sequence[Results] = ()) -> go.Figure:
@@ -43,15 +59,7 @@ def against_chance(results: Results, beside: Sequence[Results] = ()) -> go.Figur
                 "color": GREY if place else BLUE,
                 "pattern": {"shape": "/\\x."[(place - 1) % 4] if place else ""},
             },
-            error_y={
-                "array": [_gap(m.high, m.mean) for m in means],
-                "arrayminus": [_gap(m.mean, m.low) for m in means],
-                "color": INK,
-                "thickness": 2,
-                "width": 7,
-            },
-            hovertext=[f"{numbers.figure(m.mean)} (95% interval {prose.interval(m)})" for m in means],
-            hoverinfo="text+name",
+            **with_intervals(means),
         )
     levels = [m.chance for m in means_of(results)]
     is_one_level = len({numbers.figure(level) for level in levels}) == 1

@@ -10,6 +10,7 @@ _WHEN: dict[When, str] = {
     "before": "Before the task, participants were asked",
     "after_clue": "After each clue, its giver was asked",
     "after_guess": "On each trial, participants were asked",
+    "after_game": "After each game, both partners were asked",
     "after": "After the task, participants were asked",
 }
 _QUOTED_QUESTIONS = 3
@@ -53,7 +54,7 @@ def procedure(protocol: Protocol, arrived: int) -> list[str]:
     sentences.append(_task(guessing))
     if checks := protocol.quality.attention_checks:
         sentences.append(f"Each had {count(checks, 'instructed attention check')}.")
-    return [*sentences, *_questions(protocol)]
+    return [*sentences, *questions(protocol)]
 
 
 def _factor(protocol: Protocol, name: str) -> str:
@@ -77,7 +78,7 @@ def _task(guessing: Guessing) -> str:
     return f"They picked {most if fewest == most else f'at least {fewest} and at most {most}'}, without feedback."
 
 
-def _questions(protocol: Protocol) -> list[str]:
+def questions(protocol: Protocol) -> list[str]:
     sentences = []
     for when, lead in _WHEN.items():
         asked = [question for question in protocol.every_question if question.when == when]

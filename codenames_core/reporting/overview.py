@@ -18,6 +18,8 @@ class Overview:
     with_excluded: Results | None
     """The headline measure over every stored answer, if any is left out."""
     flow: pd.DataFrame
+    players: pd.DataFrame
+    """In a study of games that was run here: what became of the people in each condition."""
 
 
 def current_overview(db: Database, study: Loaded, measure: str) -> Overview:
@@ -30,7 +32,7 @@ def current_overview(db: Database, study: Loaded, measure: str) -> Overview:
 def overview(table: pd.DataFrame, everyone: pd.DataFrame, study: Loaded, measure: str) -> Overview:
     results = analyse(table, measure)
     everything = headline_with_excluded(table, measure) if results.excluded else None
-    return Overview(results, everything, _flow(everyone, table, results, study))
+    return Overview(results, everything, _flow(everyone, table, results, study), _players(everyone, study))
 
 
 def model_results(model_answers: pd.DataFrame, measure: str) -> list[Results]:
@@ -61,6 +63,24 @@ def _flow(everyone: pd.DataFrame, table: pd.DataFrame, results: Results, study: 
     return pd.DataFrame(rows, columns=["Stage", results.who, "Answers"])
 
 
+def _players(everyone: pd.DataFrame, study: Loaded) -> pd.DataFrame:
+    if not study.protocol.games:
+        return pd.DataFrame()
+    state = everyone["state"].map(lambda name: _PLAYERS.get(name, "Left or turned away"))
+    state = state.mask((everyone["state"] == "completed") & (everyone["pair_ended"] == "abandoned"), "Partner left")
+    assigned = everyone["condition"].mask(everyone["condition"] == "", "None yet")
+    table = pd.crosstab(assigned.rename("Assigned condition"), state)
+    order = dict.fromkeys(["Finished", "Partner left", *_PLAYERS.values(), "Left or turned away"])
+    return table[[name for name in order if name in table]].rename_axis(columns=None).reset_index()
+
+
+_PLAYERS = {
+    "completed": "Finished",
+    "working": "At work",
+    "timed_out": "Left a game",
+    "no_partner": "Found no partner",
+    "withdrawn": "Withdrew",
+}
 _SILENT = {
     "arrived": "did not get past the consent form",
     "working": "just started",

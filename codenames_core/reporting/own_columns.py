@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from codenames_core import limits
+from codenames_core.analysis.game_table import SEAT_SUFFIXES
 from codenames_core.protocol.model import Protocol
 from codenames_core.protocol.questions import Question
 from codenames_core.tables import columns
@@ -14,10 +15,17 @@ def meanings(protocol: Protocol) -> dict[str, dict[str, str]]:
     factors = {columns.of_factor(name): f"The condition's level of the factor '{name}'" for name in protocol.factors}
     after_guess = protocol.questions_for("after_guess", "guesser")
     after_clue = _replies(protocol.questions_for("after_clue", "giver"), "target")
+    after_game = {
+        column + suffix: f"{meaning}; from the {suffix[1:]} of this turn, or of the game's first"
+        for column, meaning in _replies(protocol.questions_for("after_game", "guesser")).items()
+        for suffix in SEAT_SUFFIXES
+    }
     return {
+        "games": after_game,
         "participants": _replies(question for question in protocol.every_question if not question.is_on_trial),
         "answers": factors
         | after_clue
+        | after_game
         | _replies(after_guess, "target" if protocol.guessing.task == "rate" else "guess"),
         "guesses": {q.id: f"{REPLY_TO}{_worded(q)}, for this word" for q in after_guess if q.each_word},
         "clues": factors | after_clue,

@@ -2,20 +2,13 @@
 
 import pandas as pd
 
+from codenames_core.analysis.comparisons import Contrast
 from codenames_core.analysis.numbers import figure
-from codenames_core.analysis.results import Contrast, Mean, Results
+from codenames_core.analysis.results import Results
 from codenames_core.errors import count
 from codenames_core.game.measures import MEASURES, measure_called
-
-
-def interval(result: Mean | Contrast) -> str:
-    return "n/a" if result.low is None else f"{figure(result.low)} to {figure(result.high)}"
-
-
-def p_value(p: float | None) -> str:
-    if p is None:
-        return "n/a"
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+from codenames_core.reporting import game_prose
+from codenames_core.reporting.prose_numbers import interval, p_value
 
 
 def totals(results: Results) -> str:
@@ -165,7 +158,7 @@ def measures_table(results: Results) -> pd.DataFrame:
 
 def as_text(results: Results) -> str:
     """Everything, for a terminal."""
-    parts = [totals(results), *results.notes]
+    parts = [*game_prose.as_text(results), totals(results), *results.notes]
     if results.conditions:
         parts += [
             f"{measure_called(results.measure).label}\n{headline_table(results).to_string(index=False)}",

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, TypeVar
 
 from codenames_core.errors import LabError
 from codenames_core.progress import Progress
@@ -15,15 +15,28 @@ from codenames_core.progress import Progress
 _T = TypeVar("_T")
 
 
-def in_child_process(task: Callable[[Progress], _T], progress: Progress) -> _T:
+def start_child(module: str) -> "subprocess.Popen[bytes]":
     # Not multiprocessing: forking a threaded server is unsafe, and spawning re-imports Streamlit's __main__.
     folders = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
-    with subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", module],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env={**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, folders))},
-    ) as child:
+    )
+
+
+def pipe_to_parent(niceness: int) -> IO[bytes]:
+    """The first thing that a child does."""
+    if hasattr(os, "nice"):
+        os.nice(niceness)
+    parent = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a library prints must not reach the pipe
+    return parent
+
+
+def in_child_process(task: Callable[[Progress], _T], progress: Progress) -> _T:
+    with start_child(__name__) as child:
         assert child.stdin and child.stdout
         with suppress(EOFError, BrokenPipeError):
             pickle.dump(task, child.stdin)
@@ -41,10 +54,7 @@ def in_child_process(task: Callable[[Progress], _T], progress: Progress) -> _T:
 
 
 def _serve() -> None:
-    if hasattr(os, "nice"):
-        os.nice(19)
-    parent = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a library prints must not reach the pipe
+    parent = pipe_to_parent(niceness=19)
 
     def send(kind: str, content: object) -> None:
         pickle.dump((kind, content), parent)

@@ -36,8 +36,14 @@ def put_trial(db: Database, study: int, participant: int, trial: int, answer: Ma
 
 
 def counts(db: Database) -> dict[int, int]:
-    """The number of stored answers in each study that has any."""
-    return dict(db.rows("SELECT study, count(*) FROM answers WHERE NOT is_credit GROUP BY study"))
+    """The number of stored answers, or turns of games, in each study that has any."""
+    stored = "SELECT study FROM answers WHERE NOT is_credit UNION ALL SELECT study FROM turns"
+    return dict(db.rows(f"SELECT study, count(*) FROM ({stored}) GROUP BY study"))
+
+
+def are_turns(db: Database, study: int) -> bool:
+    """Whether an imported study is of whole games."""
+    return bool(db.rows("SELECT 1 FROM answers WHERE study = ? AND is_turn LIMIT 1", study))
 
 
 def table(db: Database, study: int, *, recorded: bool = True) -> pd.DataFrame:

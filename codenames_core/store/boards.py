@@ -6,7 +6,7 @@ from codenames_core.game.board import Board
 from codenames_core.language.words import join, split
 from codenames_core.store.database import Database
 
-_LISTS = ("words", "team", "opponent", "assassin", "targets")
+_LISTS = ("words", "team", "opponent", "assassin", "targets", "partner_team", "partner_assassin")
 _SELECT = f"SELECT id, board_id, {', '.join(_LISTS)} FROM boards"
 
 

@@ -21,7 +21,7 @@ WHY_PERSON_IS_LEFT_OUT = f"""coalesce(
 
 WHY_ANSWER_IS_LEFT_OUT = f"""coalesce(
     CASE WHEN p.taken_back AND (a.guesses != '' OR a.rule = 'rating') THEN NULL ELSE nullif(a.excluded, '') END,
-    {WHY_PERSON_IS_LEFT_OUT},
+    CASE WHEN a.is_turn THEN nullif(p.excluded, '') ELSE {WHY_PERSON_IS_LEFT_OUT} END,
     CASE c.status WHEN 'excluded' THEN '{GIVER_EXCLUDED}' END,
     '')"""
-"""Empty for an answer that counts."""
+"""Empty for an answer that counts. A game that was played to its end counts even if its players left later."""

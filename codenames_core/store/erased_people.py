@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from codenames_core.language.words import split
 from codenames_core.store.database import Database
 from codenames_core.store.identities import digest, hashed
+from codenames_core.store.pairs import BOARDS_GIVEN
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,10 @@ def add(db: Database, participants: Collection[int]) -> None:
            FROM participants p WHERE id IN (SELECT unnest(?::BIGINT[]))""",
         list(participants),
     )
+    has_games = "pairs" in db.tables()
     for key, study, role, outcome, identity, pseudonym, shown in rows:
-        boards = json.dumps([sorted(split(words)) for words in shown or ()])
+        played = [words for (words,) in db.rows(BOARDS_GIVEN.format(participant="?"), key)] if has_games else []
+        boards = json.dumps([sorted(split(words)) for words in (*(shown or ()), *played)])
         hashes = (hashed(study, identity), digest(pseudonym)) if identity else ("", "")
         values = (key, study, role, outcome, *hashes, boards)
         db.execute("INSERT OR IGNORE INTO erased_people VALUES (?, ?, ?, ?, ?, ?, ?)", *values)

@@ -198,4 +198,73 @@ MIGRATIONS: list[str | Callable[["Database"], None]] = [
     """,
     _to_schema_2,
     schema_3.migrate,
+    """
+    ALTER TABLE boards ADD partner_team VARCHAR DEFAULT '';         -- Duet's second key
+    ALTER TABLE boards ADD partner_assassin VARCHAR DEFAULT '';
+    ALTER TABLE answers ADD is_turn BOOLEAN DEFAULT false;          -- of an imported game
+    ALTER TABLE participants ADD condition VARCHAR DEFAULT '';      -- once they have asked for a partner
+    ALTER TABLE participants ADD browser VARCHAR DEFAULT '';        -- a random mark, so that nobody plays themselves
+    ALTER TABLE participants ADD waited DOUBLE DEFAULT 0;           -- seconds in the waiting room
+    ALTER TABLE participants ADD pair BIGINT;
+    UPDATE answers SET is_turn = true WHERE contains(extra, '"game": ') AND contains(extra, '"turn": ')
+        AND regexp_matches(extra, '"rules": "(solo|connector|duet|teams)"');
+
+    CREATE TABLE pairs (
+        id BIGINT PRIMARY KEY,
+        study BIGINT NOT NULL,
+        name VARCHAR NOT NULL,
+        condition VARCHAR NOT NULL,
+        waited_for VARCHAR NOT NULL,  -- the condition in which they found no partner, if a model took that place
+        origin VARCHAR NOT NULL,      -- human, simulated, preview
+        seat_0 BIGINT,                -- a participant; NULL for a model, and for someone erased
+        seat_1 BIGINT,
+        model_seat INTEGER,
+        ended VARCHAR NOT NULL        -- empty while they play; finished, abandoned or no_show
+    );
+
+    CREATE TABLE games (              -- all of a pair's, planned when it is made
+        id BIGINT PRIMARY KEY,
+        study BIGINT NOT NULL,
+        pair BIGINT NOT NULL,
+        number INTEGER NOT NULL,
+        position INTEGER NOT NULL,    -- among its players' steps
+        board BIGINT NOT NULL,
+        targets VARCHAR NOT NULL,     -- Connector's pair
+        shown VARCHAR NOT NULL,       -- the words, in this pair's order
+        first_giver INTEGER NOT NULL, -- a seat
+        outcome VARCHAR NOT NULL      -- empty until won, lost, assassin, abandoned, model_failed or unplayed
+    );
+
+    CREATE TABLE turns (              -- in the table format
+        id BIGINT PRIMARY KEY,
+        study BIGINT NOT NULL,
+        game BIGINT NOT NULL,
+        turn INTEGER NOT NULL,
+        giver_seat INTEGER NOT NULL,
+        giver BIGINT,
+        guesser BIGINT,
+        words VARCHAR NOT NULL,
+        team VARCHAR NOT NULL,
+        opponent VARCHAR NOT NULL,
+        assassin VARCHAR NOT NULL,
+        partner_team VARCHAR NOT NULL,
+        partner_assassin VARCHAR NOT NULL,
+        clue VARCHAR NOT NULL,
+        number INTEGER NOT NULL,
+        targets VARCHAR NOT NULL,
+        guesses VARCHAR NOT NULL,
+        colours VARCHAR NOT NULL,
+        covered VARCHAR NOT NULL,
+        ended VARCHAR NOT NULL,
+        clue_seconds DOUBLE,
+        clue_flags VARCHAR NOT NULL,
+        clue_details VARCHAR NOT NULL,
+        seconds DOUBLE,
+        pick_seconds VARCHAR NOT NULL,
+        flags VARCHAR NOT NULL,
+        guesser_details VARCHAR NOT NULL,
+        note VARCHAR NOT NULL,        -- a model's warnings, or why it failed
+        answered_at TIMESTAMP
+    );
+    """,
 ]

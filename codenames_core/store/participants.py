@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from codenames_core.language.words import join, split
-from codenames_core.store import counting, erased_people
+from codenames_core.store import counting, erased_people, pairs
 from codenames_core.store.database import Database
 from codenames_core.store.identities import veiled
 
@@ -45,10 +45,15 @@ class Participant:
     admitted_at: datetime | None
     started_at: datetime | None
     seen_at: datetime | None
+    condition: str
+    browser: str
+    waited: float
+    pair: int | None
 
 
 _COLUMNS = tuple(Participant.__annotations__)
-_NEWCOMER = {"position": 0, "excluded": "", "admitted_at": None, "started_at": None}
+_UNPAIRED = {"condition": "", "browser": "", "waited": 0.0, "pair": None}
+_NEWCOMER = {"position": 0, "excluded": "", "admitted_at": None, "started_at": None, **_UNPAIRED}
 
 
 def add(db: Database, study: int, role: Role, people: Sequence[Mapping[str, object]]) -> range:
@@ -172,10 +177,9 @@ def forget_steps(db: Database, study: int) -> None:
     with db.transaction():
         for table in ("steps", "responses"):
             db.execute(f"DELETE FROM {table} WHERE participant IN ({guessers})", study)
-        db.execute(
-            f"UPDATE participants SET position = 0, started_at = NULL, admitted_at = NULL WHERE id IN ({guessers})",
-            study,
-        )
+        afresh = "position = 0, started_at = NULL, admitted_at = NULL, condition = '', pair = NULL"
+        db.execute(f"UPDATE participants SET {afresh} WHERE id IN ({guessers})", study)
+        pairs.delete_all(db, study)
 
 
 def guesser_places(db: Database, study: int, active_since: datetime) -> list[tuple[int, int, list[str], int, int]]:
@@ -219,21 +223,34 @@ def giver_places(db: Database, study: int, active_since: datetime) -> dict[tuple
 
 
 def keys_shown(db: Database, identities: Collection[str]) -> set[frozenset[str]]:
-    """The words of every board, in any study, whose targets these identities were shown, even if since erased."""
+    """The words of every board, in any study, whose targets these identities were shown, even if since erased.
+
+    A game shows colours to both partners, so its board is among them whatever their seat.
+    """
     keys = {key for person in erased_people.known_as(db, identities) for key in person.keys_shown}
     holders = _key_holders_by_identity(db)
     for identity in set(identities):
         for holder in holders.get(identity, ()):
             rows = db.rows(f"SELECT shown FROM steps WHERE participant = ? AND kind IN {_SHOW_TARGETS}", holder)
+            rows += db.rows(pairs.BOARDS_GIVEN.format(participant="?"), holder)
             keys.update(frozenset(split(shown)) for (shown,) in rows)
     return keys
+
+
+def seat(db: Database, participant: int, identity: str, pair: int, waited: float) -> None:
+    note_progress(db, participant, {"pair": pair, "waited": waited})
+    if holders := db.derived().get(_KEY_HOLDERS):
+        holders.setdefault(identity, []).append(participant)
+    else:
+        db.derived().pop(_KEY_HOLDERS, None)
 
 
 def _key_holders_by_identity(db: Database) -> dict[str, list[int]]:
     derived = db.derived()
     if _KEY_HOLDERS not in derived:
         sql = f"""SELECT identity, list(id) FROM participants
-                  WHERE id IN (SELECT participant FROM steps WHERE kind IN {_SHOW_TARGETS}) GROUP BY 1"""
+                  WHERE id IN (SELECT participant FROM steps WHERE kind IN {_SHOW_TARGETS}) OR pair IS NOT NULL
+                  GROUP BY 1"""
         derived[_KEY_HOLDERS] = dict(db.rows(sql))
     holders: dict[str, list[int]] = derived[_KEY_HOLDERS]
     return holders
@@ -245,6 +262,16 @@ def boards_left_to_guess(db: Database, identities: Collection[str]) -> set[froze
         """SELECT s.shown FROM steps s JOIN participants p ON p.id = s.participant
            WHERE p.identity IN (SELECT unnest(?::VARCHAR[])) AND p.outcome IN ('', 'closed')
              AND s.kind = 'guess' AND s.position >= p.position""",
+        list(identities),
+    )
+    return {frozenset(split(shown)) for (shown,) in rows}
+
+
+def boards_left_to_play(db: Database, identities: Collection[str]) -> set[frozenset[str]]:
+    """The same for whole games."""
+    rows = db.rows(
+        """SELECT g.shown FROM games g JOIN participants p ON p.pair = g.pair
+           WHERE p.identity IN (SELECT unnest(?::VARCHAR[])) AND g.outcome = '' """,
         list(identities),
     )
     return {frozenset(split(shown)) for (shown,) in rows}

@@ -15,6 +15,7 @@ Replies = dict[str, str | None]
 QUESTIONNAIRE = "questionnaire"
 AFTER_GUESS = "after_guess"
 AFTER_CLUE = "after_clue"
+AFTER_GAME = "after_game"
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from codenames_core.store.scrubbing import scratch_copy
 _NEVER_ROLLED_BACK = ("erasures", "erased_people", "bonus_lines")
 _LOSSES = (
     ("answer", "answers", "SELECT study, id FROM {}answers"),
+    ("turn of a game", "turns of games", "SELECT study, id, clue, guesses, ended FROM {}turns"),
     ("participant", "participants", "SELECT study, id FROM {}participants"),
     ("board", "boards", "SELECT study, id, words FROM {}boards"),
     ("clue or review of one", "clues or reviews of them", "SELECT study, id, status FROM {}clues"),

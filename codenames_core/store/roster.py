@@ -6,12 +6,12 @@ from codenames_core.store.database import Database
 
 # An imported zip says what these came to, and does not hold the rows that they were counted from.
 _COUNTS = {
-    "clues": "r.clues",
+    "clues": "coalesce(r.clues, 0) + coalesce(t.clues, 0)",
     "attention_failed": "r.attention_failed",
     "comprehension_failed": "r.comprehension_failed",
     "fast": "a.fast",
-    "left_tab": "coalesce(a.left_tab, 0) + coalesce(r.left_tab, 0)",
-    "pasted": "r.pasted",
+    "left_tab": "coalesce(a.left_tab, 0) + coalesce(r.left_tab, 0) + coalesce(t.left_tab, 0)",
+    "pasted": "coalesce(r.pasted, 0) + coalesce(t.pasted, 0)",
 }
 _COUNTED = ", ".join(
     f"coalesce((p.imported ->> '{name}')::BIGINT, {counted}, 0) AS {name}" for name, counted in _COUNTS.items()
@@ -30,7 +30,9 @@ def roster(db: Database, study: int, only: int | None = None) -> pd.DataFrame:
                    p.arrived_at, p.admitted_at, p.started_at, p.seen_at, p.finished_at,
                    coalesce((p.imported ->> 'minutes')::DOUBLE,
                             epoch(p.finished_at - coalesce(p.admitted_at, p.started_at)) / 60) AS minutes,
-                   coalesce(a.answers, 0) AS answers, a.median_seconds, coalesce(a.origin, 'human') AS origin,
+                   coalesce(a.answers, 0) AS answers, a.median_seconds,
+                   coalesce(a.origin, pairs.origin, 'human') AS origin,
+                   p.condition, p.waited, coalesce(pairs.name, '') AS pair, coalesce(pairs.ended, '') AS pair_ended,
                    {_COUNTED}
             FROM participants p
             LEFT JOIN (
@@ -38,8 +40,18 @@ def roster(db: Database, study: int, only: int | None = None) -> pd.DataFrame:
                        min(excluded) AS excluded,
                        count(*) FILTER (contains(flags, 'fast')) AS fast,
                        count(*) FILTER (contains(flags, 'left_tab')) AS left_tab
-                FROM answers WHERE study = $1 AND NOT is_credit AND participant BETWEEN $2 AND $3 GROUP BY participant
+                FROM (
+                    SELECT participant, seconds, origin, excluded, flags FROM answers WHERE study = $1 AND NOT is_credit
+                    UNION ALL
+                    SELECT guesser, seconds, NULL, '', flags FROM turns WHERE study = $1 AND guesses != ''
+                ) WHERE participant BETWEEN $2 AND $3 GROUP BY participant
             ) a ON a.participant = p.id
+            LEFT JOIN (
+                SELECT giver, count(*) AS clues, count(*) FILTER (contains(clue_flags, 'left_tab')) AS left_tab,
+                       count(*) FILTER (contains(clue_flags, 'pasted')) AS pasted
+                FROM turns WHERE study = $1 AND clue != '' GROUP BY giver
+            ) t ON t.giver = p.id
+            LEFT JOIN pairs ON pairs.id = p.pair
             LEFT JOIN (
                 SELECT participant, count(*) FILTER (kind = 'clue') AS clues,
                        count(*) FILTER (kind = 'attention' AND NOT passed) AS attention_failed,

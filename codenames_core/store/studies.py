@@ -44,6 +44,7 @@ _OF_PEOPLE = "participant IN (SELECT id FROM {}participants WHERE study = $1)"
 _PARTS = {
     "steps": _OF_PEOPLE,
     "responses": _OF_PEOPLE,
+    **dict.fromkeys(("turns", "games", "pairs"), "study = $1"),
     **dict.fromkeys(("answers", "model_guesses", "participants", "clues", "boards", "skipped_rows"), "study = $1"),
     "studies": "id = $1",
 }

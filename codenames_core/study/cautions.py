@@ -3,6 +3,7 @@
 from codenames_core.errors import count
 from codenames_core.flow import places
 from codenames_core.language.words import listed
+from codenames_core.players.registry import GUESSERS, SPYMASTERS
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Protocol
 from codenames_core.store import clues, participants, studies
@@ -47,10 +48,28 @@ def of_refusals(db: Database, study: Loaded) -> list[str]:
 
 def of_design(protocol: Protocol) -> list[str]:
     found = []
-    if protocol.questions_for("after_clue", "giver") and not protocol.crowd_conditions:
+    if protocol.questions_for("after_clue", "giver") and not (protocol.crowd_conditions or protocol.games):
         found.append("No clues come from the crowd, so nobody is asked the questions after each clue.")
     if any(condition.source_label for condition in protocol.conditions) and not protocol.texts.debrief:
         found.append("Guessers are told where clues are from. If that is ever untrue, say so in a debrief.")
+    if protocol.games:
+        found += _of_games(protocol)
+    return found
+
+
+def _of_games(protocol: Protocol) -> list[str]:
+    found = []
+    if any(condition.believed_partner not in (condition.source, "nothing") for condition in protocol.conditions):
+        found.append(
+            "Some people are misled about their partner. Their last screen says so; your ethics board must agree."
+        )
+    named = [(SPYMASTERS, c.spymaster) for c in protocol.conditions] + [
+        (GUESSERS, c.guesser) for c in protocol.conditions
+    ]
+    for name in sorted({name for known, name in named if name and name not in known}):
+        found.append(f"The plug-in '{name}' is missing, so every game with it would fail.")
+    for name in sorted({name for known, name in named if name and name in known and known[name].costly}):
+        found.append(f"Each move of '{name}' calls a server, and may cost money.")
     return found
 
 

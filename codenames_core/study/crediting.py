@@ -8,7 +8,7 @@ from codenames_core import limits
 from codenames_core.errors import LabError, count
 from codenames_core.language.words import join, normalise, split
 from codenames_core.study import from_clues
-from codenames_core.tables import columns, records, shared_answers
+from codenames_core.tables import answers_file, columns, shared_answers
 from codenames_core.tables.sheet import column_name
 from codenames_core.tables.source import Source
 from codenames_core.tables.study_file import StudyFile
@@ -47,7 +47,7 @@ def credited(file: StudyFile, clue_table: Source) -> StudyFile:
     if "condition" in map(column_name, file.reading.columns):
         notes.append("The file's own conditions are kept as 'condition_imported'.")
         frame["condition_imported"] = answers["condition"].to_numpy()[places]
-    reading = replace(file.reading, counts=records.counts_of(frame), notes=[*file.reading.notes, *notes])
+    reading = replace(file.reading, counts=answers_file.counts_of(frame), notes=[*file.reading.notes, *notes])
     return replace(file, answers=frame, reading=reading)
 
 

@@ -19,7 +19,7 @@ from codenames_core.protocol.model import Protocol
 from codenames_core.resources import shipped_words
 from codenames_core.store import answers, boards, clues, participants, responses, studies
 from codenames_core.store.database import Database
-from codenames_core.study import lifecycle
+from codenames_core.study import game_boards, lifecycle
 
 # What may change once guessing has opened: nothing that an answer was an answer to.
 _ALWAYS_EDITABLE = {
@@ -30,6 +30,7 @@ _ALWAYS_EDITABLE = {
     "recruiting": True,
     "giver_recruiting": True,
     "guessing": {"quota", "idle_minutes"},
+    "games": {"wait_seconds", "absent_seconds", "without_partner"},
     "texts": {"consent", "consent_statements", "contact", "debrief"},
     "refuse_people_from": True,
     "conditions": {"__all__": {"factors"}},
@@ -230,7 +231,8 @@ def redeal(db: Database, study: int, board_id: str, *, discard_clues: bool = Fal
         layout = Layout(len(old.team), len(old.opponent), len(old.words) - keyed, len(old.assassin), len(old.targets))
         rng = np.random.default_rng([protocol.seed or 0, *"|".join(old.words).encode()])
         used = {word for board in stored.values() for word in board.words}
-        boards.replace(db, key, deal_board(old.id, _pool(protocol), layout, rng, used))
+        dealt = deal_board(old.id, _pool(protocol), layout, rng, used)
+        boards.replace(db, key, *game_boards.fitted(protocol, [dealt], rng))
 
 
 def board_called(stored: Mapping[int, Board], board_id: str) -> tuple[int, Board]:
@@ -286,4 +288,4 @@ def _fitted(protocol: Protocol, listed: Sequence[Board]) -> list[Board]:
             drawn = rng.permutation(len(board.team))[:number]
             board = replace(board, targets=tuple(board.team[place] for place in drawn))
         fitted.append(board)
-    return fitted
+    return game_boards.fitted(protocol, fitted, rng)

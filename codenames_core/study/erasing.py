@@ -6,7 +6,7 @@ from pathlib import Path
 
 from codenames_core.errors import count
 from codenames_core.protocol import loaded
-from codenames_core.store import answers, erasures, participants, scrubbing
+from codenames_core.store import answers, erasures, participants, scrubbing, turns
 from codenames_core.store.connection import StoreError
 from codenames_core.store.database import Database
 from codenames_core.study import people
@@ -63,6 +63,9 @@ def _described(db: Database, study: int, rows: Sequence[int]) -> str:
     copies = set(erasures.with_copies(db, rows)).difference(rows)
     copied_to = set(participants.studies_of(db, copies).values())
     names = [loaded.load(db, study).name, *sorted(copied_to)]
+    if played := sum(turns.count_of_person(db, row) for row in rows):
+        kept = "Moves that a person played on with them stay in that partner's games, with no name or times."
+        return f"Erased. {pseudonyms}, who played {count(played, 'turn')}, is gone from {_quoted(names)}. {kept}"
     return f"Erased. {pseudonyms}, with {count(given, 'answer')}, is gone from {_quoted(names)}."
 
 

@@ -38,6 +38,9 @@ def _decide(db: Database, study: loaded.Loaded, participant: int, reason: str) -
     clues.follow_exclusion(db, participant)
     sharing.refresh(db, study.id)
     done = f"Excluded {who} from '{study.name}'." if reason else f"Took {who} back into '{study.name}'."
+    if before["pair"]:
+        fate = "are left out" if reason else "count, unless their partner is excluded"
+        return f"{done} The games of {before['pair']} {fate}."
     if before["role"] == "giver":
         return done + _clues(db, study, who, reason)
     return done + _answers(db, participant)

@@ -23,6 +23,7 @@ from codenames_core.language.words import join, split
 from codenames_core.players.registry import GUESSERS
 from codenames_core.protocol import loaded
 from codenames_core.protocol.file import build
+from codenames_core.protocol.game_checks import IMPORTED
 from codenames_core.protocol.model import Protocol
 from codenames_core.protocol.questions import Question, check_columns
 from codenames_core.store import (
@@ -38,7 +39,7 @@ from codenames_core.store import (
 )
 from codenames_core.store.clues import ClueRow, ClueStatus
 from codenames_core.store.database import Database
-from codenames_core.tables import cells, columns
+from codenames_core.tables import cells, columns, game_columns
 from codenames_core.tables.records import clue_details
 from codenames_core.tables.study_file import ListedClue, ListedPerson, StudyFile
 
@@ -66,14 +67,33 @@ def without_erased(db: Database, file: StudyFile) -> StudyFile:
         return replace(listed, clue=replace(listed.clue, giver=""), extra={})
 
     theirs = file.answers["participant"].isin(erased)
+    if game_columns.has_games(file.answers):
+        file = replace(file, answers=_with_turns_detached(file.answers, erased))
     note = f"Left out {count(len(erased), 'person', 'people')} erased here, with {count(int(theirs.sum()), 'answer')}."
     return replace(
         file,
-        answers=unattributed(file.answers[~theirs]),
+        answers=unattributed(file.answers[~file.answers["participant"].isin(erased)]),
         model_answers=unattributed(file.model_answers),
         people=[person for person in file.people if person.pseudonym not in erased],
         clues=[unattributed_clue(listed) for listed in file.clues],
         reading=replace(file.reading, notes=[*file.reading.notes, note]),
+    )
+
+
+def _with_turns_detached(table: pd.DataFrame, erased: set[str]) -> pd.DataFrame:
+    """As erasing leaves them: moves stay only in games that a person who is not erased played in."""
+    gone = {"", *erased}
+    has_stayer = ~table["participant"].isin(gone) | (
+        ~table["clue_giver"].isin(gone) & (table["clue_origin"] != "model")
+    )
+    is_theirs = table["participant"].isin(erased) | table["clue_giver"].isin(erased)
+    kept = table[table["game"].isin(table.loc[has_stayer, "game"]) | ~is_theirs]
+    personal = [str(column) for column in kept if column not in (*columns.STANDARD, *columns.OF_GAME)]
+    guessed = kept["participant"].isin(erased)
+    return kept.assign(
+        participant=kept["participant"].mask(guessed, ""),
+        seconds=kept["seconds"].mask(guessed),
+        **{column: kept[column].mask(is_theirs, "") for column in personal},
     )
 
 
@@ -103,7 +123,7 @@ def _protocol(file: StudyFile, name: str) -> Protocol:
     # The guesser may be a plug-in of another installation, whose answers are kept all the same.
     analysis = {key: value for key, value in file.analysis.items() if key != "model_guesser" or str(value) in GUESSERS}
     questions = [{"id": key, "text": text} for key, text in file.questions.items()]
-    conditions = [{"name": "imported", "source": "file"}]
+    conditions = [{"name": IMPORTED, "source": "file"}]
     fields: dict[str, Any] = {"name": name, "conditions": conditions, "analysis": analysis}
     if file.full_questions:
         full = [question for question in file.full_questions if isinstance(question, dict)]
@@ -145,6 +165,11 @@ def _store(db: Database, study: int, file: StudyFile) -> int:
         name = row["participant"]
         if name and name not in people:
             people[name] = ListedPerson(name)
+    are_turns = game_columns.has_games(file.answers)
+    givers = [
+        row["clue_giver"] for row in by_people if are_turns and row["clue_giver"] and row["clue_origin"] != "model"
+    ]
+    people |= {name: ListedPerson(name, role="giver") for name in givers if name not in people}
     person_ids = _add_people(db, study, list(people.values()))
     accepted = [
         (person_ids[name], file.consents[p.consent_version])
@@ -160,7 +185,7 @@ def _store(db: Database, study: int, file: StudyFile) -> int:
     def as_stored(place: int) -> dict[str, object]:
         row = by_people[place]
         clue, clue_id = clue_of[_key_of_row(row)]
-        follows = row["excluded"] == _why_left_out(people.get(row["participant"]), clue)
+        follows = row["excluded"] == _why_left_out(people.get(row["participant"]), clue, are_turns)
         return {
             "clue": clue_id,
             "participant": person_ids.get(row["participant"]),
@@ -169,6 +194,7 @@ def _store(db: Database, study: int, file: StudyFile) -> int:
                 for column in ("origin", "guesser", "guesses", "rule", "max_guesses", "shared_answer")
             },
             "is_credit": is_credit[place],
+            "is_turn": are_turns,
             "excluded": "" if follows else row["excluded"],
             "flags": row.get("flags", ""),
             "seconds": None if pd.isna(row["seconds"]) else row["seconds"],
@@ -213,7 +239,7 @@ def _with_unlisted_clues(listed: Sequence[ListedClue], rows: Sequence[Record]) -
         details = clue_details(row.get("clue_details", ""))
         clue = Clue(row["clue"], row["number"], split(row["targets"]), row["clue_giver"], row["clue_origin"], details)
         flag = clue_fault(clue.word, board.words) or ""
-        found.append(ListedClue(board, row["condition"], clue, "approved", flag, {}))
+        found.append(ListedClue(board, row["condition"], clue, "approved" if clue.word else "rejected", flag, {}))
     return found
 
 
@@ -256,9 +282,9 @@ def _outcome(person: ListedPerson) -> str:
     return "" if person.state in columns.STATES else person.state
 
 
-def _why_left_out(person: ListedPerson | None, clue: ListedClue) -> str:
+def _why_left_out(person: ListedPerson | None, clue: ListedClue, is_turn: bool) -> str:
     """The reason that an answer has through its guesser or its clue, and loses when they are taken back in."""
-    of_person = person and (person.excluded or counting.LEFT_OUT_FOR_OUTCOME.get(_outcome(person)))
+    of_person = person and (person.excluded or (not is_turn and counting.LEFT_OUT_FOR_OUTCOME.get(_outcome(person))))
     of_clue = counting.GIVER_EXCLUDED if clue.status == "excluded" else ""
     return of_person or of_clue
 

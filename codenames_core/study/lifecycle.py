@@ -28,6 +28,8 @@ _FROM: dict[Status, tuple[Status, ...]] = {
 
 def bare_boards(db: Database, study: int) -> list[str]:
     """A sentence for each condition that lacks an approved clue somewhere."""
+    if loaded.load(db, study).protocol.games:
+        return []
     covered = Counter(name for _, name in {(row.board, row.condition) for row in clues.approved(db, study)})
     total = len(boards.words_of(db, study))
     return [

@@ -10,7 +10,7 @@ from codenames_core.language.words import join, listed, split
 from codenames_core.protocol import loaded
 from codenames_core.store import boards, clues, responses
 from codenames_core.store.database import Database
-from codenames_core.study import answer_tables
+from codenames_core.study import added_columns
 from codenames_core.tables import columns
 
 
@@ -19,8 +19,10 @@ def _board_cells(board: Board) -> list[str]:
 
 
 def board_table(db: Database, study: int) -> pd.DataFrame:
-    rows = [[*_board_cells(board), join(board.targets)] for board in boards.of_study(db, study).values()]
-    return pd.DataFrame(rows, columns=[*columns.BOARD, "targets"])
+    stored = boards.of_study(db, study).values()
+    more = ("targets", *(columns.SECOND_KEY if any(board.partner_team for board in stored) else ()))
+    rows = [[*_board_cells(board), *(join(getattr(board, column)) for column in more)] for board in stored]
+    return pd.DataFrame(rows, columns=[*columns.BOARD, *more])
 
 
 def clue_table(db: Database, study: int) -> pd.DataFrame:
@@ -49,8 +51,8 @@ def clue_table(db: Database, study: int) -> pd.DataFrame:
         return table
     by_clue = {clue: replies for (_, clue), replies in responses.replies(db, study, responses.AFTER_CLUE).items()}
     questions = current.protocol.questions_for("after_clue", "giver")
-    table = answer_tables.with_factors(table, current.protocol)
-    return answer_tables.with_replies(table, questions, [by_clue.get(row.id, {}) for row in given])
+    table = added_columns.with_factors(table, current.protocol)
+    return added_columns.with_replies(table, questions, [by_clue.get(row.id, {}) for row in given])
 
 
 def clue_template(db: Database, study: int) -> pd.DataFrame:

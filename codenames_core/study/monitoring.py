@@ -11,8 +11,12 @@ from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
 from codenames_core.store.roster import roster
 
-# Prolific's minimum pay for an hour; `minimum_hourly` in the protocol takes its place.
-_MINIMUM_HOURLY = {"GBP": 6.0, "USD": 8.0}
+_IF_ANY = {
+    "withdrawn": "withdrew",
+    "took_part": "took part earlier",
+    "no_partner": "found no partner",
+    "timed_out": "left a game",
+}
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,7 @@ def counts(everyone: pd.DataFrame, role: Role) -> dict[str, int]:
     }
     if stopped := int((started & (in_role["state"] == "closed")).sum()):
         found["stopped by closing"] = stopped
-    for state, label in (("withdrawn", "withdrew"), ("took_part", "took part earlier")):
+    for state, label in _IF_ANY.items():
         if state in states:
             found[label] = int(states[state])
     return found
@@ -58,8 +62,7 @@ def pace(everyone: pd.DataFrame, role: Role, study: Loaded) -> Pace:
     minutes = done["minutes"].dropna()
     median = float(minutes.median()) if len(minutes) else None
     hourly = recruiting.pay * 60 / median if median and recruiting.pay is not None else None
-    minimum = recruiting.minimum_hourly
-    return Pace(median, hourly, _MINIMUM_HOURLY.get(recruiting.currency) if minimum is None else minimum)
+    return Pace(median, hourly, recruiting.lowest_hourly)
 
 
 def fill(db: Database, study: Loaded) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from codenames_core.protocol.model import Outcome
 from codenames_core.recruiting.recruiters import exit_code
 from codenames_core.store import participants, responses
 from codenames_core.store.database import Database
-from codenames_core.study import answer_tables, monitoring
+from codenames_core.study import added_columns, answer_tables, monitoring
 from codenames_core.tables import columns
 
 
@@ -35,10 +35,14 @@ def participant_table(db: Database, study: Loaded) -> pd.DataFrame:
         taken_back_in=everyone["taken_back"].astype(int),
         consent_version=[versions.get(name, "") for name in everyone["participant"]],
         **{column: everyone[column].dt.strftime("%Y-%m-%dT%H:%M:%SZ").fillna("") for column in columns.PERSON_TIMES},
-    )[list(columns.PARTICIPANT)]
+    )
+    of_players = columns.PLAYER if study.protocol.games else ()
+    table = table.assign(waited_seconds=table["waited"].round(1))[[*columns.PARTICIPANT, *of_players]]
+    if answer_tables.is_of_games(db, study):
+        table["role"] = "player"
     replies = responses.replies(db, study.id, responses.QUESTIONNAIRE)
     questions = [question for question in study.protocol.every_question if not question.is_on_trial]
-    return answer_tables.with_replies(
+    return added_columns.with_replies(
         table, questions, [replies.get((name, None), {}) for name in table["participant"]]
     )
 

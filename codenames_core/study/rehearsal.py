@@ -35,12 +35,16 @@ class Simulated:
     guesses: str
 
 
+def check_size(guessers: int) -> None:
+    if not 1 <= guessers <= MOST_GUESSERS:
+        raise LabError(f"A rehearsal has 1 to {MOST_GUESSERS:,} guessers.")
+
+
 def simulate(
     protocol: Protocol, boards: Mapping[int, Board], given: Sequence[ClueRow], guessers: int, progress: Progress
 ) -> list[Simulated]:
     """Guessers are assigned as people would be. Each has a skill, which scales every word's appeal."""
-    if not 1 <= guessers <= MOST_GUESSERS:
-        raise LabError(f"A rehearsal has 1 to {MOST_GUESSERS:,} guessers.")
+    check_size(guessers)
     if protocol.guessing.task == "rate":
         raise LabError("A study of ratings cannot be rehearsed, because the listener only guesses. Preview it instead.")
     context = Context(protocol.analysis.vectors, protocol.seed or 0, progress)

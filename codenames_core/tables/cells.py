@@ -95,9 +95,13 @@ def label(column: str, cell: str, most: int = limits.ID_CHARS) -> str:
     return text
 
 
+def without_decimals(column: str, cell: str) -> str:
+    """A label. A spreadsheet may have turned board 12 into 12.0."""
+    return re.sub(r"^([0-9]+)\.0$", r"\1", label(column, cell))
+
+
 def board_name(cell: str) -> str:
-    """A spreadsheet may have turned board 12 into 12.0."""
-    return re.sub(r"^([0-9]+)\.0$", r"\1", label("board_id", cell))
+    return without_decimals("board_id", cell)
 
 
 def choice(column: str, cell: str, options: Collection[str], default: str) -> str:

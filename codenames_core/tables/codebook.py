@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from codenames_core.game.measures import MEASURES
-from codenames_core.tables import columns
+from codenames_core.tables import columns, game_columns
 
 _MEANINGS = {
     "participant": "The person's pseudonym. Empty for a model, or where an imported file named nobody",
@@ -49,8 +49,44 @@ _MEANINGS = {
     **{measure.column: f"{measure.meaning}. Empty where the key leaves it undefined" for measure in MEASURES.values()},
     **{f"chance_{m.column}": f"The exact mean of {m.column} under random guessing" for m in MEASURES.values()},
 }
+_OF_TURNS = {
+    "rules": "solo, connector, duet or teams",
+    "game": "The game's id",
+    "turn": "The turn's place in its game, from 1",
+    "pair": "The two partners, or a person with their model",
+    "game_number": "The game's place among its pair's, from 1",
+    "words": "The words that could be picked in this turn, joined by |. The key's lists are the giver's, over these",
+    "ended": "Why the turn ended: found_all, miss, assassin, limit, stopped or timeout. "
+    "Or why the game stops here: abandoned, model_failed, or unfinished while it is in play",
+    "colours": "Each guess's colour on the giver's key",
+    "covered": "The opponent's word that was covered after the turn",
+    "max_turns": "The most turns allowed. Empty means the usual number for the rules",
+    "cover": "In solo: yes if an opponent's word is covered after each turn",
+    "partner_team": "In Duet: the team words left on the guesser's own key",
+    "partner_assassin": "In Duet: the assassins left on the guesser's own key",
+    "clue_seconds": "The time taken over the clue",
+    "clue_flags": "Any of left_tab, pasted and reloaded, while the clue was given",
+    "note": "A model's warnings, or why it failed",
+    "shown": "The whole board, in the order in which this pair saw it",
+}
 _IN_TABLE = {
-    "boards": {"targets": "The targets assigned to every spymaster, if any"},
+    "games": {
+        **_OF_TURNS,
+        "condition": "What is compared: usually the partner",
+        "first_giver": "Who or what gave the first clue",
+        "first_guesser": "Who or what answered it",
+        "origin": "human if a person played in either seat; or else simulated or model. Never pool them",
+        "outcome": "won, lost, assassin, abandoned, model_failed, unfinished, or unreadable if it breaks the rules",
+        "won": "1 or 0. Empty, as the next two are, unless it was played to its end",
+        "turns": "Turns played, won or not",
+        "assassin": "1 if it was lost to an assassin, else 0. Empty without one",
+        **{f"chance_{name}": f"The mean of {name} for a random guesser" for name in ("won", "turns", "assassin")},
+    },
+    "boards": {
+        "targets": "The targets assigned to every spymaster, if any",
+        "partner_team": "In Duet: the team words on the second key",
+        "partner_assassin": "In Duet: the assassins on the second key",
+    },
     "guesses": {
         "answer": "The row of the answers table that this guess belongs to, from 1",
         "rank": "1 for the first guess, 2 for the second...",
@@ -61,7 +97,11 @@ _IN_TABLE = {
         "seconds_to_pick": "Seconds from the board appearing to this pick",
     },
     "participants": {
-        "role": "guesser or giver",
+        "role": "guesser or giver; in a study of games, player",
+        "condition": "The condition that they were assigned on asking for a partner",
+        "waited_seconds": "Their time in the waiting room",
+        "pair": "Their pair, as the other tables name it",
+        "pair_ended": "finished, abandoned, or no_show if someone did not start; empty while it plays",
         "state": f"{', '.join(columns.STATES)}, or their exit: {', '.join(columns.OUTCOMES)}",
         "excluded": "The researcher's reason or the rule that leaves them out of the results, if any",
         "minutes": "From being admitted to reaching an exit",
@@ -88,6 +128,7 @@ def codebook(tables: Mapping[str, pd.DataFrame], of_study: Mapping[str, Mapping[
     """`of_study` has, for each table, the meanings of the study's own columns."""
     rows = []
     for name, table in tables.items():
-        meanings = {**_MEANINGS, **_IN_TABLE.get(name, {}), **of_study.get(name, {})}
+        of_turns = _OF_TURNS if name == "answers" and game_columns.has_games(table) else {}
+        meanings = {**_MEANINGS, **of_turns, **_IN_TABLE.get(name, {}), **of_study.get(name, {})}
         rows += [(name, column, meanings.get(column, PASSED_THROUGH)) for column in table.columns]
     return pd.DataFrame(rows, columns=["table", "column", "meaning"])

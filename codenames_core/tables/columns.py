@@ -59,10 +59,24 @@ PARTICIPANT = (
 )
 """The participants table has these, and then a column for each question."""
 
+PLAYER = ("condition", "waited_seconds", "pair", "pair_ended")
+"""And these, in a study of games."""
+
 ORIGINS = ("human", "simulated", "model", "preview")
 STATES = ("arrived", "working", "dropped")
 """Those of someone who has reached no exit."""
-OUTCOMES = ("completed", "no_consent", "screened_out", "failed_checks", "full", "closed", "withdrawn", "took_part")
+OUTCOMES = (
+    "completed",
+    "no_consent",
+    "screened_out",
+    "failed_checks",
+    "full",
+    "closed",
+    "withdrawn",
+    "took_part",
+    "no_partner",
+    "timed_out",
+)
 
 GUESS = ("answer", "rank", "guess", "role", "is_target", "position", "seconds_to_pick")
 """The guesses table has these, and then some of the answer's."""
@@ -73,3 +87,11 @@ OURS = frozenset({*STANDARD, *RECORDED, *COMPUTED, *LISTED_CLUE, "source_label"}
 
 def of_factor(factor: str) -> str:
     return f"{factor}_factor" if factor in OURS else factor
+
+
+GAME = ("rules", "game", "turn")
+"""A table with these has a row for each turn of whole games."""
+SECOND_KEY = ("partner_team", "partner_assassin")
+OF_GAME = (*GAME, "ended", "colours", "covered", "max_turns", "cover", *SECOND_KEY, "pair", "game_number")
+"""What a turn's row says of the game, and not of who played it."""
+TURN = (*OF_GAME, "clue_seconds", "clue_flags", "guesser_details", "note")

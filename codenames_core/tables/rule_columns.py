@@ -50,6 +50,10 @@ def rule_of(row: Mapping[str, str]) -> str:
     return cells.choice("rule", _rule_name(row.get("rule", "")), RULES, FIXED)
 
 
+def is_unstated(row: Mapping[str, str]) -> bool:
+    return row.get("rule", "").lower() in cells.MISSING
+
+
 def checked(row: Mapping[str, str], guesses: Sequence[str], board: Board, number: int, origin: str) -> dict[str, str]:
     """The cells `rule` and `max_guesses`, or an error if these guesses cannot have been made under them."""
     rule, max_guesses = _parsed(row)

@@ -15,9 +15,10 @@ from codenames_core.errors import LabError, RowProblem, count
 from codenames_core.game.board import Board, BoardError, Clue
 from codenames_core.language.words import split
 from codenames_core.tables import bundle, cells, columns
+from codenames_core.tables.answers_file import read_answers
 from codenames_core.tables.codebook import REPLY_TO
 from codenames_core.tables.reading import Reading
-from codenames_core.tables.records import clue_details, parse_rows, read_answers
+from codenames_core.tables.records import clue_details, parse_rows
 from codenames_core.tables.rule_columns import RuleOption
 from codenames_core.tables.sheet import read_sheet
 from codenames_core.tables.source import Source, read_bytes
@@ -148,7 +149,8 @@ def _question(row: Mapping[str, str]) -> tuple[str, str] | None:
 def _board(row: Mapping[str, str], with_targets: bool = True) -> Board:
     words, team, opponent, assassin = (split(row[column]) for column in columns.BOARD[1:])
     targets = split(row.get("targets", "")) if with_targets else ()
-    return Board(row["board_id"], words, team, opponent, assassin, targets)
+    second_key = (split(row.get(column, "")) if with_targets else () for column in columns.SECOND_KEY)
+    return Board(row["board_id"], words, team, opponent, assassin, targets, *second_key)
 
 
 def _clue(row: Mapping[str, str]) -> ListedClue:
@@ -165,7 +167,7 @@ def _person(row: Mapping[str, str], questions: Mapping[str, str]) -> ListedPerso
     figures = {**counted, "minutes": cells.seconds(row.get("minutes", ""), decimal_commas=False)}
     return ListedPerson(
         cells.label("participant", row["participant"]),
-        cells.choice("role", row["role"], ("guesser", "giver"), "guesser"),
+        "giver" if cells.choice("role", row["role"], ("guesser", "giver", "player"), "") == "giver" else "guesser",
         cells.choice("state", row["state"], (*columns.STATES, *columns.OUTCOMES), "completed"),
         cells.exclusion(row.get("excluded", "")),
         row.get("taken_back_in") == "1",

@@ -9,7 +9,8 @@ import numpy as np
 
 from codenames_core.errors import LabError
 from codenames_core.game.board import Board, BoardError, Clue
-from codenames_core.game.match import Side, seen_by, words_of
+from codenames_core.game.match import Side
+from codenames_core.game.rules.teams import seen_by, words_of
 from codenames_core.language.lexicon import is_offensive
 from codenames_core.language.words import listed, normalise
 from codenames_core.players.base import Context, NoMoveError, Proposal, Spymaster

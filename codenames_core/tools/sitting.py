@@ -7,7 +7,8 @@ from typing import Literal
 
 from codenames_core.errors import LabError
 from codenames_core.game.board import Clue
-from codenames_core.game.match import SIDES, Game, Side
+from codenames_core.game.match import SIDES, Side
+from codenames_core.game.rules.teams import Teams
 from codenames_core.language.words import normalise, tidy
 from codenames_core.players.base import Context, Guesser, Player, Spymaster
 from codenames_core.players.moves import unknown_words
@@ -22,10 +23,10 @@ SEATS: tuple[Seat, ...] = tuple((side, part) for side in SIDES for part in ("spy
 class Sitting:
     """`models` has the seats that people do not. A model's guesses are worked out at once, and shown one at a time."""
 
-    game: Game
+    game: Teams
     models: Mapping[Seat, Player]
     contexts: Mapping[Part, Context]
-    _coming: list[Game] = field(default_factory=list)
+    _coming: list[Teams] = field(default_factory=list)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     @property
@@ -50,7 +51,7 @@ class Sitting:
             unknown += unknown_words(model, self.game.in_play, self.contexts[part])
         return list(dict.fromkeys(unknown))
 
-    def step(self, seen: Game) -> None:
+    def step(self, seen: Teams) -> None:
         """One move of the model whose turn it is, unless the game has moved on, as it may in a second tab."""
         with self._lock:
             if self.game is not seen or not self.waits_for_model:

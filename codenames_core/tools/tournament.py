@@ -1,18 +1,27 @@
 """Every spymaster with every guesser, over the same seeded games."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from codenames_core.game.board import Board
+from codenames_core.errors import LabError
+from codenames_core.game import rules
 from codenames_core.game.deal import Layout, deal_board
-from codenames_core.game.match import Game, Turn
+from codenames_core.game.match import SIDES, Game, Side, Turn, other
+from codenames_core.game.rules import duet
+from codenames_core.game.rules.connector import Connector, pairs_of
+from codenames_core.game.rules.duet import Duet
+from codenames_core.game.rules.solo import Solo
+from codenames_core.game.rules.teams import Teams
 from codenames_core.players.seats import STUCK, Team
 from codenames_core.progress import Progress, silent
 from codenames_core.resources import shipped_words
+from codenames_core.tables import turns as turn_cells
 
 
 @dataclass(frozen=True)
@@ -47,54 +56,111 @@ class Standing:
     guesser_parameters: dict[str, object]
     spymaster_vectors: list[str]
     guesser_vectors: list[str]
+    rules: str
     origin: str = "model"
 
 
-def play_alone(team: Team, board: Board) -> Game:
-    """The rules for one team: it starts, and on each of the opponent's turns one opponent word is covered."""
-    game = Game(board)
-    while not game.winner:
-        # A dealt key is in random order, so the first word left is a random one, and the same for every team.
-        game = team.take_turn(game) if game.side == "blue" else game.cover(game.left("red")[0])
-    return game
+@dataclass(frozen=True)
+class Format:
+    """Under the rules `teams`, each pair meets the `opponent`, and has blue in every other game."""
+
+    rules: str = Solo.rules
+    layout: Layout | None = None
+    pool: Sequence[str] = ()
+    max_turns: int | None = None
+    cover: bool = True
+    opponent: Team | None = None
+
+    def first_position(self, seed: int, number: int) -> Game:
+        """A dealt key is in random order, so the word that is covered next is a random one, the same for every team."""
+        rng = np.random.default_rng([seed, number])
+        layout = self.layout or rules.USUAL_LAYOUTS[self.rules]
+        board = deal_board(str(number), self.pool or shipped_words("everyday"), layout, rng)
+        if self.rules == Duet.rules:
+            board = duet.with_second_key(board, rng)
+        elif self.rules == Connector.rules:
+            board = pairs_of(board)[0]
+        elif not board.assassin:
+            raise LabError("These rules need a layout with an assassin.")
+        return rules.start(self.rules, board, self.max_turns, self.cover)
 
 
-def run(teams: Sequence[Team], games: int, seed: int, progress: Progress = silent) -> list[Standing]:
+@dataclass(frozen=True)
+class Played:
+    """`side` is the pair's, and `by` has the team that played on each key."""
+
+    game: Game
+    side: Side
+    by: Mapping[Side, Team]
+
+
+def play(team: Team, game: Game, opponent: Team | None = None, side: Side = "blue") -> Played:
+    by = {side: team, other(side): opponent or team}
+    while not game.outcome:
+        game = by[game.side].take_turn(game)
+    return Played(game, side, by)
+
+
+def run(
+    teams: Sequence[Team], games: int, seed: int, progress: Progress = silent, form: Format | None = None
+) -> Iterator[tuple[Standing, list[Played]]]:
     """More games add to the earlier ones, and no team's result depends on which others play."""
-    pool = shipped_words("everyday")
-    boards = [deal_board(str(n), pool, Layout(), np.random.default_rng([seed, n])) for n in range(1, games + 1)]
-    standings = []
+    form = form or Format()
+    starts = [form.first_position(seed, number) for number in range(1, games + 1)]
+    opponent = form.opponent and form.opponent.seeded(seed)
     for team in teams:
         seeded = team.seeded(seed)
-        played = []
-        for board in boards:
-            played.append(play_alone(seeded, board))
+        played: list[Played] = []
+        for place, start in enumerate(starts):
+            played.append(play(seeded, start, opponent, SIDES[place % 2] if opponent else "blue"))
             progress(len(played) / games, f"Playing {team.spymaster.name} with {team.guesser.name}")
-        standings.append(standing(team, played))
-    return standings
+        yield standing(team, played), played
 
 
-def standing(team: Team, games: Sequence[Game]) -> Standing:
-    won = [game for game in games if game.winner == "blue"]
-    turns = [turn for game in games for turn in game.turns]
+def standing(team: Team, played: Sequence[Played]) -> Standing:
+    outcomes = [each.game.outcome_for(each.side) for each in played]
+    turns = [_own_turns(each) for each in played]
     return Standing(
         spymaster=team.spymaster.name,
         guesser=team.guesser.name,
-        games=len(games),
-        win_rate=_share(len(won), len(games)),
-        turns=_mean([_blue_turns(game) for game in won]),
-        assassin_rate=_share(sum(game.hit_assassin for game in games), len(games)),
+        games=len(played),
+        win_rate=_share(outcomes.count("won"), len(played)),
+        turns=_mean([len(own) for own, outcome in zip(turns, outcomes, strict=True) if outcome == "won"]),
+        assassin_rate=_share(outcomes.count("assassin"), len(played)),
         shared_vectors=team.shares_vectors,
-        stuck=sum(map(_was_stuck, turns)),
+        stuck=sum(_was_stuck(turn) for own in turns for turn in own),
         spymaster_parameters=team.spymaster.parameters(),
         guesser_parameters=team.guesser.parameters(),
         spymaster_vectors=[context.space.identity for context in team.spymaster.contexts(team.spymaster_context)],
         guesser_vectors=[context.space.identity for context in team.guesser.contexts(team.guesser_context)],
+        rules=played[0].game.rules,
     )
 
 
-def _blue_turns(game: Game) -> int:
-    return sum(turn.side == "blue" for turn in game.turns)
+def _own_turns(played: Played) -> list[Turn]:
+    return [turn for turn in played.game.turns if turn.side == played.side or not isinstance(played.game, Teams)]
+
+
+def turn_rows(played: Sequence[Played]) -> Iterator[dict[str, Any]]:
+    """One pair's games in the table format."""
+    for each in played:
+        pair = each.by[each.side]
+        name = f"{pair.spymaster.name} with {pair.guesser.name}"
+        own = _own_turns(each)
+        for turn, row in zip(each.game.turns, turn_cells.rows_of(each.game), strict=True):
+            assert turn.clue
+            team = each.by[turn.side]
+            yield {
+                **row,
+                "game": f"{name} {each.game.board.id}",
+                "condition": name if turn in own else f"opponent of {name}",
+                "clue_giver": turn.clue.giver,
+                "clue_origin": "model",
+                "origin": "model",
+                "guesser": team.guesser.label,
+                "clue_details": json.dumps(turn.clue.details, ensure_ascii=False),
+                "note": "; ".join(turn.notes),
+            }
 
 
 def _was_stuck(turn: Turn) -> bool:

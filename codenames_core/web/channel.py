@@ -90,7 +90,7 @@ async def _preview(socket: WebSocket, ticket: Ticket, allowance: Allowance) -> N
             raise _RefusedError(status.WS_1008_POLICY_VIOLATION, screens.notice(*messages.NO_STUDY))
 
     check_researcher()
-    with await run_in_threadpool(Database, None) as scratch, Engine(scratch) as engine:
+    with await run_in_threadpool(Database, None) as scratch, Engine(scratch, server().partners.ask) as engine:
         try:
             visit = await run_in_threadpool(preview, server().lab.db, int(study), role, scratch)
         except LabError as error:

@@ -11,6 +11,7 @@ from codenames_core.flow.engine import Engine
 from codenames_core.runtime import relay
 from codenames_core.runtime.automatic_backups import AutomaticBackups
 from codenames_core.runtime.jobs import Jobs
+from codenames_core.runtime.model_partners import ModelPartners
 from codenames_core.runtime.scrubber import Scrubber
 from codenames_core.runtime.worker import in_child_process
 from codenames_core.web.access import Access
@@ -25,6 +26,7 @@ class Server:
     backups: AutomaticBackups
     page_cache: PageCache
     engine: Engine
+    partners: ModelPartners
     allowances: Allowances = field(default_factory=Allowances)
     jobs: Jobs = field(default_factory=Jobs)
     last_study: dict[str, int] = field(default_factory=dict)
@@ -47,10 +49,11 @@ def running(database: Path, password: str) -> Iterator[Server]:
         relay.listening(lab, database),
         AutomaticBackups(lab.db) as backups,
         Scrubber(lab.db),
-        Engine(lab.db) as engine,
+        ModelPartners() as partners,
+        Engine(lab.db, partners.ask) as engine,
     ):
         lab.runner = in_child_process
-        _running.append(Server(lab, Access(database, password), backups, PageCache(lab.db), engine))
+        _running.append(Server(lab, Access(database, password), backups, PageCache(lab.db), engine, partners))
         try:
             yield server()
         finally:

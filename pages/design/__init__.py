@@ -7,7 +7,7 @@ import streamlit as st
 from codenames_core import limits
 from codenames_core.app_api import AppStudy
 from codenames_core.protocol.loaded import Loaded
-from pages.design import checks, conditions, questions, rules, texts
+from pages.design import checks, conditions, game_rules, partners, questions, rules, texts
 from pages.widgets import actions, deleted, forms, session, text
 
 
@@ -20,8 +20,13 @@ def show(study: AppStudy) -> None:
         _clone(study, loaded)
         deleted.offer_deleting(study)
     if not loaded.editable:
-        st.caption("What guessers see is fixed once a study has opened. Clone it to change more.")
-    parts = {"Conditions": conditions, "Rules": rules, "Texts": texts, "Questions": questions, "Checks": checks}
+        st.caption("What participants see is fixed once a study has opened. Clone it to change more.")
+    first = (
+        {"Partners": partners, "Rules": game_rules}
+        if loaded.protocol.games
+        else {"Conditions": conditions, "Rules": rules}
+    )
+    parts = {**first, "Texts": texts, "Questions": questions, "Checks": checks}
     for tab, part in zip(st.tabs(list(parts)), parts.values(), strict=True):
         with tab, text.errors_shown():
             part.show(study, loaded)

@@ -35,8 +35,10 @@ def show(study: AppStudy, loaded: Loaded) -> None:
         height=150,
     )
     left, middle, right = (column.number_input for column in st.columns(3))
-    field(left, "quality.attention_checks", "Attention checks", quality.attention_checks, min_value=0, max_value=10)
-    field(middle, "quality.attention_failures", "Failures that end the study", quality.attention_failures, min_value=1)
+    if not loaded.protocol.games:
+        field(left, "quality.attention_checks", "Attention checks", quality.attention_checks, min_value=0, max_value=10)
+        failures = quality.attention_failures
+        field(middle, "quality.attention_failures", "Failures that end the study", failures, min_value=1)
     fast = float(quality.fast_seconds)
     field(right, "quality.fast_seconds", "Flag answers under (seconds)", fast, min_value=0.0, step=0.5)
     done = f"Saved. '{loaded.name}' has these checks."

@@ -34,11 +34,13 @@ def show(study: AppStudy, loaded: Loaded) -> None:
                 removable = loaded.editable and len(current) > 1
                 remove = removable and actions.button("Remove", f"remove-{condition.name}", about=condition)
             if remove:
-                _edit(study, [*before, *after], f"Removed the condition '{condition.name}' from '{loaded.name}'.")
+                edit_conditions(
+                    study, [*before, *after], f"Removed the condition '{condition.name}' from '{loaded.name}'."
+                )
             tuned = _tuned(study, condition) if condition.spymaster and loaded.editable else None
             if tuned:
                 done = f"Saved. '{condition.name}' in '{loaded.name}' has these parameters."
-                _edit(study, [*before, current[place] | tuned, *after], done)
+                edit_conditions(study, [*before, current[place] | tuned, *after], done)
             with st.expander("Label, instructions and factors"):
                 _framing(study, loaded, condition)
     if loaded.editable:
@@ -48,7 +50,7 @@ def show(study: AppStudy, loaded: Loaded) -> None:
             _cross(study, loaded, current)
 
 
-def _edit(study: AppStudy, conditions: list[dict[str, Any]], done: str) -> None:
+def edit_conditions(study: AppStudy, conditions: list[dict[str, Any]], done: str) -> None:
     def change(**confirmed: bool) -> None:
         edit = partial(study.edit, {"conditions": conditions}, **confirmed)
         forms.with_plain_errors(edit, {"conditions": "This condition"})

@@ -17,6 +17,7 @@ _WHEN = {
     "before": "Before the task",
     "after_guess": "After each guess",
     "after_clue": "After each clue given",
+    "after_game": "After each game",
     "after": "After the task",
 }
 _KINDS = {
@@ -99,9 +100,8 @@ def _fields(form: Form, loaded: Loaded, question: Question) -> dict[str, Any]:
 
     field(partial(st.text_area, height="content"), "text", "Question", question.text)
     left, middle, right = st.columns(3)
-    when = field(
-        partial(left.selectbox, options=list(_WHEN), format_func=_WHEN.__getitem__), "when", "Asked", question.when
-    )
+    times = [time for time in _WHEN if loaded.protocol.games or time != "after_game"]
+    when = field(partial(left.selectbox, options=times, format_func=_WHEN.__getitem__), "when", "Asked", question.when)
     kind = field(
         partial(middle.selectbox, options=list(_KINDS), format_func=_KINDS.__getitem__), "kind", "Kind", question.kind
     )

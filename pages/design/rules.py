@@ -73,12 +73,18 @@ def _more(form: Form, loaded: Loaded) -> None:
     left, right = st.columns(2)
     measures = partial(left.selectbox, options=protocol.measures, format_func=lambda name: measure_called(name).label)
     form.field(measures, "analysis.measure", "Headline measure", protocol.analysis.measure)
-    others = [row.name for row in server().lab.study_rows() if row.kind == "collected" and row.id != loaded.id]
-    names = list(dict.fromkeys([*others, *protocol.refuse_people_from]))
-    earlier = partial(right.multiselect, options=names, placeholder="No study", accept_new_options=True)
-    form.field(earlier, "refuse_people_from", "Refuse people who took part in", list(protocol.refuse_people_from))
+    with right:
+        refusal_field(form, loaded)
     sharing = "Show identical clues once, and credit the answers to every condition that gave them"
     until_opened(st.checkbox, "guessing.share_identical_clues", sharing, guessing.share_identical_clues)
+
+
+def refusal_field(form: Form, loaded: Loaded) -> None:
+    refused = list(loaded.protocol.refuse_people_from)
+    others = [row.name for row in server().lab.study_rows() if row.kind == "collected" and row.id != loaded.id]
+    names = list(dict.fromkeys([*others, *refused]))
+    earlier = partial(st.multiselect, options=names, placeholder="No study", accept_new_options=True)
+    form.field(earlier, "refuse_people_from", "Refuse people who took part in", refused)
 
 
 def _rule_changes(typed: Changes) -> Changes:

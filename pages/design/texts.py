@@ -18,7 +18,11 @@ def show(study: AppStudy, loaded: Loaded) -> None:
     form = Form("Design, Texts")
     fields = {
         "consent": ("Consent", wording.standard_of(loaded, "consent"), False),
-        "instructions": ("Instructions for guessers", wording.standard_of(loaded, "instructions"), fixed),
+        "instructions": (
+            f"Instructions for {'players' if loaded.protocol.games else 'guessers'}",
+            wording.standard_of(loaded, "instructions"),
+            fixed,
+        ),
         "giver_instructions": (
             "Instructions for clue-givers",
             wording.standard_of(loaded, "giver_instructions"),

@@ -9,10 +9,11 @@ function board(screen, { work, changed, signal }, { isLocked = () => false, swap
 
   function card(word, index) {
     const owner = screen.owners?.[index];
-    const locked = isLocked(owner);
+    const locked = isLocked(owner, word);
     const attributes = {
       type: "button",
-      class: `cell ${owner ?? "word"}`,
+      class: `cell ${owner ?? "word"}${screen.gone?.[index] ? " gone" : ""}`,
+      "data-note": screen.notes?.[index] || null,
       tabindex: index ? -1 : 0,
       "aria-disabled": locked && "true",
       ...UNTRANSLATED,
@@ -59,7 +60,7 @@ function board(screen, { work, changed, signal }, { isLocked = () => false, swap
       const owner = screen.legend?.[screen.owners[index]];
       const pick = order && (screen.targetLabel ?? fill(texts.pick, order));
       buttons[index].setAttribute("aria-pressed", order > 0);
-      buttons[index].setAttribute("aria-label", [word, owner, pick].filter(Boolean).join(", "));
+      buttons[index].setAttribute("aria-label", [word, owner, screen.notes?.[index], pick].filter(Boolean).join(", "));
       if (order && !swapsPick) buttons[index].dataset.order = order;
       else delete buttons[index].dataset.order;
     });

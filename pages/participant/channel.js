@@ -5,7 +5,7 @@ const MOST_PATIENCE_MS = 7000;
 const MOST_PAUSE_MS = 2000;
 
 // `hello` gives the first message of each connection. `onMessage` is also told whether it is a connection's first.
-function openChannel(hello, onMessage) {
+function openChannel(hello, onMessage, onGap) {
   const url = new URL("channel", location.href);
   url.protocol = url.protocol.replace("http", "ws");
   let socket, timer;
@@ -49,6 +49,7 @@ function openChannel(hello, onMessage) {
   // At a random moment, so that a crowd does not come back all at once.
   function reconnect() {
     close();
+    onGap();
     failures += 1;
     after(Math.random() * Math.min(250 * 2 ** failures, MOST_PAUSE_MS), connect);
   }

@@ -51,6 +51,7 @@ def _component() -> Any:
         *views,
         "work.js",
         "page.js",
+        "live.js",
         "display.js",
         "channel.js",
         "main.js",

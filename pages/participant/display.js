@@ -6,6 +6,7 @@ const FINGER_PX = 30;
 function openDisplay(root, transmit, texts) {
   let page = null;
   let latest = null;
+  const clock = openClock();
   ignoreSecondTaps(root);
 
   function draw(screen) {
@@ -15,7 +16,8 @@ function openDisplay(root, transmit, texts) {
     root.dataset.kind = screen.kind;
     page = openPage(screen, root, transmit, texts);
     if (!screen.embedded) {
-      root.append(footer(screen));
+      root.append(clock.node, footer(screen));
+      if (screen.call || usualTitle) call(screen.call);
       (root.querySelector("[data-focus]") ?? root.querySelector("h1"))?.focus({ preventScroll: true });
       scroller()?.scrollTo(0, screen.keepsPlace ? scrolled : 0);
     }
@@ -41,11 +43,12 @@ function openDisplay(root, transmit, texts) {
       if (wanted === message.step) draw(message);
       else offerWithdrawal();
     }
+    if (message.step) clock.set(message.clock);
     if (message.trouble) page?.hear(message.trouble);
     if (isAfterGap && root.dataset.step === before) page?.deliver();
   }
 
-  return { show, isSending: () => page?.isSending() };
+  return { show, isSending: () => page?.isSending(), noteGap: () => clock.stop(texts.connecting) };
 }
 
 const scroller = () => document.querySelector('[data-testid="stMain"]');

@@ -23,13 +23,16 @@ function takePart(parent, ticket, texts) {
 
   // Kept with the history entry: it outlasts a reload, but not the link being opened again.
   const hello = () => ({ ticket, known: Boolean(history.state?.known) });
-  const { show, isSending } = openDisplay(root, (reply) => channel.send(reply), texts);
-  const channel = openChannel(hello, (message, isFirst) => {
+  const { show, isSending, noteGap } = openDisplay(root, (reply) => channel.send(reply), texts);
+  const channel = openChannel(hello, receive, noteGap);
+
+  function receive(message, isFirst) {
     if (message.known && !history.state?.known) history.replaceState({ ...history.state, known: true }, "");
     if (waiting.isConnected) waiting.replaceWith(root);
     show(message, isFirst);
     if (message.final && !isSending()) channel.rest();
-  });
+  }
+
   // Streamlit's part is over: see codenames_core/web/host_config.py.
   window.postMessage({ stCommVersion: 1, type: "TERMINATE_WEBSOCKET_CONNECTION" }, location.origin);
   return channel;

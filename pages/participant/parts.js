@@ -9,7 +9,7 @@ const paragraph = (text, kind = "text") => text && el("p", { class: kind }, text
 const row = (...children) => el("div", { class: "row" }, ...children);
 const fill = (template, n) => template.replace("{n}", n);
 
-// One of the researcher's texts. HTML comes only from codenames_core/language/formatting.py, which lets none of theirs in.
+// One of the researcher's texts. HTML comes only from codenames_core/language/formatting.py, which escapes any in the text.
 function prose(text) {
   if (!text?.html) return paragraph(text);
   const node = el("div", { class: "prose" });

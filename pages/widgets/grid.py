@@ -1,6 +1,7 @@
 """A board with its key, for the researcher to look at."""
 
 import math
+from collections.abc import Mapping
 from html import escape
 from typing import get_args
 
@@ -14,13 +15,18 @@ def legend() -> None:
     st.html(f'<div class="legend">{items}</div>')
 
 
-def key_grid(board: Board) -> None:
-    cells = "".join(_cell(board, word) for word in board.words)
+def key_grid(board: Board, marks: Mapping[str, str] | None = None) -> None:
+    """A word's mark is its place among the guesses, or 'out' if it is out of play."""
+    cells = "".join(_cell(board, word, (marks or {}).get(word, "")) for word in board.words)
     columns = math.ceil(len(board.words) ** 0.5)
     st.html(f'<div class="key"><ul style="--columns: {columns}">{cells}</ul></div>')
 
 
-def _cell(board: Board, word: str) -> str:
+def _cell(board: Board, word: str, mark: str) -> str:
+    if mark == "out":
+        return f'<li class="cell out">{escape(word)}<span class="unseen">, out of play</span></li>'
+    badge = f'<b class="pick"><span class="unseen">, guess </span>{escape(mark)}</b>' if mark else ""
     owner = board.owner(word)
     target = "target" if word in board.targets else ""
-    return f'<li class="cell {owner} {target}" title="{owner}">{escape(word)}<span class="unseen">, {owner}</span></li>'
+    label = f'{escape(word)}<span class="unseen">, {owner}</span>{badge}'
+    return f'<li class="cell {owner} {target}" title="{owner}">{label}</li>'

@@ -31,7 +31,7 @@ def show(study: AppStudy, loaded: Loaded) -> None:
 
 def _bonuses(study: AppStudy, loaded: Loaded, export: bytes | None) -> None:
     handed_out = study.downloaded_bonus_files()
-    if not (loaded.protocol.recruiting.bonus_per_correct or handed_out):
+    if not (loaded.protocol.recruiting.bonus_per_correct or loaded.protocol.games or handed_out):
         st.write("No bonus is set. You can set one under Launch, Recruiter and pay.")
         return
     earned = study.earned_bonuses(export)

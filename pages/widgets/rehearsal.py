@@ -15,7 +15,7 @@ def rehearse(study: AppStudy, loaded: Loaded) -> None:
     st.write("Makes a copy of the study, answered by a model of how people guess. This study stays as it is.")
     text.plain(methods.downloads(Listener().downloads(Context(loaded.protocol.analysis.vectors))), quiet=True)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        guessers = st.number_input("Simulated guessers", 1, MOST_GUESSERS, 40, width=200)
+        guessers = st.number_input(f"Simulated {loaded.protocol.participants}", 1, MOST_GUESSERS, 40, width=200)
         if actions.button("Rehearse", disabled=jobs.is_running(key)):
             st.session_state.pop(f"result-{key}", None)
             actions.carry_out(lambda: st.session_state.update({key: guessers}), "")

@@ -167,8 +167,9 @@ def has_answers(study: AppStudy) -> bool:
     """If it has none, the page says so."""
     if study.has_answers():
         return True
-    st.write("There are no answers yet. They appear here as guessers finish.")
-    link_to("launch", "Get the link for guessers")
+    who = study.load().protocol.participants
+    st.write(f"There are no answers yet. They appear here as {who} finish.")
+    link_to("launch", f"Get the link for {who}")
     return False
 
 

@@ -1,5 +1,6 @@
 """What people do in the browser."""
 
+import re
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
@@ -124,3 +125,7 @@ def frames_received(page):
 def assert_accessible(page):
     found = [v for v in Axe().run(page).response["violations"] if v["impact"] in ("serious", "critical")]
     assert not found, (kind(page), [(v["id"], v["nodes"][0]["html"]) for v in found])
+
+
+def starting_with(text):
+    return re.compile(f"^{re.escape(text)}")

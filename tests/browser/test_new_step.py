@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from codenames_core import Lab
-from codenames_core.store import participants
 from tests.browser.acts import guess_all, press, screen, start_guessing
 from tests.helpers import ROOT, opened
 from tests.test_docs import example
@@ -31,4 +30,4 @@ def test_the_two_files_in_the_docs_add_a_kind_of_step(serve, new_page, tmp_path)
     expect(screen(page)).to_contain_text("Your completion code")
     app.kill()
     with Lab() as lab:
-        assert list(participants.responses(lab.db, lab.study("study").id, "enjoyment").values()) == [4]
+        assert lab.db.rows("SELECT value FROM responses WHERE kind = 'enjoyment'") == [("4",)]

@@ -6,6 +6,7 @@ from codenames_core import limits
 from codenames_core.errors import LabError
 from codenames_core.flow import places, tally, wording
 from codenames_core.flow.assignment import assign
+from codenames_core.flow.games import seating
 from codenames_core.flow.step_kind import Draw, Exit, Moment, Next, Reply, Screen, StepKind
 from codenames_core.flow.steps import draw_steps, register
 from codenames_core.language import messages
@@ -48,21 +49,34 @@ class Consent(StepKind[Decision]):
             return Exit("closed")
         if places.is_refused(at.db, at.study, at.identities):
             return Exit("took_part")
-        protocol, is_giver = at.protocol, at.role == "giver"
-        slots = assign(
-            places.open_to(at.db, at.study, at.role, at.identities),
-            protocol.clues.boards_per_giver if is_giver else protocol.guessing.boards_per_person,
-            between=is_giver or protocol.guessing.design == "between",
-            rng=at.rng,
-        )
-        if not slots:
+        draw = _for_player(at) if at.protocol.games else _with_slots(at)
+        if draw is None:
             return Exit("full")
-        if not is_giver:
-            tally.note_assigned(at.db, at.study.id, slots)
-        draw = Draw(protocol, at.role, slots, boards.words_of(at.db, at.study.id), at.rng)
         participants.add_steps(at.db, at.participant, draw_steps(draw))
         at.record("consent", _form(at.study), passed=True)
         return "advance"
+
+
+def _with_slots(at: Moment) -> Draw | None:
+    protocol, is_giver = at.protocol, at.role == "giver"
+    slots = assign(
+        places.open_to(at.db, at.study, at.role, at.identities),
+        protocol.clues.boards_per_giver if is_giver else protocol.guessing.boards_per_person,
+        between=is_giver or protocol.guessing.design == "between",
+        rng=at.rng,
+    )
+    if not slots:
+        return None
+    if not is_giver:
+        tally.note_assigned(at.db, at.study.id, slots)
+    return Draw(protocol, at.role, slots, boards.words_of(at.db, at.study.id), at.rng)
+
+
+def _for_player(at: Moment) -> Draw | None:
+    """Their condition and boards are chosen once they ask for a partner."""
+    if not places.has_room(at.db, at.study, at.role, at.identities):
+        return None
+    return Draw(at.protocol, "player", (), {}, at.rng, seating.games_each(at.db, at.study))
 
 
 def _form(study: Loaded) -> str:

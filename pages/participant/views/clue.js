@@ -3,16 +3,34 @@ VIEWS.clue = (screen, page) => {
   const { work } = page;
   const given = screen.assigned.length ? screen.assigned : screen.saved?.picks;
   if (given && !work.picks.length) work.picks = given.map((word) => ({ word, at: 0 }));
-  work.clue ??= screen.saved?.clue ?? "";
+  work.clue ??= screen.saved?.clue;
 
   const isLocked = (owner) => screen.assigned.length > 0 || owner !== "team";
   const { words, status, hasEnough, reply } = board(screen, page, { isLocked });
-  const when = () => hasEnough() && work.clue.trim() !== "";
-  const submit = page.button(screen.submit, () => ({ ...reply(), clue: work.clue }), { when });
+  return [
+    progressBar(screen.progress),
+    el(screen.embedded ? "h2" : "h1", { class: "order", tabindex: -1 }, marked(screen.task)),
+    row(legendOf(screen), !screen.assigned.length && status),
+    words,
+    page.alert,
+    clueEntry({ label: screen.clueLabel, maxLength: screen.maxLength }, screen.submit, page, hasEnough, reply),
+  ];
+};
+
+function legendOf({ legend }) {
+  const item = ([owner, label]) => el("span", { class: `cell ${owner}` }, label);
+  return el("div", { class: "legend" }, Object.entries(legend).map(item));
+}
+
+function clueEntry({ label, maxLength }, submitLabel, page, hasTargets, targets) {
+  const { work } = page;
+  work.clue ??= "";
+  const when = () => hasTargets() && work.clue.trim() !== "";
+  const submit = page.button(submitLabel, () => ({ ...targets(), clue: work.clue }), { when });
   const box = el("input", {
     type: "text",
     value: work.clue,
-    maxlength: screen.maxLength,
+    maxlength: maxLength,
     autocomplete: "off",
     autocapitalize: "off",
     input() {
@@ -21,13 +39,5 @@ VIEWS.clue = (screen, page) => {
     },
     keydown: onEnter(() => submit.click()),
   });
-  const legend = Object.entries(screen.legend).map(([owner, label]) => el("span", { class: `cell ${owner}` }, label));
-  return [
-    progressBar(screen.progress),
-    el(screen.embedded ? "h2" : "h1", { class: "order", tabindex: -1 }, marked(screen.task)),
-    row(el("div", { class: "legend" }, legend), !screen.assigned.length && status),
-    words,
-    page.alert,
-    el("div", { class: "row entry" }, el("label", { class: "field" }, screen.clueLabel, box), submit),
-  ];
-};
+  return el("div", { class: "row entry" }, el("label", { class: "field" }, label, box), submit);
+}

@@ -15,6 +15,7 @@ VIEWS.exit = (screen) => {
     paragraph(screen.text),
     screen.code && el("div", { class: "note" }, paragraph(screen.codeLabel, "quiet"), code),
     row(wayBack(screen.back), screen.code && copy),
+    paragraph(screen.disclosure, "text note"),
     prose(screen.debrief),
   ];
 };

@@ -1,0 +1,93 @@
+"""A table of turns in, a row for each game out. Every result comes from playing the turns again."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from codenames_core.game import random_play
+from codenames_core.game.board import BoardError
+from codenames_core.game.match import SIDES, Side
+from codenames_core.game.rules.teams import Teams
+from codenames_core.tables import game_columns, turns
+from codenames_core.tables.turns import Replay, Row
+
+MEASURES = {"won": "Games won", "turns": "Turns played", "assassin": "Lost to an assassin"}
+PLAYED_OUT = ("won", "lost", "assassin")
+UNREADABLE = "unreadable"
+SEAT_SUFFIXES = ("_giver", "_guesser")
+"""Of the columns for replies after a game, by who gave and who guessed in that row."""
+COLUMNS = (
+    "game",
+    "rules",
+    "condition",
+    "board_id",
+    "pair",
+    "game_number",
+    "first_giver",
+    "first_guesser",
+    "origin",
+    "outcome",
+    *MEASURES,
+    *(f"chance_{measure}" for measure in MEASURES),
+    "excluded",
+)
+
+
+def of_turns(answers: pd.DataFrame) -> pd.DataFrame:
+    """Empty for a table of single answers. A game of two teams has a row for each."""
+    if not game_columns.has_games(answers):
+        return pd.DataFrame(columns=list(COLUMNS))
+    replies = [str(name) for name in answers if str(name).endswith(SEAT_SUFFIXES) and name != "clue_giver"]
+    games = game_columns.by_game(answers.to_dict("records"))
+    found = []
+    for game, replay in game_columns.replays(games).items():
+        rows = games[game]
+        sides = SIDES if rows[0]["rules"] == Teams.rules and not isinstance(replay, BoardError) else SIDES[:1]
+        for place, side in enumerate(sides):
+            if of_side := rows[place :: len(sides)]:
+                result = _result(replay, side, len(of_side))
+                found.append({**_players(of_side), **result, **{name: of_side[0][name] for name in replies}})
+    return pd.DataFrame(found, columns=[*COLUMNS, *replies])
+
+
+def _players(rows: Sequence[Row]) -> dict[str, Any]:
+    first = rows[0]
+    seats = [(first["clue_giver"], first["clue_origin"]), (first["participant"] or first["guesser"], first["origin"])]
+    people = sorted(name for name, origin in seats if name and origin != "model")
+    reasons = [row["excluded"] for row in rows if row["excluded"] not in ("", turns.NO_GUESS)]
+    return {
+        **{column: first[column] for column in ("game", "rules", "condition", "board_id")},
+        "pair": first.get("pair") or " + ".join(people),
+        "game_number": first.get("game_number") or "",
+        "first_giver": seats[0][0],
+        "first_guesser": seats[1][0],
+        "origin": _origin(rows),
+        "excluded": reasons[0] if reasons else "",
+    }
+
+
+def _origin(rows: Sequence[Row]) -> str:
+    """'human' if a person played in either seat."""
+    origins = {row[column] for row in rows for column in ("origin", "clue_origin")}
+    return next((origin for origin in ("preview", "simulated", "human") if origin in origins), "model")
+
+
+def _result(replay: Replay | BoardError, side: Side, turns_played: int) -> dict[str, Any]:
+    if isinstance(replay, BoardError):
+        return {"outcome": UNREADABLE}
+    outcome = replay.game.outcome_for(side)
+    if not outcome:
+        return {"outcome": replay.cut_short}
+    has_assassin = bool(replay.game.board.assassin)
+    by_chance = random_play.of(replay.game)
+    return {
+        "outcome": outcome,
+        "won": float(outcome == "won"),
+        "turns": float(turns_played),
+        "assassin": float(outcome == "assassin") if has_assassin else math.nan,
+        "chance_won": by_chance.won if by_chance else math.nan,
+        "chance_turns": by_chance.turns if by_chance else math.nan,
+        "chance_assassin": by_chance.assassin if by_chance and has_assassin else math.nan,
+    }

@@ -1,0 +1,1 @@
+"""Whole games between partners. docs/architecture.md follows a move through these files."""

@@ -1,0 +1,56 @@
+"""What happens when time runs out, or a partner has gone."""
+
+from collections.abc import Collection
+
+from codenames_core import clock
+from codenames_core.flow import exclusion_rules
+from codenames_core.flow.games.partnership import Partnership, Play
+from codenames_core.protocol.model import Exclusions, Outcome
+from codenames_core.store import participants
+from codenames_core.store.database import Database
+from codenames_core.tables.turns import ABANDONED
+
+
+def timeouts_left(paired: Partnership, play: Play) -> int:
+    """How many more turns the mover can lose to the clock, and still play on."""
+    in_a_row = 0
+    for turn in play.game.turns:
+        gave = play.giver_for(turn.side) == play.mover
+        if gave or (turn.clue and turn.ended):
+            was_silent = turn.clue is None if gave else turn.ended == "timeout" and not turn.guesses
+            in_a_row = in_a_row + 1 if was_silent else 0
+    has_picked = play.game.clue is not None and bool(play.game.turns[-1].guesses)
+    return paired.rules.timeouts if has_picked else paired.rules.timeouts - 1 - in_a_row
+
+
+def run_out_of_time(paired: Partnership, play: Play) -> None:
+    if timeouts_left(paired, play) > 0:
+        paired.store(play, play.game.time_out(), {})
+    else:
+        part(paired, [play.mover])
+
+
+def part(paired: Partnership, leavers: Collection[int]) -> None:
+    """The partner who stays has completed the study. Before the first game, they go back to waiting instead."""
+    db, play = paired.db, paired.current
+    assert play
+    is_no_show = not paired.has_begun
+    if not is_no_show:
+        paired.store(play, play.game, {}, cut_short=ABANDONED)
+    paired.end("no_show" if is_no_show else "abandoned")
+    for seat, participant in paired.pair.people.items():
+        person = participants.get(db, participant) if participant else None
+        if not (participant and person) or person.outcome:
+            continue
+        if seat in leavers:
+            end_visit(db, participant, "timed_out")
+        elif is_no_show:
+            participants.note_progress(db, participant, {"pair": None, "position": play.plan.position - 1})
+        else:
+            end_visit(db, participant, "completed")
+            if (rules := paired.study.protocol.exclusions) != Exclusions():
+                exclusion_rules.apply_rules(db, paired.pair.study, rules, participant)
+
+
+def end_visit(db: Database, participant: int, outcome: Outcome) -> None:
+    participants.note_progress(db, participant, {"outcome": outcome, "finished_at": clock.now()})

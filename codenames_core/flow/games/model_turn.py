@@ -1,0 +1,68 @@
+"""A model partner's turn, from being asked for to being stored."""
+
+import time
+from concurrent.futures import Future
+from functools import partial
+from random import Random
+
+from codenames_core.errors import LabError
+from codenames_core.flow.games import moves
+from codenames_core.flow.games.model_moves import Ask, ModelMove, work_out
+from codenames_core.flow.games.partnership import Partnership, Play
+from codenames_core.game.rules.connector import Connector
+from codenames_core.players import seats
+from codenames_core.tables.turns import MODEL_FAILED
+
+_SPREAD = 0.4
+"""Of the delay's logarithm."""
+_LATER_PICK = 1 / 3
+_MOST_OF_A_TURN = 0.8
+
+
+class ModelTurn:
+    """Its clue, or its guesses. With a delay, the guesses are revealed one by one, as a person's are."""
+
+    def __init__(self, paired: Partnership, play: Play, ask: Ask, rng: Random) -> None:
+        condition, rules = paired.condition, paired.study.protocol.clues
+        self.future: Future[ModelMove] = ask(partial(work_out, condition, rules, play.game, play.plan.id % 2**31))
+        self._rng = rng
+        self._delay = condition.delay_seconds
+        self._began_at = self._moved_at = time.monotonic()
+        self._latest = self._began_at + _MOST_OF_A_TURN * paired.rules.turn_seconds
+        self._not_before = self._after(1)
+
+    @property
+    def due_at(self) -> float | None:
+        """None while the model is at work."""
+        return self._not_before if self.future.done() else None
+
+    def play(self, paired: Partnership, play: Play) -> None:
+        try:
+            move = self.future.result()
+        except Exception as error:  # whatever a plug-in raises
+            fail(paired, play, str(error) if isinstance(error, LabError) else repr(error))
+            return
+        seconds = time.monotonic() - self._moved_at
+        if move.clue:
+            paired.store(
+                play, play.game.give_unchecked(move.clue), {**move.recorded, "clue_seconds": round(seconds, 3)}
+            )
+        else:
+            self._guess(paired, play, move, seconds)
+        self._moved_at, self._not_before = time.monotonic(), self._after(_LATER_PICK)
+
+    def _guess(self, paired: Partnership, play: Play, move: ModelMove, seconds: float) -> None:
+        made = play.game.turns[-1].guesses
+        stages = list(seats.played(play.game, [word for word in move.picks if word not in made]))
+        after = stages[0] if self._delay and not isinstance(play.game, Connector) else stages[-1]
+        picked_at = [seconds] * (len(after.turns[-1].guesses) - len(made))
+        paired.store(play, after, {**move.recorded, **moves.with_times(play.recorded, picked_at, seconds)})
+
+    def _after(self, share: float) -> float:
+        pause = self._delay * share * self._rng.lognormvariate(-(_SPREAD**2) / 2, _SPREAD)
+        return min(time.monotonic() + pause, self._latest)
+
+
+def fail(paired: Partnership, play: Play, why: str) -> None:
+    """The game ends. No other move is made in the model's place."""
+    paired.store(play, play.game, {"note": why}, cut_short=MODEL_FAILED)

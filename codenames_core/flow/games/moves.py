@@ -1,0 +1,86 @@
+"""A person's move: checked, and stored."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from codenames_core import clock
+from codenames_core.errors import LabError
+from codenames_core.flow.asking import Choices
+from codenames_core.flow.games.partnership import Partnership, Play
+from codenames_core.flow.picking import Picks
+from codenames_core.flow.step_kind import ShortText
+from codenames_core.game.board import BoardError, Clue
+from codenames_core.game.match import Game
+from codenames_core.game.rules.connector import PAIR, Connector
+from codenames_core.language import messages
+from codenames_core.language.lexicon import is_offensive
+from codenames_core.language.words import join, normalise, split, tidy
+from codenames_core.protocol.clue_checks import check_targets
+from codenames_core.protocol.model import Clues
+
+
+class Move(Picks, Choices):
+    """A clue with its targets as the picks; a guess; replies to questions; or, with none of these, a stop."""
+
+    clue: ShortText = ""
+
+
+def take(partnership: Partnership, play: Play, move: Move) -> None:
+    if move.seconds is None:
+        raise LabError(messages.NO_TIMINGS)
+    protocol = partnership.study.protocol
+    if play.game.clue is None:
+        after = _with_clue(play.game, move, protocol.clues)
+        recorded = {"clue_seconds": round(move.seconds, 3), "clue_flags": join(sorted(move.flags))}
+        partnership.store(play, after, recorded)
+        return
+    after = _with_picks(play.game, move)
+    timed = with_times(play.recorded, move.pick_seconds, move.seconds)
+    flags = {*split(play.recorded["flags"]), *move.flags}
+    if after.clue is None and timed["seconds"] < protocol.quality.fast_seconds:
+        flags.add("fast")
+    partnership.store(play, after, {**timed, "flags": join(sorted(flags))})
+
+
+def with_times(so_far: Mapping[str, Any], pick_seconds: list[float], seconds: float) -> dict[str, Any]:
+    """A screen's times, added to those of the turn's earlier screens."""
+    earlier = so_far["seconds"] or 0
+    picked_at = [f"{earlier + taken:.3f}" for taken in pick_seconds]
+    return {
+        "seconds": round(earlier + seconds, 3),
+        "pick_seconds": join([*split(so_far["pick_seconds"]), *picked_at]),
+        "answered_at": clock.now(),
+    }
+
+
+def rules_for_turn(rules: Clues, game: Game) -> Clues:
+    """A fixed number gives way when fewer words are left."""
+    if rules.fixed_number is None:
+        return rules
+    return rules.model_copy(update={"number": min(rules.fixed_number, len(game.left(game.side)))})
+
+
+def picks_at_a_time(game: Game) -> int:
+    return PAIR if isinstance(game, Connector) else 1
+
+
+def _with_clue(game: Game, move: Move, rules: Clues) -> Game:
+    key = game.key(game.side)
+    targets = tuple(move.picks) or key.targets
+    try:
+        check_targets(rules_for_turn(rules, game), key, targets)
+    except BoardError as error:
+        raise LabError(f"The targets do not fit: {error}.") from None
+    if is_offensive(normalise(move.clue)):  # nobody reviews it before the partner sees it
+        raise LabError("That word may offend your partner. Please give another clue.")
+    return game.give(Clue(tidy(move.clue), len(targets), targets), proper_nouns=rules.proper_nouns)
+
+
+def _with_picks(game: Game, move: Move) -> Game:
+    if not move.picks and game.may_pass:
+        return game.pass_turn()
+    if len(move.picks) != picks_at_a_time(game) or len(move.pick_seconds) != len(move.picks):
+        raise LabError("Please pick two words." if isinstance(game, Connector) else messages.PICK_ONE)
+    for word in move.picks:
+        game = game.guess(word)
+    return game

@@ -1,0 +1,127 @@
+"""Keeping time for one pair. The clocks are in memory, so after a restart every turn has its full time again."""
+
+import time
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+
+from codenames_core.flow.games import leaving, model_turn, turn_questions
+from codenames_core.flow.games.model_moves import Ask
+from codenames_core.flow.games.model_turn import ModelTurn
+from codenames_core.flow.games.partnership import Partnership, Play
+from codenames_core.flow.step_kind import Screen
+from codenames_core.store import participants
+
+Ruling = Callable[[Partnership, Play], None]
+_LEAST_FOR_A_MODEL = 120
+_WARNING_SECONDS = 30
+_BRIEF_GAP_SECONDS = 5
+"""A reload is not worth telling the partner of."""
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Who is holding the pair up. Each new `reason` starts the clock again."""
+
+    seats: tuple[int, ...]
+    seconds: float
+    is_for_move: bool
+    reason: object
+
+
+def awaited(paired: Partnership, play: Play) -> Wait:
+    rules, pair = paired.rules, paired.pair
+    behind = paired.seats_before(play.plan.position)
+    if not paired.has_begun:
+        return Wait(tuple(behind), rules.turn_seconds, False, "start")
+    if behind and (play.mover in behind or play.mover == pair.model_seat):
+        seat = play.mover if play.mover in behind else behind[0]
+        person = participants.get(paired.db, pair.seats[seat] or 0)
+        return Wait((seat,), rules.turn_seconds * rules.timeouts, False, (seat, person and person.position))
+    move = play.plan.id, play.game.turns_ended, play.mover
+    if play.mover == pair.model_seat:
+        return Wait((play.mover,), rules.turn_seconds, True, move)
+    asked = turn_questions.owed(paired.db, paired.study.protocol, play, play.mover, pair.seats[play.mover] or 0)
+    return Wait((play.mover,), rules.turn_seconds, True, (*move, asked and (asked.row, asked.questions[0].id)))
+
+
+@dataclass
+class PairWatch:
+    ask: Ask
+    rng: Random
+    wait: Wait = Wait((), 0, False, None)
+    spent: float = 0
+    away: dict[int, float] = field(default_factory=dict)
+    """For each seat: how long its partner has been there without it."""
+    deserted: float = 0
+    model: ModelTurn | None = None
+
+    def follow(self, paired: Partnership, play: Play) -> None:
+        wait = awaited(paired, play)
+        if wait.reason != self.wait.reason:
+            self.spent, self.model = 0, None
+        self.wait = wait
+
+    def let_pass(self, seconds: float, paired: Partnership, present: Collection[int]) -> None:
+        """While nobody of the pair is connected, nobody is kept waiting, and the line may be down at our end."""
+        if not present:
+            self.deserted += seconds
+            return
+        self.deserted = 0
+        self.spent += seconds
+        self.away = {seat: self.away.get(seat, 0) + seconds for seat in paired.pair.people if seat not in present}
+
+    def ruling(self, paired: Partnership, play: Play, present: Collection[int]) -> Ruling | None:
+        """What has to be stored now, if anything. It also sets a model to work when its turn has come."""
+        if leavers := self._leavers(paired):
+            return lambda paired, _: leaving.part(paired, leavers)
+        if not present:
+            return None
+        if self.wait.seats == (paired.pair.model_seat,):
+            return self._for_model(paired, play)
+        if self.spent < self.wait.seconds:
+            return None
+        late = self.wait.seats
+        return leaving.run_out_of_time if self.wait.is_for_move else lambda paired, _: leaving.part(paired, late)
+
+    def _leavers(self, paired: Partnership) -> list[int]:
+        if self.deserted >= 60 * paired.study.protocol.guessing.idle_minutes:
+            return list(paired.pair.people)
+        people = {seat: participants.get(paired.db, key) if key else None for seat, key in paired.pair.people.items()}
+        return [
+            seat
+            for seat, person in people.items()
+            if person is None or person.outcome or self.away.get(seat, 0) >= paired.rules.absent_seconds
+        ]
+
+    def _for_model(self, paired: Partnership, play: Play) -> Ruling | None:
+        self.model = self.model or ModelTurn(paired, play, self.ask, self.rng)
+        due_at = self.model.due_at
+        if due_at is not None:
+            return self.model.play if due_at <= time.monotonic() else None
+        limit = max(self.wait.seconds, _LEAST_FOR_A_MODEL)
+        return partial(model_turn.fail, why=f"no move within {limit:g} seconds") if self.spent >= limit else None
+
+    @property
+    def missing(self) -> list[int]:
+        return [seat for seat, seconds in self.away.items() if seconds >= _BRIEF_GAP_SECONDS]
+
+    def clock(self, paired: Partnership, play: Play, seat: int) -> Screen:
+        """The browser counts `seconds` down in the place of {n}, and shows the `warning` from `warnAt` on."""
+        left = max(self.wait.seconds - self.spent, 0)
+        if 1 - seat in self.missing:
+            grace = max(paired.rules.absent_seconds - self.away[1 - seat], 0)
+            return {"seconds": grace, "text": "Your partner's connection has dropped. We wait for {n}."}
+        if seat not in self.wait.seats:
+            return {"seconds": left, "text": "Your partner's time: {n}"}
+        loses_turn = self.wait.is_for_move and leaving.timeouts_left(paired, play) > 0
+        warning = (
+            f"Time is nearly up. When it runs out, {'this turn is lost' if loses_turn else 'the study ends for you'}."
+        )
+        return {
+            "seconds": left,
+            "text": "Your time: {n}",
+            "warnAt": min(_WARNING_SECONDS, self.wait.seconds / 3),
+            "warning": warning,
+        }

@@ -1,0 +1,184 @@
+"""A pair with its games: read from the database once, and kept in step with every move that is stored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from codenames_core.game.board import Board
+from codenames_core.game.match import SIDES, Game, Side
+from codenames_core.protocol import loaded
+from codenames_core.protocol.games import Games
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.protocol.model import Condition
+from codenames_core.store import boards, pairs, participants, turns
+from codenames_core.store.database import Database
+from codenames_core.store.pairs import Pair, PairEnding, PlannedGame
+from codenames_core.store.turns import TurnRow
+from codenames_core.tables import turns as turn_cells
+
+_KEPT = "partnerships"
+_MOST_KEPT = 5_000
+
+
+@dataclass(frozen=True)
+class Play:
+    """One of the pair's games as it stands, with its stored turns."""
+
+    plan: PlannedGame
+    game: Game
+    rows: tuple[TurnRow, ...] = ()
+
+    def giver_for(self, side: Side) -> int:
+        return (self.plan.first_giver + SIDES.index(side)) % 2
+
+    def side_of(self, seat: int) -> Side:
+        """Whose key this seat holds, if it holds one."""
+        return SIDES[seat != self.plan.first_giver]
+
+    @property
+    def giver(self) -> int:
+        return self.giver_for(self.game.side)
+
+    @property
+    def mover(self) -> int:
+        return 1 - self.giver if self.game.clue else self.giver
+
+    @property
+    def recorded(self) -> Mapping[str, Any]:
+        """Of the turn that is being guessed."""
+        return self.rows[-1] if self.game.clue else turns.RECORDED
+
+
+class Partnership:
+    """Use it inside a transaction, and no longer: one that is undone forgets every partnership."""
+
+    def __init__(self, db: Database, pair: Pair, plans: list[PlannedGame]) -> None:
+        self.db = db
+        self.pair = pair
+        self.plans = plans
+        self._plays: dict[int, Play] = {}
+
+    @property
+    def study(self) -> Loaded:
+        return loaded.load(self.db, self.pair.study)
+
+    @property
+    def rules(self) -> Games:
+        games = self.study.protocol.games
+        assert games
+        return games
+
+    @property
+    def condition(self) -> Condition:
+        return self.study.protocol.condition(self.pair.condition)
+
+    @property
+    def current(self) -> Play | None:
+        """The first game that is not over."""
+        plan = next((plan for plan in self.plans if not plan.outcome), None)
+        return self._play(plan) if plan else None
+
+    def at_position(self, position: int) -> Play:
+        """The game of this step, or the last one before it."""
+        return self._play([plan for plan in self.plans if plan.position <= position][-1])
+
+    def seats_before(self, position: int) -> list[int]:
+        """Those of the people who have yet to reach this step."""
+        people = {seat: participants.get(self.db, key) for seat, key in self.pair.people.items() if key}
+        return [seat for seat, person in people.items() if person and person.position < position]
+
+    @property
+    def has_begun(self) -> bool:
+        """The first game waits until both partners have said that they are there."""
+        return not self.seats_before(self.plans[0].position)
+
+    @property
+    def state(self) -> object:
+        """Differs after anything that changes a partner's screen."""
+        play = self.current
+        return self.pair, self.has_begun, play and (play.plan.id, play.game.turns[-1:], len(play.rows))
+
+    def store(self, play: Play, after: Game, recorded: Mapping[str, Any], cut_short: str = "") -> None:
+        """A move, or the game's being cut short, with what is `recorded` of how that came about."""
+        cells = turn_cells.cells_of(play.game, after)
+        changes = {**cells, "ended": cut_short or cells["ended"], **recorded}
+        if play.game.clue:
+            changes = {column: changes[column] for column in ("guesses", "colours", "covered", "ended", *recorded)}
+        if play.rows:
+            turns.update(self.db, play.rows[-1]["id"], changes)
+            rows = (*play.rows[:-1], {**play.rows[-1], **changes})
+        else:
+            rows = (self._add_turn(play, changes),)
+        outcome = cut_short or after.outcome
+        if changes["ended"] and not outcome:  # without a row for the turn that is due, it would read as abandoned
+            rows = (*rows, self._add_turn(Play(play.plan, after), turn_cells.cells_of(after, after)))
+        self._plays[play.plan.id] = Play(play.plan, after, rows)
+        if outcome:
+            self._end_game(play.plan, outcome)
+            if self.current is None and cut_short != turn_cells.ABANDONED:
+                self.end("finished")
+
+    def end(self, ending: PairEnding) -> None:
+        for plan in [plan for plan in self.plans if not plan.outcome]:
+            self._end_game(plan, pairs.UNPLAYED)
+        self.db.update("pairs", self.pair.id, {"ended": ending})
+        self.pair = replace(self.pair, ended=ending)
+
+    def _end_game(self, plan: PlannedGame, outcome: str) -> None:
+        self.db.update("games", plan.id, {"outcome": outcome})
+        ended = self.plans[plan.number - 1] = replace(plan, outcome=outcome)
+        if plan.id in self._plays:
+            self._plays[plan.id] = replace(self._plays[plan.id], plan=ended)
+
+    def _add_turn(self, play: Play, cells: Mapping[str, Any]) -> TurnRow:
+        giver, guesser = self.pair.seats[play.giver], self.pair.seats[1 - play.giver]
+        place = {"study": self.pair.study, "game": play.plan.id, "giver_seat": play.giver}
+        return turns.add(self.db, {**place, "giver": giver, "guesser": guesser, **turns.RECORDED, **cells})
+
+    def _play(self, plan: PlannedGame) -> Play:
+        if plan.id not in self._plays:
+            rows = turns.of_game(self.db, plan.id)
+            game = self.unplayed(plan)
+            for row in rows:
+                game = turn_cells.with_turn(game, row, row["ended"] or turn_cells.UNFINISHED)
+            self._plays[plan.id] = Play(plan, game, tuple(rows))
+        return self._plays[plan.id]
+
+    def unplayed(self, plan: PlannedGame) -> Game:
+        return self.rules.start(board_of(boards.get(self.db, plan.board), plan))
+
+    def know_as_new(self) -> None:
+        """Saves looking for turns that cannot exist yet."""
+        self._plays = {plan.id: Play(plan, self.unplayed(plan)) for plan in self.plans}
+
+
+def board_of(board: Board, plan: PlannedGame) -> Board:
+    if plan.targets:
+        return Board(board.id, plan.shown, team=plan.targets, targets=plan.targets)
+    return replace(board, words=plan.shown, targets=())
+
+
+def begin(db: Database, study: int, pair: Pair, plans: list[PlannedGame]) -> Partnership:
+    partnership = Partnership(db, *pairs.add(db, study, pair, plans))
+    partnership.know_as_new()
+    _kept(db)[partnership.pair.id] = partnership
+    return partnership
+
+
+def find(db: Database, pair: int | None) -> Partnership | None:
+    kept = _kept(db)
+    if pair and pair not in kept and (row := pairs.get(db, pair)):
+        kept[pair] = Partnership(db, row, pairs.games_of(db, pair))
+    return kept.get(pair) if pair else None
+
+
+def of_participant(db: Database, participant: int) -> Partnership | None:
+    person = participants.get(db, participant)
+    return find(db, person.pair) if person else None
+
+
+def _kept(db: Database) -> dict[int, Partnership]:
+    kept: dict[int, Partnership] = db.derived().setdefault(_KEPT, {})
+    if len(kept) > _MOST_KEPT:
+        kept.clear()
+    return kept

@@ -1,0 +1,167 @@
+"""All that happens in games without a player's reply: pairing, clocks, models' moves and partners' leaving.
+
+It runs in the engine's thread. It decides in one transaction, and hands back what has to be stored.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Container, Iterator
+from concurrent.futures import Future
+from functools import partial
+from random import Random
+from typing import Any
+
+from codenames_core.flow.games import model_moves, partnership, waiting_room
+from codenames_core.flow.games.model_moves import Ask
+from codenames_core.flow.games.pair_watch import PairWatch, Ruling
+from codenames_core.flow.games.partnership import Partnership, Play
+from codenames_core.flow.games.waiting_room import WaitingRoom, Work
+from codenames_core.flow.step_kind import Moment, Screen
+from codenames_core.flow.visit import Visit
+from codenames_core.protocol.model import Condition
+from codenames_core.store import pairs, participants
+from codenames_core.store.database import Database
+from codenames_core.store.studies import StudyGoneError
+
+
+class Referee:
+    """`connected` holds the visits whose channel is open. `wake` is called, in any thread, when a model has moved."""
+
+    def __init__(self, db: Database, connected: Container[Visit], ask: Ask, wake: Callable[[], None]) -> None:
+        self._db = db
+        self._connected = connected
+        self._ask_elsewhere, self._wake = ask, wake
+        self._rng = Random()
+        self._room = WaitingRoom()
+        self._visits: defaultdict[int, set[Visit]] = defaultdict(set)
+        self._watches = {pair: self._new_watch() for pair in pairs.at_play(db)}
+        self._touched_pairs: set[int] = set()
+        self._touched_people: set[int] = set()
+        self._new_clocks: set[int] = set()
+        self._warmed: set[str] = set()
+        self._at_pairing: set[int] = set()
+
+    def timed(self, visit: Visit, screen: Screen) -> Screen:
+        """Note where a visit stands, and add the clock to its screen."""
+        at = visit.at
+        if at is None or at.protocol.games is None:
+            return screen
+        self._visits[at.participant].add(visit)
+        with self._db.transaction():
+            if at.position < 0:
+                self._warm_up(at.protocol.conditions)
+            if waiting_room.is_waiting(at):
+                self._at_pairing.add(at.participant)
+                return {**screen, "clock": self._room.clock(at)}
+            paired = partnership.of_participant(self._db, at.participant)
+            if paired is None:
+                return screen
+            self._touched_pairs.add(paired.pair.id)
+            if (play := paired.current) is None:
+                return screen
+            watch = self._watches.setdefault(paired.pair.id, self._new_watch())
+            watch.follow(paired, play)
+            if screen.get("trouble", {}).get("retry"):  # their move could not be stored
+                watch.spent = 0
+            return {**screen, "clock": watch.clock(paired, play, paired.pair.seats.index(at.participant))}
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self._visits or self._watches)
+
+    @property
+    def next_due(self) -> float | None:
+        """When a model's move that is being held back is due, by `time.monotonic`."""
+        held = (watch.model.due_at for watch in self._watches.values() if watch.model and not watch.deserted)
+        return min(filter(None, held), default=None)
+
+    def due(self, seconds: float) -> list[Work]:
+        """With no `seconds` to let pass, it looks only where something has happened."""
+        with_model = {pair for pair, watch in self._watches.items() if watch.model and watch.model.due_at}
+        looked_at = set(self._watches) if seconds else (self._touched_pairs | with_model) & self._watches.keys()
+        with self._db.transaction():
+            if seconds:
+                self._forget_closed_channels()
+            work = list(self._for_waiting_room(seconds))
+            for pair in looked_at:
+                if ruling := self._ruling(pair, seconds):
+                    self._touched_pairs.add(pair)
+                    work.append(partial(self._carry_out, pair, ruling))
+        return work
+
+    def to_show(self) -> list[Visit]:
+        """The visits whose screen or clock has changed through someone else."""
+        with self._db.transaction():
+            people = self._touched_people | self._new_clocks
+            for pair in self._touched_pairs:
+                paired = partnership.find(self._db, pair)
+                people.update(filter(None, paired.pair.seats if paired else ()))
+            shown = [
+                visit
+                for person in people
+                for visit in self._open_visits(person)
+                if person in self._new_clocks or visit.is_behind()
+            ]
+        self._touched_pairs, self._touched_people, self._new_clocks = set(), set(), set()
+        return shown
+
+    def _for_waiting_room(self, seconds: float) -> Iterator[Work]:
+        moments = {person: self._moment(person) for person in self._at_pairing}
+        waiting = {person: at for person, at in moments.items() if at and waiting_room.is_waiting(at)}
+        self._at_pairing = set(waiting)
+        for people, work in self._room.due(waiting, seconds):
+            self._touched_people.update(people)
+            yield work
+
+    def _ruling(self, pair: int, seconds: float) -> Ruling | None:
+        found = self._at_play(pair)
+        if found is None:
+            del self._watches[pair]
+            return None
+        paired, play = found
+        watch = self._watches[pair]
+        shown = watch.wait.reason, watch.missing
+        watch.follow(paired, play)
+        present = [seat for seat, person in paired.pair.people.items() if person and self._moment(person)]
+        watch.let_pass(seconds, paired, present)
+        if shown != (watch.wait.reason, watch.missing):
+            self._new_clocks.update(filter(None, paired.pair.seats))
+        return watch.ruling(paired, play, present)
+
+    def _at_play(self, pair: int) -> tuple[Partnership, Play] | None:
+        """A closed study's pairs stand still, and are watched again if their players come back to it reopened."""
+        try:
+            paired = partnership.find(self._db, pair)
+            play = paired.current if paired and paired.study.status != "closed" else None
+        except StudyGoneError:
+            return None
+        return (paired, play) if paired and play else None
+
+    def _carry_out(self, pair: int, ruling: Ruling) -> None:
+        if found := self._at_play(pair):
+            ruling(*found)
+
+    def _moment(self, participant: int) -> Moment | None:
+        return next((visit.at for visit in self._open_visits(participant) if visit.at), None)
+
+    def _open_visits(self, participant: int) -> list[Visit]:
+        return [visit for visit in self._visits.get(participant, ()) if visit in self._connected]
+
+    def _forget_closed_channels(self) -> None:
+        still_open = {person: self._open_visits(person) for person in self._visits}
+        self._visits = defaultdict(set, {person: set(visits) for person, visits in still_open.items() if visits})
+        participants.read_ahead(self._db, list(self._visits))
+
+    def _new_watch(self) -> PairWatch:
+        return PairWatch(self._ask, self._rng)
+
+    def _ask(self, task: Callable[[], Any]) -> "Future[Any]":
+        future = self._ask_elsewhere(task)
+        future.add_done_callback(lambda _: self._wake())
+        return future
+
+    def _warm_up(self, conditions: Collection[Condition]) -> None:
+        """While the first player is still reading the consent form."""
+        for condition in conditions:
+            if condition.source == "model" and (key := repr(condition)) not in self._warmed:
+                self._warmed.add(key)
+                self._ask_elsewhere(partial(model_moves.warm_up, condition))

@@ -1,0 +1,134 @@
+"""Who plays in which condition, with whom, in which seat and on which boards."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from random import Random
+
+from codenames_core import clock
+from codenames_core.flow import codes
+from codenames_core.flow.games import partnership
+from codenames_core.game.board import Board
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.protocol.model import Condition, Protocol
+from codenames_core.store import boards, pairs, participants
+from codenames_core.store.database import Database
+from codenames_core.store.pairs import Pair, PlannedGame
+from codenames_core.store.participants import Step
+
+GAME_STEP = "game"
+HEARTBEAT_SECONDS = 10
+"""Someone in the waiting room is recorded as seen this often."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """Someone who is ready for a partner. The first of their `identities` is the one that is stored."""
+
+    participant: int
+    identities: Sequence[str]
+    steps: Sequence[Step]
+    origin: str
+    browser: str = ""
+    waited: float = 0
+
+    def may_be(self, other: "Candidate") -> bool:
+        shares_browser = bool(self.browser) and self.browser == other.browser
+        return shares_browser or not set(self.identities).isdisjoint(other.identities)
+
+
+def boards_each(db: Database, study: Loaded) -> int:
+    available = len(boards.words_of(db, study.id))
+    return min(study.protocol.guessing.boards_per_person or available, available)
+
+
+def games_each(db: Database, study: Loaded) -> int:
+    assert study.protocol.games
+    first = boards.get(db, next(iter(boards.words_of(db, study.id))))
+    return boards_each(db, study) * len(study.protocol.games.boards_of(first))
+
+
+def fresh_boards(db: Database, study: Loaded, identities: Collection[str]) -> list[int]:
+    """Those that they know nothing of, and have not been given to guess on elsewhere. None if that is too few."""
+    barred = participants.keys_shown(db, identities) | participants.boards_left_to_guess(db, identities)
+    fresh = [board for board, words in boards.words_of(db, study.id).items() if frozenset(words) not in barred]
+    return fresh if len(fresh) >= boards_each(db, study) else []
+
+
+def has_place(db: Database, study: Loaded, active_since: datetime) -> bool:
+    """The quota is of pairs in each condition."""
+    quota = study.protocol.guessing.quota
+    if quota is None:
+        return True
+    made = pairs.count_by_condition(db, study.id)
+    wanted = sum(max(quota - made.get(c.name, 0), 0) * people_in(c) for c in study.protocol.conditions)
+    return wanted > sum(pairs.count_unpaired(db, study.id, active_since).values())
+
+
+def people_in(condition: Condition) -> int:
+    return 2 if condition.source == "person" else 1
+
+
+def choose_condition(db: Database, study: Loaded, rng: Random) -> Condition:
+    """That of someone who is waiting for a partner. Or else the one with fewest pairs, at random among equals."""
+    conditions = rng.sample(study.protocol.conditions, len(study.protocol.conditions))
+    if len(conditions) == 1:
+        return conditions[0]
+    waiting = pairs.count_unpaired(db, study.id, clock.now() - timedelta(seconds=2 * HEARTBEAT_SECONDS))
+    made = pairs.count_by_condition(db, study.id)
+
+    def need(condition: Condition) -> tuple[bool, int]:
+        pairs_waiting, odd_one = divmod(waiting.get(condition.name, 0), 2)
+        return not odd_one, made.get(condition.name, 0) + pairs_waiting
+
+    return min(conditions, key=need)
+
+
+def seat(
+    db: Database, study: Loaded, condition: Condition, people: Sequence[Candidate], rng: Random, waited_for: str = ""
+) -> bool:
+    """Make a pair of two people, or of one with the condition's model. False if too few boards are fresh to them."""
+    fresh = fresh_boards(db, study, [identity for person in people for identity in person.identities])
+    if not fresh:
+        return False
+    seats: list[int | None] = [person.participant for person in rng.sample(people, len(people))]
+    model_seat = None
+    if condition.source == "model":
+        model_seat = choose_model_seat(condition, pairs.count_model_seats(db, study.id, condition.name), rng)
+        seats.insert(model_seat, None)
+    chosen = emptiest(fresh, pairs.count_by_board(db, study.id, condition.name), boards_each(db, study), rng)
+    positions = (position for position, step in enumerate(people[0].steps) if step.kind == GAME_STEP)
+    plans = plan(study.protocol, {key: boards.get(db, key) for key in chosen}, positions, rng)
+    pair = Pair(
+        f"pair-{codes.random_code()}", condition.name, waited_for, people[0].origin, seats[0], seats[1], model_seat
+    )
+    made = partnership.begin(db, study.id, pair, plans)
+    for person in people:
+        participants.seat(db, person.participant, person.identities[0], made.pair.id, person.waited)
+    return True
+
+
+def choose_model_seat(condition: Condition, taken: Mapping[int, int], rng: Random) -> int:
+    """Seat 0 gives the first clue. A model that can do both takes the seat that it has had less often."""
+    able = [seat for seat, method in enumerate((condition.spymaster, condition.guesser)) if method]
+    return min(rng.sample(able, len(able)), key=lambda seat: taken.get(seat, 0))
+
+
+def emptiest(offered: Sequence[int], played: Mapping[int, int], number: int, rng: Random) -> list[int]:
+    """In a random order."""
+    chosen = sorted(rng.sample(offered, len(offered)), key=lambda board: played.get(board, 0))[:number]
+    return rng.sample(chosen, len(chosen))
+
+
+def plan(protocol: Protocol, chosen: Mapping[int, Board], positions: Iterator[int], rng: Random) -> list[PlannedGame]:
+    """Roles swap between boards, and not between the games on one."""
+    assert protocol.games
+    plans: list[PlannedGame] = []
+    for place, (key, board) in enumerate(chosen.items()):
+        shown = tuple(rng.sample(board.words, len(board.words)))
+        first_giver = place % 2 if protocol.games.roles == "swap" else 0
+        on_board = protocol.games.boards_of(board)
+        for game in rng.sample(on_board, len(on_board)):
+            targets = game.targets if protocol.games.rules == "connector" else ()
+            plans.append(PlannedGame(len(plans) + 1, next(positions), key, targets, shown, first_giver))
+    return plans

@@ -1,0 +1,84 @@
+"""Pairing the people who are waiting and connected, the longest wait first; and ending waits that last too long."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+
+from codenames_core import clock
+from codenames_core.flow.games import leaving, seating
+from codenames_core.flow.games.seating import HEARTBEAT_SECONDS, Candidate
+from codenames_core.flow.step_kind import Moment, Screen
+from codenames_core.flow.steps.pairing import Pairing, candidate
+from codenames_core.store import participants
+
+Work = Callable[[], None]
+
+
+def is_waiting(at: Moment) -> bool:
+    person = participants.get(at.db, at.participant) if at.step.kind == Pairing.name else None
+    return bool(person and person.condition and not person.pair and not person.outcome)
+
+
+class WaitingRoom:
+    def __init__(self) -> None:
+        self._waited: dict[int, float] = {}
+        self._unsuited: set[tuple[int, int]] = set()
+
+    def due(self, waiting: Mapping[int, Moment], seconds: float) -> Iterator[tuple[list[int], Work]]:
+        """After some more `seconds`: what has to be stored, each with the people whom it concerns."""
+        self._waited = {key: self._so_far(at) + seconds for key, at in waiting.items()}
+        self._unsuited = {two for two in self._unsuited if set(two) <= waiting.keys()}
+        alone = dict.fromkeys(sorted(waiting, key=lambda key: (-self._waited[key], key)))
+        for one, other in combinations(list(alone), 2):
+            if one in alone and other in alone and self._may_pair(waiting[one], waiting[other]):
+                del alone[one], alone[other]
+                yield [one, other], partial(self._pair, waiting[one], waiting[other])
+        for key in alone:
+            at = waiting[key]
+            if not self._left(at):
+                yield [key], partial(self._give_up, at)
+            elif (clock.now() - (at.person.seen_at or clock.now())).total_seconds() >= HEARTBEAT_SECONDS:
+                yield [], partial(self._note_wait, at)
+
+    def clock(self, at: Moment) -> Screen:
+        return {"seconds": self._left(at), "text": "Longest wait from now: {n}"}
+
+    def _so_far(self, at: Moment) -> float:
+        return self._waited.get(at.participant, at.person.waited)
+
+    def _left(self, at: Moment) -> float:
+        assert at.protocol.games
+        return max(at.protocol.games.wait_seconds - self._so_far(at), 0)
+
+    def _candidate(self, at: Moment) -> Candidate:
+        return replace(candidate(at), waited=self._so_far(at))
+
+    def _may_pair(self, one: Moment, other: Moment) -> bool:
+        if (one.study.id, one.person.condition) != (other.study.id, other.person.condition):
+            return False
+        is_unsuited = not self._unsuited.isdisjoint(
+            {(one.participant, other.participant), (other.participant, one.participant)}
+        )
+        return not (is_unsuited or candidate(one).may_be(candidate(other)))
+
+    def _pair(self, one: Moment, other: Moment) -> None:
+        if not (is_waiting(one) and is_waiting(other)):
+            return
+        condition = one.protocol.condition(one.person.condition)
+        if not seating.seat(one.db, one.study, condition, [self._candidate(one), self._candidate(other)], one.rng):
+            self._unsuited.add((one.participant, other.participant))
+
+    def _give_up(self, at: Moment) -> None:
+        if not is_waiting(at):
+            return
+        assert at.protocol.games
+        self._note_wait(at)
+        if fallback := at.protocol.games.without_partner:
+            condition = at.protocol.condition(fallback)
+            if seating.seat(at.db, at.study, condition, [self._candidate(at)], at.rng, waited_for=at.person.condition):
+                return
+        leaving.end_visit(at.db, at.participant, "no_partner")
+
+    def _note_wait(self, at: Moment) -> None:
+        participants.note_progress(at.db, at.participant, {"waited": self._so_far(at), "seen_at": clock.now()})

@@ -1,0 +1,80 @@
+"""One whole game. The step lasts for all its turns, and each partner's screen follows the other's moves."""
+
+from codenames_core.flow import picking, wording
+from codenames_core.flow.games import board_screen, moves, partnership, seating, telling, turn_questions
+from codenames_core.flow.games.moves import Move
+from codenames_core.flow.games.partnership import Partnership, Play
+from codenames_core.flow.step_kind import Draw, Moment, Next, Screen, Skip, StepKind
+from codenames_core.flow.steps import register
+from codenames_core.language import messages
+from codenames_core.store.pairs import UNPLAYED
+from codenames_core.store.participants import Step
+from codenames_core.tables.turns import ABANDONED
+
+_PARTNER_LEFT = {
+    "kind": "pairing",
+    "title": "Your partner has left",
+    "call": "Your partner has left",
+    "text": "That is not your fault. Your part counts as complete, and you get the same code as everyone who finishes.",
+    "submit": messages.CONTINUE,
+}
+_STARTING = {"kind": "pairing", "title": "Waiting for your partner to start", "text": "Please keep this page open."}
+
+
+@register
+class WholeGame(StepKind[Move]):
+    name = seating.GAME_STEP
+    reply = Move
+    drawing_order = 10
+    is_board = True
+
+    def add_to(self, steps: list[Step], draw: Draw) -> list[Step]:
+        return [*steps, *[Step(self.name)] * draw.games]
+
+    def screen(self, at: Moment) -> Screen:
+        paired, play, seat = _place(at)
+        if asked := turn_questions.owed(at.db, at.protocol, play, seat, at.participant):
+            return {**turn_questions.screen(at, asked), "progress": progress(at)}
+        if _is_deserted(play):
+            return _PARTNER_LEFT
+        if not paired.has_begun:
+            return _STARTING
+        return {
+            **board_screen.of(play, seat, at.protocol.clues),
+            "progress": progress(at),
+            "partner": telling.of_partner(paired.condition),
+            "help": {"label": "How to play", "text": wording.instructions(at.study, at.role)},
+        }
+
+    def take(self, at: Moment, reply: Move) -> Next:
+        paired, play, seat = _place(at)
+        if asked := turn_questions.owed(at.db, at.protocol, play, seat, at.participant):
+            turn_questions.take(at, asked, reply)
+        elif _is_deserted(play):
+            return Skip(_after_the_games(at))
+        elif play.plan.outcome:
+            return "advance"
+        elif paired.has_begun and seat == play.mover:
+            moves.take(paired, play, reply)
+        return "stay"
+
+
+def progress(at: Moment) -> Screen:
+    found = picking.progress(at)
+    return {**found, "text": f"Game {found['done'] + 1} of {found['total']}", "label": "Games done"}
+
+
+def _place(at: Moment) -> tuple[Partnership, Play, int]:
+    paired = partnership.find(at.db, at.person.pair)
+    assert paired
+    return paired, paired.at_position(at.position), paired.pair.seats.index(at.participant)
+
+
+def _is_deserted(play: Play) -> bool:
+    return play.plan.outcome in (ABANDONED, UNPLAYED)
+
+
+def _after_the_games(at: Moment) -> int:
+    return 1 + max(
+        position for position, step in enumerate(at.steps) if step.kind in (WholeGame.name, "game_questions")
+    )

@@ -1,0 +1,89 @@
+"""Asking for a partner, waiting for one, and saying that one is there. `flow/games/waiting_room.py` makes the pairs."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from codenames_core.flow import wording
+from codenames_core.flow.games import partnership, seating, telling
+from codenames_core.flow.games.partnership import Partnership
+from codenames_core.flow.step_kind import Draw, Exit, Moment, Next, Reply, Screen, StepKind
+from codenames_core.flow.steps import register
+from codenames_core.protocol.model import Protocol
+from codenames_core.store import participants
+from codenames_core.store.participants import Step
+
+
+class Request(Reply):
+    browser: Annotated[str, Field(pattern="^[a-z0-9]{0,40}$")] = ""
+
+
+@register
+class Pairing(StepKind[Request]):
+    name = "pairing"
+    reply = Request
+    drawing_order = 5
+
+    def add_to(self, steps: list[Step], draw: Draw) -> list[Step]:
+        return [*steps, Step(self.name)] if draw.games else steps
+
+    def screen(self, at: Moment) -> Screen:
+        if paired := partnership.find(at.db, at.person.pair):
+            return _found(at, paired)
+        if at.person.condition:
+            text = (
+                "Please keep this page open. You may use another tab meanwhile: "
+                "a sound plays, and this tab's title changes, when a partner comes."
+            )
+            return {"kind": "pairing", "title": "Waiting for a partner", "text": text}
+        terms = {"title": "Ready to play?", "text": _terms(at.protocol)}
+        return {"kind": "pairing", **terms, "submit": "Find a partner", "asksForMark": True}
+
+    def take(self, at: Moment, reply: Request) -> Next:
+        if at.person.pair:
+            return "advance"
+        if at.person.condition:
+            return "stay"
+        condition = seating.choose_condition(at.db, at.study, at.rng)
+        participants.note_progress(at.db, at.participant, {"condition": condition.name, "browser": reply.browser})
+        if condition.source == "model" and not seating.seat(at.db, at.study, condition, [candidate(at)], at.rng):
+            return Exit("full")
+        return "stay"
+
+    def times_stayed(self, at: Moment) -> int:
+        return at.person.pair or 0
+
+
+def candidate(at: Moment) -> seating.Candidate:
+    return seating.Candidate(
+        at.participant, list(at.identities), at.steps, at.origin, at.person.browser, at.person.waited
+    )
+
+
+def _terms(protocol: Protocol) -> str:
+    assert protocol.games
+    if all(condition.believed_partner == condition.source == "model" for condition in protocol.conditions):
+        return "Go on only if you can stay to the end."
+    wait = f"Finding a partner takes {telling.duration(protocol.games.wait_seconds)} at most."
+    otherwise = "" if protocol.games.without_partner else " If there is none, you get a code for your wait."
+    return f"Go on only if you can stay to the end, since your partner will be waiting for you. {wait}{otherwise}"
+
+
+def _found(at: Moment, paired: Partnership) -> Screen:
+    gives_first = paired.pair.seats[0] == at.participant
+    if paired.rules.has_both_parts:
+        part = "You give the first clue." if gives_first else "Your partner gives the first clue."
+    else:
+        part = (
+            "You give the clues, and your partner guesses."
+            if gives_first
+            else "Your partner gives the clues, and you guess."
+        )
+    return {
+        "kind": "pairing",
+        "title": "Your partner is here",
+        "call": "Your partner is here",
+        "text": f"{telling.of_partner(paired.condition)} {part} Games to play: {len(paired.plans)}.".strip(),
+        "instructions": wording.formatted(at.protocol, paired.condition.instructions),
+        "submit": "Start",
+    }

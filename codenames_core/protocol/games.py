@@ -1,0 +1,60 @@
+"""The section of a protocol that makes it a study of whole games. docs/games.md describes the fields."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from codenames_core import limits
+from codenames_core.game import rules
+from codenames_core.game.board import Board
+from codenames_core.game.match import Game
+from codenames_core.game.rules.connector import PAIR, Connector, pairs_of
+from codenames_core.game.rules.duet import Duet
+from codenames_core.protocol.fields import Keyword, Name, Section
+
+Told = Literal["truth", "person", "model", "nothing"]
+_DAY = 86_400
+
+
+class Games(Section):
+    rules: Annotated[Literal["solo", "connector", "duet"], Keyword] = "solo"
+    roles: Annotated[Literal["fixed", "swap"], Keyword] = "fixed"
+    max_turns: int | None = Field(default=None, ge=1, le=limits.TURNS)
+    cover: bool = True
+    turn_seconds: float = Field(default=180, ge=5, le=_DAY)
+    timeouts: int = Field(default=2, ge=1, le=10)
+    absent_seconds: float = Field(default=60, ge=3, le=_DAY)
+    wait_seconds: float = Field(default=300, ge=1, le=_DAY)
+    without_partner: Name | None = None
+
+    @property
+    def has_both_parts(self) -> bool:
+        """Whether each partner both gives clues and guesses."""
+        return self.roles == "swap" or self.rules == Duet.rules
+
+    def boards_of(self, board: Board) -> list[Board]:
+        """One for each game that is played on a study's board."""
+        return pairs_of(board) if self.rules == Connector.rules else [board]
+
+    def start(self, board: Board) -> Game:
+        return rules.start(self.rules, board, self.max_turns, self.cover)
+
+
+def usual_sections(name: str) -> dict[str, dict[str, Any]]:
+    """The boards and clues that these rules are played with, as parts of a protocol."""
+    layout = {key: size for key, size in vars(rules.USUAL_LAYOUTS[name]).items() if key != "targets"}
+    return {"boards": layout, "clues": {"number": PAIR if name == Connector.rules else "any"}}
+
+
+def with_usual_sections(fields: Any) -> Any:
+    """For whatever a protocol of games leaves unsaid."""
+    games = fields.get("games") if isinstance(fields, Mapping) else None
+    name = str(games.get("rules", "solo")).strip().lower() if isinstance(games, Mapping) else ""
+    if name not in rules.NAMES:
+        return fields
+    filled = dict(fields)
+    for section, usual in usual_sections(name).items():
+        if isinstance(given := fields.get(section, {}), Mapping):
+            filled[section] = {**usual, **given}
+    return filled

@@ -1,0 +1,68 @@
+"""The figures of whole games."""
+
+import plotly.graph_objects as go
+
+from codenames_core.analysis.game_table import MEASURES
+from codenames_core.analysis.plotting import AMBER, BLUE, GREY, INK, label, new_figure
+from codenames_core.analysis.results import Results
+from codenames_core.reporting.figures import with_intervals
+
+_LINES = [(colour, dash) for dash in ("solid", "dot", "dash") for colour in (BLUE, AMBER, INK, GREY)]
+
+
+def _new(title: str, results: Results) -> go.Figure:
+    figure = new_figure(title, next(iter(results.games.values())).origin, height=400)
+    if figure.layout.title.subtitle.text:
+        figure.layout.title.subtitle.text = figure.layout.title.subtitle.text.split()[0] + " players, not people"
+    return figure
+
+
+def by_condition(results: Results, measure: str) -> go.Figure:
+    names = list(results.games)
+    means = [found.measures[measure] for found in results.games.values()]
+    places = list(range(len(names)))
+    figure = _new(MEASURES[measure], results)
+    figure.add_bar(
+        name="Mean", x=places, y=[m.mean for m in means], width=0.45, marker_color=BLUE, **with_intervals(means)
+    )
+    figure.add_scatter(
+        name="Random guesser",
+        x=[place + side for place in places for side in (-0.5, 0.5)],
+        y=[mean.chance for mean in means for _ in range(2)],
+        mode="lines",
+        line={"color": AMBER, "dash": "dash", "width": 2.5},
+        hoverinfo="y+name",
+        visible=any(mean.chance is not None for mean in means),
+    )
+    figure.update_layout(showlegend=True)
+    ticks = {"tickvals": places, "ticktext": [label(name, 24) for name in names]}
+    figure.update_xaxes(**ticks, range=[-0.5, len(names) - 0.5], showgrid=False, zeroline=False)
+    return _with_scale(figure, measure, " (95% interval)")
+
+
+def learning(results: Results, measure: str) -> go.Figure | None:
+    """None unless some pairs are known to have played a second game."""
+    if all(len(found.by_game_number) < 2 for found in results.games.values()):
+        return None
+    figure = _new(f"{MEASURES[measure]}, game by game", results)
+    for place, (name, found) in enumerate(results.games.items()):
+        colour, dash = _LINES[place % len(_LINES)]
+        figure.add_scatter(
+            name=label(name, 60),
+            x=[point.game_number for point in found.by_game_number],
+            y=[getattr(point, measure) for point in found.by_game_number],
+            hovertext=[f"{point.games:,} games" for point in found.by_game_number],
+            mode="lines+markers",
+            line={"color": colour, "dash": dash},
+            marker={"symbol": place % 4, "size": 9},
+        )
+    last = max(point.game_number for found in results.games.values() for point in found.by_game_number)
+    figure.update_layout(showlegend=True)
+    figure.update_xaxes(title="The pair's game", dtick=max(last // 10, 1), zeroline=False)
+    return _with_scale(figure, measure)
+
+
+def _with_scale(figure: go.Figure, measure: str, ending: str = "") -> go.Figure:
+    if measure == "turns":
+        return figure.update_yaxes(title=f"Turns a game{ending}", rangemode="tozero")
+    return figure.update_yaxes(title=f"Share of games{ending}", range=[0, 1.04], tickformat=".0%")

@@ -1,0 +1,75 @@
+"""The methods paragraph of a study of whole games."""
+
+from importlib.metadata import version
+
+import pandas as pd
+
+from codenames_core.analysis.results import Results
+from codenames_core.errors import count
+from codenames_core.flow.games.telling import duration
+from codenames_core.protocol.games import Games
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.protocol.model import Condition, Protocol
+from codenames_core.reporting import methods_design
+
+_TOLD = {"person": "told that it was a person", "model": "told that it was a program", "nothing": "told nothing of it"}
+
+
+def methods(study: Loaded, results: Results, people: pd.DataFrame) -> str:
+    conditions = results.games.values()
+    rules = ", ".join(sorted({found.rules for found in conditions}))
+    sentences = [f"Whole games were played by the rules '{rules}'."]
+    if any(found.origin != "human" for found in conditions):
+        sentences.append("No person played in them.")
+    elif study.protocol.games:
+        sentences += _procedure(study.protocol, study.protocol.games, people)
+    else:
+        sentences.append("They were collected elsewhere and imported.")
+    played = sum(found.games for found in conditions)
+    others = {"abandoned": "abandoned", "model_failed": "ended by a model's failure", "excluded": "excluded"}
+    counts = {said: sum(getattr(found, name) for found in conditions) for name, said in others.items()}
+    left_out = ", ".join(f"{number:,} {said}" for said, number in counts.items() if number)
+    return " ".join(
+        [
+            *sentences,
+            f"We analysed {count(played, 'game')} played to the end{f', and left out {left_out}' if left_out else ''}.",
+            "Standard errors were cluster-robust over boards (CR2), with an added term for pairs; 95% intervals and "
+            "two-sided tests used Student's t with Satterthwaite's degrees of freedom, and p-values were "
+            "Holm-corrected within each measure.",
+            f"The analysis used Codenames Lab {version('codenames-lab')}.",
+        ]
+    )
+
+
+def _procedure(protocol: Protocol, games: Games, people: pd.DataFrame) -> list[str]:
+    boards = min(protocol.guessing.boards_per_person or protocol.boards.count, protocol.boards.count)
+    roles = "roles swapping between boards" if games.roles == "swap" else "fixed roles"
+    alone = int((people["state"] == "no_partner").sum())
+    return [
+        f"{count(len(people), 'person', 'people')} arrived. Each who asked for a partner joined anyone waiting, "
+        "or else was assigned to the condition with fewest pairs, with ties broken at random.",
+        *map(_partner, protocol.conditions),
+        f"A pair played on {boards} of {count(protocol.boards.count, 'board')}, the least played in its condition "
+        f"first, in a random order{'' if games.rules == 'duet' else f', with {roles}'}.",
+        f"A clue, and a turn's guesses, each had {duration(games.turn_seconds)}, after which the turn was lost.",
+        *([f"{count(alone, 'person', 'people')} found no partner."] if alone else []),
+        *methods_design.questions(protocol),
+    ]
+
+
+def _partner(condition: Condition) -> str:
+    partner = "another participant"
+    if condition.source == "model":
+        seats = {
+            "giving clues": (condition.spymaster, condition.parameters),
+            "guessing": (condition.guesser, condition.guesser_parameters),
+        }
+        named = [f"{_method(name, settings)} {part}" for part, (name, settings) in seats.items() if name]
+        delay = f", delayed by {condition.delay_seconds:g} s on average" if condition.delay_seconds else ""
+        partner = f"a model ({' and '.join(named)}; vectors {' + '.join(condition.vectors)}{delay})"
+    return f"In '{condition.name}' the partner was {partner}, and people were {_TOLD[condition.believed_partner]}."
+
+
+def _method(name: str, parameters: dict[str, object]) -> str:
+    settings = [f"{key} = {value}" for key, value in parameters.items() if key != "prompt"]
+    return f"{name} [{', '.join(settings)}]" if settings else name

@@ -1,0 +1,159 @@
+"""Rows of `pairs` and `games`."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+import pandas as pd
+
+from codenames_core.language.words import join, split
+from codenames_core.store.database import Database
+
+PairEnding = Literal["", "finished", "abandoned", "no_show"]
+UNPLAYED = "unplayed"
+BOARDS_GIVEN = f"""SELECT g.shown FROM games g JOIN pairs r ON r.id = g.pair
+                   WHERE {{participant}} IN (r.seat_0, r.seat_1) AND g.outcome != '{UNPLAYED}'"""
+"""The boards that someone has played on, or is about to."""
+_COUNTS = """r.ended IN ('', 'finished') AND NOT EXISTS (
+    FROM participants p WHERE p.study = $1 AND p.pair = r.id AND p.excluded || p.excluded_by_rule != '')"""
+
+
+@dataclass(frozen=True)
+class Pair:
+    name: str
+    condition: str
+    waited_for: str
+    origin: str
+    seat_0: int | None
+    seat_1: int | None
+    model_seat: int | None
+    ended: PairEnding = ""
+    study: int = 0
+    id: int = 0
+
+    @property
+    def seats(self) -> tuple[int | None, int | None]:
+        return self.seat_0, self.seat_1
+
+    @property
+    def people(self) -> dict[int, int | None]:
+        """By seat. None is someone who has been erased."""
+        return {seat: person for seat, person in enumerate(self.seats) if seat != self.model_seat}
+
+
+@dataclass(frozen=True)
+class PlannedGame:
+    number: int
+    position: int
+    board: int
+    targets: tuple[str, ...]
+    shown: tuple[str, ...]
+    first_giver: int
+    outcome: str = ""
+    id: int = 0
+
+
+def add(db: Database, study: int, pair: Pair, games: Sequence[PlannedGame]) -> tuple[Pair, list[PlannedGame]]:
+    """Returns them with their ids."""
+    with db.transaction():
+        pair_id, *game_ids = db.new_ids(1 + len(games))
+        pair = replace(pair, study=study, id=pair_id)
+        games = [replace(game, id=key) for game, key in zip(games, game_ids, strict=True)]
+        db.insert("pairs", [vars(pair)])
+        db.insert(
+            "games",
+            [
+                {
+                    **vars(game),
+                    "study": study,
+                    "pair": pair_id,
+                    "targets": join(game.targets),
+                    "shown": join(game.shown),
+                }
+                for game in games
+            ],
+        )
+    return pair, games
+
+
+def get(db: Database, pair: int) -> Pair | None:
+    rows = db.rows(f"SELECT {', '.join(Pair.__annotations__)} FROM pairs WHERE id = ?", pair)
+    return Pair(*rows[0]) if rows else None
+
+
+def games_of(db: Database, pair: int) -> list[PlannedGame]:
+    rows = db.rows(f"SELECT {', '.join(PlannedGame.__annotations__)} FROM games WHERE pair = ? ORDER BY number", pair)
+    return [
+        PlannedGame(number, position, board, split(targets), split(shown), *rest)
+        for number, position, board, targets, shown, *rest in rows
+    ]
+
+
+def at_play(db: Database) -> list[int]:
+    return [pair for (pair,) in db.rows("SELECT id FROM pairs WHERE ended = ''")]
+
+
+def count_by_condition(db: Database, study: int) -> dict[str, int]:
+    """Those that have finished or are at play, with nobody excluded, and with the partner that they were assigned."""
+    sql = f"SELECT condition, count(*) FROM pairs r WHERE study = $1 AND waited_for = '' AND {_COUNTS} GROUP BY 1"
+    return dict(db.rows(sql, study))
+
+
+def count_model_seats(db: Database, study: int, condition: str) -> dict[int, int]:
+    sql = f"SELECT model_seat, count(*) FROM pairs r WHERE study = $1 AND condition = $2 AND {_COUNTS} GROUP BY 1"
+    return dict(db.rows(sql, study, condition))
+
+
+def count_by_board(db: Database, study: int, condition: str) -> dict[int, int]:
+    """The pairs of one condition that have played on each board to the end, or are due to."""
+    sql = """SELECT g.board, count(DISTINCT g.pair) FROM games g JOIN pairs r ON r.id = g.pair
+             WHERE g.study = $1 AND r.condition = $2 AND g.outcome IN ('', 'won', 'lost', 'assassin') GROUP BY 1"""
+    return dict(db.rows(sql, study, condition))
+
+
+def count_unpaired(db: Database, study: int, seen_since: datetime) -> dict[str, int]:
+    """People at work who have no partner yet, by the condition that they wait in; under '' until they wait."""
+    sql = """SELECT condition, count(*) FROM participants
+             WHERE study = ? AND outcome = '' AND pair IS NULL AND started_at IS NOT NULL AND seen_at >= ? GROUP BY 1"""
+    return dict(db.rows(sql, study, seen_since))
+
+
+def overview(db: Database, study: int) -> pd.DataFrame:
+    """A row for each pair, with the game and turn that it has reached."""
+    return db.frame(
+        """SELECT r.name AS pair, r.condition, r.waited_for, r.ended,
+                  (SELECT string_agg(pseudonym, ', ' ORDER BY id) FROM participants WHERE study = $1 AND pair = r.id)
+                      AS people,
+                  min(g.number) FILTER (g.outcome = '') AS game, max(g.number) AS games,
+                  coalesce(max(t.turn) FILTER (g.outcome = ''), 1) AS turn
+           FROM pairs r JOIN games g ON g.pair = r.id LEFT JOIN turns t ON t.game = g.id
+           WHERE r.study = $1 GROUP BY r.id, r.name, r.condition, r.waited_for, r.ended ORDER BY r.id""",
+        study,
+    )
+
+
+def wins(db: Database, study: int) -> dict[str, int]:
+    """By pseudonym."""
+    sql = """SELECT p.pseudonym, count(*) FROM participants p JOIN games g ON g.pair = p.pair
+             WHERE p.study = ? AND g.outcome = 'won' GROUP BY 1"""
+    return dict(db.rows(sql, study))
+
+
+def delete_all(db: Database, study: int) -> None:
+    for table in ("turns", "games", "pairs"):
+        db.execute(f"DELETE FROM {table} WHERE study = ?", study)
+
+
+def erase(db: Database, participants: Collection[int]) -> None:
+    """Their moves stay where a partner's were made in answer to them, with nothing of who made them or how."""
+    ids, among = list(participants), "IN (SELECT unnest($1::BIGINT[]))"
+    for seat in ("seat_0", "seat_1"):
+        db.execute(f"UPDATE pairs SET {seat} = NULL WHERE {seat} {among}", ids)
+    db.execute(f"UPDATE turns SET giver = NULL, clue_seconds = NULL, clue_flags = '' WHERE giver {among}", ids)
+    forgotten = "guesser = NULL, seconds = NULL, pick_seconds = '', flags = '', answered_at = NULL"
+    db.execute(f"UPDATE turns SET {forgotten} WHERE guesser {among}", ids)
+    nobodys = "SELECT id FROM pairs WHERE seat_0 IS NULL AND seat_1 IS NULL"
+    db.execute(f"DELETE FROM turns WHERE game IN (SELECT id FROM games WHERE pair IN ({nobodys}))")
+    db.execute(f"DELETE FROM games WHERE pair IN ({nobodys})")
+    db.execute(f"DELETE FROM pairs WHERE id IN ({nobodys})")

@@ -1,0 +1,182 @@
+"""A table of answers, or of whole games' turns, checked row by row."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from codenames_core import limits
+from codenames_core.errors import BadRowsError, LabError, RowProblem, count
+from codenames_core.game.board import BoardError, Clue
+from codenames_core.game.guessing_rules import RATING
+from codenames_core.language.words import join, tidy
+from codenames_core.tables import cells, columns, game_columns, rule_columns, shared_answers, turns
+from codenames_core.tables.reading import SAMPLE_ROWS, Reading
+from codenames_core.tables.records import KNOWN, BoardParser, Row, parse_clue, parse_clue_source, parse_rows
+from codenames_core.tables.rule_columns import RuleOption
+from codenames_core.tables.sheet import Sheet, read_sheet
+from codenames_core.tables.source import Source
+
+_SAMPLED = ("participant", "condition", "board_id", "clue", "number", "guesses")
+
+
+@dataclass(frozen=True)
+class AnswersFile:
+    """The good rows, as `columns.STANDARD` and then the file's other columns."""
+
+    frame: pd.DataFrame
+    reading: Reading
+    skipped_people: Mapping[int, str]
+    """Whom each skipped row names."""
+
+    @property
+    def skipped(self) -> Sequence[RowProblem]:
+        return self.reading.skipped
+
+
+def read_answers(
+    source: Source,
+    skip_bad_rows: bool = False,
+    *,
+    option: RuleOption | None = None,
+    within_limits: bool = False,
+    limit_mb: int = limits.FILE_MB,
+) -> AnswersFile:
+    """`within_limits` holds the table to what a study may have."""
+    sheet = read_sheet(source, KNOWN, ["words", "clue", "guesses"], limit_mb)
+    # Whatever a release has exported must open again, and the first held its imports to no lengths or count of boards.
+    is_export = {"clue_flag", "chance_correct"} <= set(sheet.columns)
+    are_turns = game_columns.settle(sheet)
+    rule_columns.settle(sheet, option or RuleOption())
+    boards = BoardParser(sheet)
+    others = [column for column in sheet.columns if column not in columns.STANDARD]
+    decimal_commas = cells.shows_decimal_commas(row.get("seconds", "") for row in sheet.rows.values())
+    # Conditions that differ only in letter case are one, under their commonest spelling.
+    spelt = Counter(tidy(row.get("condition", "")) for row in sheet.rows.values())
+    spelling = {name.lower(): name for name, _ in reversed(spelt.most_common())}
+
+    def parse(row: Mapping[str, str]) -> dict[str, Any]:
+        of_turn = game_columns.checked(row) if are_turns else {}
+        row = {**row, **of_turn}
+        board = boards(row)
+        excluded = cells.exclusion(row.get("excluded", ""))
+        guesses = cells.word_list(row["guesses"], board.words)
+        is_cut_short = not guesses and bool(of_turn.get("ended"))
+        if is_cut_short:
+            excluded = excluded or turns.NO_GUESS
+        if not guesses and not excluded and rule_columns.rule_of(row) != RATING:
+            raise BoardError("guesses", "the guesses are missing")
+        if "" in guesses:
+            raise BoardError("guesses", f"guess {guesses.index('') + 1} is missing")
+        board.check_words("guesses", guesses)
+        if is_cut_short and not row["clue"]:
+            clue = parse_clue_source(row, Clue("", 0, board.targets))
+        else:
+            clue = parse_clue(row, board, len(guesses))
+        if are_turns and rule_columns.is_unstated(row):
+            row = {**row, **turns.guessing_rule(row["rules"], clue.number, len(board.words))}
+        condition = cells.label("condition", row.get("condition", "")) or "all"
+        origin = cells.choice("origin", row.get("origin", ""), columns.ORIGINS, "human")
+        shared = cells.label("shared_answer", row.get("shared_answer", ""))
+        values: dict[str, object] = {
+            "participant": cells.label("participant", row.get("participant", "")),
+            "condition": spelling.setdefault(condition.lower(), condition),
+            "board_id": board.id,
+            "clue": clue.word,
+            "number": clue.number,
+            "guesses": join(guesses),
+            "seconds": cells.seconds(row.get("seconds", ""), decimal_commas),
+            "targets": join(clue.targets),
+            "words": join(board.words),
+            "team": join(board.team) if cells.word_set(row.get("team", ""), board.words) else "",
+            "opponent": join(board.opponent),
+            "assassin": join(board.assassin),
+            "clue_giver": clue.giver,
+            "clue_origin": clue.origin,
+            "origin": origin,
+            "guesser": cells.label("guesser", row.get("guesser", "")),
+            "excluded": excluded,
+            **rule_columns.checked(row, guesses, board, clue.number, origin),
+            "shared_answer": "" if shared.lower() in cells.MISSING else shared,
+        }
+        if within_limits and not is_export:
+            _check_lengths(row, is_of_model=origin == "model")
+        return {**row, **values}
+
+    rows, skipped = parse_rows(sheet, parse, skip_bad_rows)
+    if are_turns and not is_export:
+        rows, skipped = _whole_games(sheet, rows, skipped, skip_bad_rows)
+    frame = pd.DataFrame([row.value for row in rows], columns=[*columns.STANDARD, *others])
+    if within_limits:
+        _check_count(frame["condition"], "conditions", limits.CONDITIONS)
+    if within_limits and not is_export:
+        _check_count(frame["board_id"], "boards", limits.BOARDS)
+    if "shared_answer" in sheet.headings:
+        shared_answers.check(frame)
+    elif not (is_export or are_turns):
+        frame["shared_answer"] = shared_answers.recognised(frame)
+    notes = [*sheet.notes, *_assumptions(sheet), *shared_answers.note(frame), *rule_columns.cautions(frame)]
+    if respelt := [name for name in spelt if name and spelling[name.lower()] != name]:
+        notes.append(f"Read the condition '{respelt[0]}' as '{spelling[respelt[0].lower()]}': case is ignored.")
+    sample = frame[list(_SAMPLED)].head(SAMPLE_ROWS)
+    read = (*columns.STANDARD, *(columns.OF_GAME if are_turns else ()))
+    used, kept = sheet.headed(read), sheet.besides(read)
+    named = {problem.row: tidy(sheet.rows.get(problem.row, {}).get("participant", "")) for problem in skipped}
+    return AnswersFile(frame, Reading(counts_of(frame), sample, used, kept, (), skipped, notes), named)
+
+
+def _whole_games(
+    sheet: Sheet, rows: list[Row[dict[str, Any]]], skipped: list[RowProblem], skip_bad_rows: bool
+) -> tuple[list[Row[dict[str, Any]]], list[RowProblem]]:
+    """A game is taken whole or not at all."""
+    spoilt = [sheet.rows[problem.row]["game"] for problem in skipped if problem.row in sheet.rows]
+    broken = game_columns.broken_games({row.number: row.value for row in rows}, spoilt)
+    problems = sorted([*skipped, *broken], key=lambda problem: problem.row)
+    bad_rows = {problem.row for problem in broken}
+    whole = [row for row in rows if row.number not in bad_rows]
+    if problems and not (skip_bad_rows and whole):
+        raise BadRowsError(problems)
+    return whole, problems
+
+
+def _check_lengths(row: Mapping[str, str], is_of_model: bool) -> None:
+    cells.label("clue", row["clue"], limits.WORD_CHARS)
+    cells.label("condition", row.get("condition", ""), limits.NAME_CHARS)
+    if not is_of_model:  # there it says why the model failed
+        cells.label("excluded", row.get("excluded", ""))
+
+
+def _check_count(names: "pd.Series[str]", things: str, most: int) -> None:
+    if (found := names.nunique()) > most:
+        raise LabError(f"The file has {found:,} {things}, and the limit for a study is {most:,}. Split the file.")
+
+
+def counts_of(rows: pd.DataFrame) -> list[str]:
+    frame = shared_answers.once(rows)
+    origins = frame["origin"].value_counts()
+    answers = [count(n, "answer" if origin == "human" else f"{origin} answer") for origin, n in origins.items()]
+    named = frame.loc[frame["participant"] != "", "participant"].nunique()
+    left_out = int((frame["excluded"] != "").sum())
+    return [
+        *([count(rows["game"].nunique(), "game")] if game_columns.has_games(rows) else []),
+        *answers,
+        *([f"{left_out:,} of them marked as excluded"] if left_out else []),
+        *([count(named, "guesser")] if named else []),
+        count(frame["board_id"].nunique(), "board"),
+        count(rows["condition"].nunique(), "condition"),
+    ]
+
+
+def _assumptions(sheet: Sheet) -> list[str]:
+    if_absent = {
+        "origin": "every answer is taken as a person's",
+        "participant": "each row counts as a person of its own",
+        "condition": "all rows are one condition, called 'all'",
+    }
+    return [
+        f"There is no column '{name}', so {meaning}."
+        for name, meaning in if_absent.items()
+        if name not in sheet.headings
+    ]

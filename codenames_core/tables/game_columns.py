@@ -1,0 +1,127 @@
+"""Reading the columns that make a table's rows the turns of whole games."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, get_args
+
+import pandas as pd
+
+from codenames_core import limits
+from codenames_core.errors import LabError, RowProblem
+from codenames_core.game import rules
+from codenames_core.game.board import BoardError
+from codenames_core.game.match import Ending
+from codenames_core.language.words import join, normalise
+from codenames_core.tables import cells, columns, turns
+from codenames_core.tables.sheet import Sheet, column_name
+from codenames_core.tables.turns import Replay, Row
+
+_ENDINGS = (*filter(None, get_args(Ending)), *turns.CUT_SHORT)
+_COVER = {
+    **dict.fromkeys(("yes", "true", "wahr", "vrai", "1", "1.0"), "yes"),
+    **dict.fromkeys(("no", "false", "falsch", "faux", "0", "0.0"), "no"),
+}
+_MOST_GAMES_A_PAIR = 999_999
+
+
+def settle(sheet: Sheet) -> bool:
+    """Whether it is a table of turns. If so, its columns get their standard spelling."""
+    spelt = {column_name(column): column for column in sheet.columns}
+    named = {normalise(row.get(spelt.get("rules", ""), "")) for row in sheet.rows.values()}
+    if named.isdisjoint(rules.NAMES):
+        if set(columns.GAME) <= set(spelt):
+            sheet.notes.append(f"The column 'rules' names none of {', '.join(rules.NAMES)}, so no games are read.")
+        return False
+    if missing := [column for column in columns.GAME if column not in spelt]:
+        sheet.notes.append(f"There is no column '{missing[0]}', so the rows are read as single turns, not as games.")
+        return False
+    for column in columns.OF_GAME:
+        if column in spelt and column not in sheet.headings:
+            sheet.rename(spelt[column], column)
+    if "board_id" not in sheet.headings:
+        _name_boards(sheet)
+    return True
+
+
+def _name_boards(sheet: Sheet) -> None:
+    """By the most words that a game's rows list, since its later turns may have fewer."""
+    fullest: dict[str, frozenset[str]] = {}
+    for row in sheet.rows.values():
+        fullest[row["game"]] = max(
+            fullest.get(row["game"], frozenset()), frozenset(cells.word_set(row["words"])), key=len
+        )
+    names = {words: str(number) for number, words in enumerate(dict.fromkeys(fullest.values()), start=1)}
+    for row in sheet.rows.values():
+        row["board_id"] = names[fullest[row["game"]]]
+
+
+def checked(row: Mapping[str, str]) -> dict[str, str]:
+    """A turn's own cells, as they are stored."""
+    read = {
+        "rules": cells.choice("rules", row["rules"], rules.NAMES, ""),
+        "game": cells.without_decimals("game", row["game"]),
+        "turn": str(cells.whole_number("turn", row["turn"], limits.TURNS) or ""),
+    }
+    if empty := [column for column, cell in read.items() if not cell]:
+        raise BoardError(empty[0], "a turn needs its rules, its game, and its number from 1")
+    cover = cells.choice("cover", row.get("cover", ""), _COVER, "")
+    optional = {
+        "ended": cells.choice("ended", column_name(row.get("ended", "")), _ENDINGS, ""),
+        "cover": _COVER.get(cover, ""),
+        "max_turns": str(cells.whole_number("max_turns", row.get("max_turns", ""), limits.TURNS) or ""),
+        "game_number": str(cells.whole_number("game_number", row.get("game_number", ""), _MOST_GAMES_A_PAIR) or ""),
+        **{column: join(cells.word_set(row.get(column, ""))) for column in columns.SECOND_KEY},
+    }
+    return {**read, **{column: cell for column, cell in optional.items() if column in row}}
+
+
+def has_games(answers: pd.DataFrame) -> bool:
+    return set(columns.GAME) <= set(answers.columns) and bool(answers["rules"].isin(rules.NAMES).any())
+
+
+def by_game(rows: Iterable[Row]) -> dict[str, list[Row]]:
+    """Each game's rows in the order of their turns."""
+    games = defaultdict(list)
+    for row in rows:
+        if row["rules"] in rules.NAMES:
+            games[row["game"]].append(row)
+    return {game: sorted(played, key=lambda row: (len(row["turn"]), row["turn"])) for game, played in games.items()}
+
+
+def replays(games: Mapping[str, Sequence[Row]]) -> dict[str, Replay | BoardError]:
+    """Without a column `cover`, words are covered in every game of a condition if any one of them shows it."""
+    covering = {rows[0]["condition"] for rows in games.values() if turns.shows_covering(rows)}
+    found: dict[str, Replay | BoardError] = {}
+    for game, rows in games.items():
+        try:
+            _check_order(rows)
+            found[game] = turns.replay(rows, rows[0]["condition"] in covering)
+        except BoardError as error:
+            found[game] = error
+        except (LabError, ValueError) as error:  # a study that was imported before games were checked
+            found[game] = BoardError("turn", str(error))
+    return found
+
+
+def _check_order(rows: Sequence[Row]) -> None:
+    for number, row in enumerate(rows, start=1):
+        if int(row["turn"]) < number:
+            raise BoardError("turn", f"turn {row['turn']} is there twice; give each game an id of its own")
+        if int(row["turn"]) > number:
+            raise BoardError("turn", f"turn {number} is missing, or cannot be used")
+        for column in ("rules", "board_id"):
+            if row[column] != rows[0][column]:
+                raise BoardError(column, f"turn {number} has another than turn 1")
+
+
+def broken_games(good: Mapping[int, dict[str, Any]], named_by_bad_rows: Iterable[str]) -> list[RowProblem]:
+    """A problem for each good row whose game cannot be played as a whole. `good` is by the rows' numbers."""
+    games = by_game({**row, "row": number} for number, row in good.items())
+    faults = {game: found for game, found in replays(games).items() if isinstance(found, BoardError)}
+    for game in set(named_by_bad_rows).intersection(games):
+        faults[game] = BoardError("game", "another of its rows cannot be used")
+    return [
+        RowProblem(row["row"], fault.column, f"game '{game}': {fault}")
+        for game, fault in faults.items()
+        for row in games[game]
+    ]

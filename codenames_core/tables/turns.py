@@ -1,0 +1,166 @@
+"""Games as rows of the table format, a row a turn; and games played again from such rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from codenames_core.errors import LabError
+from codenames_core.game import guessing_rules, rules
+from codenames_core.game.board import Board, BoardError, Clue
+from codenames_core.game.match import Game, Turn, other
+from codenames_core.game.rules.connector import Connector
+from codenames_core.game.rules.duet import Duet
+from codenames_core.game.rules.solo import Solo
+from codenames_core.language.words import join, listed, split
+
+Row = Mapping[Any, Any]
+ABANDONED, MODEL_FAILED, UNFINISHED = "abandoned", "model_failed", "unfinished"
+CUT_SHORT = (ABANDONED, MODEL_FAILED, UNFINISHED)
+"""In `ended`: the game stopped here, and not by its rules."""
+NO_GUESS = "no guess was made"
+"""In `excluded`: the turn has nothing to score. Its game still counts."""
+
+
+def cells_of(before: Game, after: Game) -> dict[str, Any]:
+    """The turn that was due or going on in `before`, as it stands in `after`."""
+    start = replace(before, turns=before.turns[: before.turns_ended])
+    begun = after.turns[len(start.turns) : len(start.turns) + 1]
+    turn = begun[0] if begun else Turn(start.side, start.key(start.side), None)
+    clue = turn.clue or Clue("", 0)
+    covered = replace(start, turns=(*start.turns, turn)).played - start.played - set(turn.guesses)
+    return {
+        "turn": len(start.turns) + 1,
+        "words": join(turn.key.words),
+        "team": join(turn.key.team),
+        "opponent": join(turn.key.opponent),
+        "assassin": join(turn.key.assassin),
+        **_second_key(start),
+        "clue": clue.word,
+        "number": clue.number,
+        "targets": join(clue.targets or turn.key.targets),
+        "guesses": join(turn.guesses),
+        "colours": join(turn.colours),
+        "covered": join(covered),
+        "ended": turn.ended,
+    }
+
+
+def _second_key(game: Game) -> dict[str, str]:
+    """In Duet: the guesser's own, over the words that have not been found."""
+    if not isinstance(game, Duet):
+        return {"partner_team": "", "partner_assassin": ""}
+    key = game.key(other(game.side))
+    return {"partner_team": join(key.team), "partner_assassin": join(key.assassin)}
+
+
+def settings_of(game: Game) -> dict[str, str]:
+    cover = ("yes" if game.cover else "no") if isinstance(game, Solo) else ""
+    return {"rules": game.rules, "max_turns": str(game.max_turns or ""), "cover": cover}
+
+
+def guessing_rule(name: str, number: int, words: int) -> dict[str, str]:
+    """The cells `rule` and `max_guesses` for one turn under these rules of play."""
+    if name == Connector.rules:
+        return {"rule": guessing_rules.FIXED, "max_guesses": ""}
+    is_capped = name != Duet.rules and number > 0
+    return {"rule": guessing_rules.STOP_AT_MISS, "max_guesses": guessing_rules.ONE_MORE if is_capped else str(words)}
+
+
+def rows_of(game: Game) -> list[dict[str, Any]]:
+    """With what the rules say of each turn, and nothing of who played it."""
+    rows = []
+    for place, turn in enumerate(game.turns):
+        cells = cells_of(replace(game, turns=game.turns[:place]), game)
+        rule = guessing_rule(game.rules, cells["number"], len(turn.key.words))
+        rows.append({"board_id": game.board.id, **settings_of(game), **cells, **rule})
+    return rows
+
+
+@dataclass(frozen=True)
+class Replay:
+    """`cut_short` says why a game that its rules have not ended stops."""
+
+    game: Game
+    cut_short: str
+
+
+def replay(rows: Sequence[Row], covers_by_default: bool = False) -> Replay:
+    """One game's rows, in order. A BoardError names the column and the turn that break the rules."""
+    game = _start(rows, covers_by_default)
+    ended = ""
+    for number, row in enumerate(rows, start=1):
+        if ended in CUT_SHORT or game.outcome:
+            raise BoardError("turn", f"the game was over after turn {number - 1}")
+        if game.clue:
+            raise BoardError("guesses", f"turn {number - 1} has too few of them")
+        ended = row.get("ended") or ""
+        try:
+            game = with_turn(game, row, ended)
+        except BoardError:
+            raise
+        except LabError as error:
+            raise BoardError("guesses", f"in turn {number}: {str(error).rstrip('.')}") from None
+    return Replay(game, "" if game.outcome else ended if ended in CUT_SHORT else ABANDONED)
+
+
+def with_turn(game: Game, row: Row, ended: str) -> Game:
+    """Where the rules and `ended` leave the turn going on, the guesser stopped."""
+    if row["clue"]:
+        _check_key(game, row)
+        game = game.give_unchecked(Clue(row["clue"], int(row["number"]), split(row["targets"])))
+    for word in split(row["guesses"]):
+        if game.clue is None:
+            raise LabError(f"{word.upper()} was guessed after the turn had ended.")
+        game = game.guess(word)
+    if ended in CUT_SHORT or (row["clue"] and game.clue is None):
+        return game
+    if ended == "timeout":
+        return game.time_out()
+    return game.pass_turn() if game.may_pass else game
+
+
+def _check_key(game: Game, row: Row) -> None:
+    """A row may list the whole board, or only the words that are in play."""
+    key = game.key(game.side)
+    theirs = row["targets"] if isinstance(game, Connector) else row["team"]
+    if differing := set(split(theirs)).intersection(key.words).symmetric_difference(key.team):
+        column = "targets" if isinstance(game, Connector) else "team"
+        turn = len(game.turns) + 1
+        raise BoardError(column, f"in turn {turn}, it differs from the game so far in {listed(sorted(differing))}")
+
+
+def _start(rows: Sequence[Row], covers_by_default: bool) -> Game:
+    first = rows[0]
+    name = first["rules"]
+    words, team, assassin = (split(first[column]) for column in ("words", "team", "assassin"))
+    board = Board(first["board_id"], words, team, _in_order_of_covering(rows), assassin)
+    if name == Connector.rules:
+        board = Board(board.id, words, split(first["targets"]), targets=split(first["targets"]))
+    elif name == Duet.rules:
+        board = _with_second_key(board, rows)
+    cover = first.get("cover") == "yes" if first.get("cover") else covers_by_default
+    try:
+        return rules.start(name, board, int(first.get("max_turns") or 0), cover)
+    except LabError as error:
+        raise BoardError("targets" if name == Connector.rules else "team", str(error).rstrip(".")) from None
+
+
+def _in_order_of_covering(rows: Sequence[Row]) -> tuple[str, ...]:
+    in_play = [set(split(row["words"])) for row in rows]
+    return tuple(sorted(split(rows[0]["opponent"]), key=lambda word: sum(word in words for words in in_play)))
+
+
+def _with_second_key(board: Board, rows: Sequence[Row]) -> Board:
+    """Without columns of its own, it is the key of the second turn."""
+    team, assassin = rows[0].get("partner_team"), rows[0].get("partner_assassin")
+    if not team and len(rows) > 1:
+        team, assassin = rows[1]["team"], rows[1]["assassin"]
+    return replace(board, partner_team=split(team or ""), partner_assassin=split(assassin or ""))
+
+
+def shows_covering(rows: Sequence[Row]) -> bool:
+    """Whether an opponent's word leaves this game's rows without having been guessed."""
+    guessed = {word for row in rows[:-1] for word in split(row["guesses"])}
+    return rows[0]["rules"] == Solo.rules and bool(
+        set(split(rows[0]["opponent"])) - set(split(rows[-1]["words"])) - guessed
+    )
