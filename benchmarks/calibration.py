@@ -99,11 +99,10 @@ def calibrate_games(design: GameDesign, studies: int, rng: np.random.Generator) 
         for place, fit in enumerate(game_simulation.simulate(design, GAME_LEAD, rng)):
             if second[place]:
                 measure = game_simulation.MEASURES[place]
-                for name, estimate, truth in (
-                    ("mean", fit.estimate(1), second[place]),
-                    ("difference", fit.estimate(0, minus=1), first[place] - second[place]),
-                ):
-                    row[measure, name] = not estimate.why_not and covers(estimate, truth)
+                mean, difference = fit.estimate(1), fit.estimate(0, minus=1)
+                low, high = (mean.interval() if measure == "turns" else mean.share_interval()) or (np.nan, np.nan)
+                row[measure, "mean"] = low <= second[place] <= high
+                row[measure, "difference"] = not difference.why_not and covers(difference, first[place] - second[place])
         rows.append(row)
     truths = {("true share", "won"): second[0], ("true share", "assassin"): second[2]}
     return pd.DataFrame(rows).astype(float).mean().to_dict() | truths

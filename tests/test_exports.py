@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from codenames_core import Lab, LabError, results_of_file
-from codenames_core.reporting.exports import TABLES
+from codenames_core.reporting.exports import tables_of
 from codenames_core.reporting.overview import current_overview
 from codenames_core.tables.codebook import PASSED_THROUGH
 from codenames_core.tables.write import csv_lines, csv_text
@@ -57,7 +57,9 @@ def test_counts_flow_from_arrived_to_analysed_and_the_headline_is_shown_both_way
 def test_the_codebook_explains_every_column_of_every_table(study):
     codebook = study.table("codebook")
     explained = codebook[codebook["meaning"] != PASSED_THROUGH]
-    every = {(name, column) for name in TABLES if name != "codebook" for column in study.table(name)}
+    every = {
+        (name, column) for name in tables_of(is_of_games=False) if name != "codebook" for column in study.table(name)
+    }
     assert set(zip(explained["table"], explained["column"], strict=True)) == every
     assert "Their reply to: Any comments?" in list(codebook["meaning"])
 
@@ -109,7 +111,7 @@ def test_a_report_with_everyone_excluded_still_counts_them(study):
 def test_a_workbook_has_every_table_and_no_formula(study):
     study.export("study.xlsx")
     book = openpyxl.load_workbook("study.xlsx")
-    assert book.sheetnames == list(TABLES)
+    assert book.sheetnames == tables_of(is_of_games=False)
     cells = [cell for row in book["answers"] for cell in row if cell.value == "=asked to"]
     assert [cell.data_type for cell in cells] == ["s"] * 4
 

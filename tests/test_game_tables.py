@@ -9,6 +9,7 @@ from random import Random
 
 import pandas as pd
 import pytest
+from scipy.stats import binomtest
 
 from codenames_core import Lab, LabError, results_of_file
 from codenames_core.reporting import replays
@@ -182,3 +183,17 @@ def test_the_connector_games_give_the_reference_wins_and_turns(lab):
         assert [mean["mean"] for mean in means] == pytest.approx(reference, abs=5e-5)
         assert all(mean["low"] < mean["mean"] < mean["high"] for mean in means)
     assert len(study.table("games")) == len(replays.listed(study.answers())) == 1486
+
+
+def test_a_share_of_independent_games_has_about_wilsons_interval_and_a_share_of_none_has_one_too():
+    rows = []
+    for number in range(200):
+        game = "zip,3,a|b|c" if number % 5 else "zip,1,x"
+        rows.append(f"solo,g{number},1,p{number},q{number},a|b|c|o|w{number}|x,a|b|c,o,x,{game},some")
+        rows.append(f"solo,h{number},1,r{number % 20},s{number % 20},a|b|c|o|w{number}|x,a|b|c,o,x,zip,3,a|b|c,all")
+    games = results_of_file(table(*rows, header=f"{HEADER},condition")).games
+    for mean, (times, size) in (
+        (games["some"].measures["won"], (160, 200)),
+        (games["all"].measures["assassin"], (0, 20)),
+    ):
+        assert (mean.low, mean.high) == pytest.approx(binomtest(times, size).proportion_ci(method="wilson"), abs=0.002)

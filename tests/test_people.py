@@ -210,7 +210,7 @@ def test_erasing_removes_one_person_and_leaves_their_clues_unattributed(lab):
     assert list(study.clues()["clue_giver"]) == list(copy.clues()["clue_giver"]) == [""] * 4
     for table in ("steps", "responses"):
         assert lab.db.rows(f"SELECT count(DISTINCT participant) FROM {table}") == [(1,)]
-    assert gone.screen["kind"] == "notice"
+    assert gone.screen["title"] == "Your data have been erased"
     with pytest.raises(LabError, match="Nobody in this study"):
         study.erase("")
 

@@ -10,11 +10,11 @@ from codenames_core import limits
 from codenames_core.analysis import game_table
 from codenames_core.analysis.comparisons import Contrast, Mean, against_chance, codes_of, contrasts_of, means_of
 from codenames_core.analysis.game_table import MEASURES, PLAYED_OUT, UNREADABLE
-from codenames_core.analysis.inference import Codes, Fit, Sample
+from codenames_core.analysis.inference import ALL_ALIKE, Codes, Fit, Sample, wilson
 from codenames_core.errors import LabError, count
 from codenames_core.tables.turns import ABANDONED, MODEL_FAILED, UNFINISHED
 
-_BOUNDS = {"won": (0.0, 1.0), "turns": (1.0, float(limits.TURNS)), "assassin": (0.0, 1.0)}
+_NORMAL_QUANTILE = 1.959964
 _ENOUGH = 10
 
 
@@ -95,13 +95,30 @@ def _estimates(
     sample = sample_of(condition, codes_of(games["board_id"]), pair, len(names))
     values, chance = (games[column].to_numpy(float) for column in (measure, f"chance_{measure}"))
     fit = Fit(sample, values)
-    means = means_of(_BOUNDS[measure], sample, fit)
+    means = means_of((1, limits.TURNS), sample, fit) if measure == "turns" else _shares(sample, fit)
     if not np.isnan(chance).any():
         means = against_chance(means, sample, fit, values, chance)
     return (
         [replace(mean, note=_of_games(mean.note)) for mean in means],
         tuple(replace(found, note=_of_games(found.note)) for found in contrasts_of(measure, names, sample, fit)),
     )
+
+
+def _shares(sample: Sample, fit: Fit) -> list[Mean]:
+    """Where all games ended alike, nothing shows how far they are independent, so the fewer of pairs and boards is
+    taken as the sample's size."""
+    sizes = (sample.cell_counts > 0).sum(axis=0)
+    if sample.guessers:
+        sizes = np.minimum(sizes, (sample.guessers.people > 0).sum(axis=0))
+    means = []
+    for condition, size in enumerate(sizes):
+        estimate = fit.estimate(condition)
+        interval = estimate.share_interval()
+        if estimate.why_not == ALL_ALIKE:
+            interval = wilson(estimate.value, float(size), _NORMAL_QUANTILE)
+        with_interval = Mean(estimate.value, *interval) if interval else Mean(estimate.value, note=estimate.why_not)
+        means.append(with_interval if size else Mean())
+    return means
 
 
 def _of_games(why_no_interval: str) -> str:

@@ -14,6 +14,7 @@ Codes = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 FEWEST_BOARDS = 3
+ALL_ALIKE = "every answer has the same score"
 _NOTHING = 1e-20
 
 
@@ -31,6 +32,15 @@ class Estimate:
             return None
         half = float(stdtrit(self.df, 0.975)) * self.error
         return self.value - half, self.value + half
+
+    def share_interval(self) -> tuple[float, float] | None:
+        """For a mean of zeros and ones: Wilson's, at the sample size that would give this error.
+
+        It reaches further towards one half, where a share's error is larger than it looks from near either end.
+        """
+        if self.error is None:
+            return None
+        return wilson(self.value, self.value * (1 - self.value) / self.error**2, float(stdtrit(self.df, 0.975)))
 
     def p(self) -> float | None:
         """Two-sided, against zero."""
@@ -188,7 +198,13 @@ class Fit:
         total = float((self._squares[used] / counts / (counts - 1)).sum())
         if total > _NOTHING:
             return Estimate(value, float(np.sqrt(total)), board_df)
-        return Estimate(value, why_not="every answer has the same score")
+        return Estimate(value, why_not=ALL_ALIKE)
+
+
+def wilson(share: float, size: float, quantile: float) -> tuple[float, float]:
+    pull = quantile**2 / size
+    half = float(np.sqrt(pull * share * (1 - share) + pull**2 / 4))
+    return max((share + pull / 2 - half) / (1 + pull), 0.0), min((share + pull / 2 + half) / (1 + pull), 1.0)
 
 
 def holm(p_values: list[float | None]) -> list[float | None]:

@@ -27,19 +27,20 @@ _ENDINGS = {"timeout": " The time ran out.", "stopped": " Then stopped.", "limit
 def of(play: Play, seat: int, clues: Clues) -> Screen:
     game = play.game
     owners = [_colour(play, seat, word) for word in game.board.words]
+    explained = set(owners if isinstance(game, Connector) else map(game.board.owner, game.board.words))
     history = [_turn_told(play, seat, place) for place in reversed(range(len(game.turns)))]
     return {
         "kind": "game",
         **picking.board(game.board.words, 0, 0),
         "owners": owners,
-        "legend": {owner: label for owner, label in messages.OWNERS.items() if owner in owners},
+        "legend": {owner: label for owner, label in messages.OWNERS.items() if owner in explained},
         "notes": [_note(play, seat, word) for word in game.board.words],
         "gone": [word in game.played for word in game.board.words],
         "open": [],
         "standing": _standing(play),
         "history": history,
         "historyLabel": "Clues so far",
-        "news": history[0] if history and (game.turns[-1].guesses or game.turns[-1].ended) else [],
+        "news": history[0] if history else [],
         "keepsPlace": bool(game.clue and game.turns[-1].guesses),
         **_task(play, seat, clues),
     }
