@@ -25,7 +25,7 @@ Show = Callable[[Screen | None], None]
 None says that no screen could be made, and that the visit should be tried afresh.
 """
 _MOST_IN_A_COMMIT = 64
-_COMMIT_SECONDS = 0.05
+_COMMIT_SECONDS = 0.1
 """The least time between commits. One costs more than the replies in it, so a crowd's are left to gather."""
 _WATCH_SECONDS = 1.0
 _LONGEST_TICK = 2 * _WATCH_SECONDS
@@ -48,7 +48,8 @@ class Engine:
         self._waiting: SimpleQueue[_Task | None] = SimpleQueue()
         self._referee = Referee(db, self._present, ask_model, wake=lambda: self._waiting.put(None))
         self._stopping = threading.Event()
-        self._watched_version = db.version
+        self._watched_statements = db.statements
+        self._have_acted: set[int | None] = set()
         self._thread = threading.Thread(target=self._run, name="engine", daemon=True)
 
     def __enter__(self) -> Self:
@@ -128,16 +129,18 @@ class Engine:
     def _carry_out(self, tasks: Sequence[_Task]) -> None:
         results = self._db.share_commit([partial(self._screen_of, task) for task in tasks])
         for task, screen in zip(tasks, results, strict=True):
+            self._have_acted.add(task.visit.participant)
             if show := self._present.get(task.visit):
                 show(screen)
 
     def _show_changes(self) -> None:
-        version, visits = self._db.version, list(self._present)
-        if version == self._watched_version:
-            return
+        """Unless the researcher has changed something, only the other tabs of people who have acted can be behind."""
         with self._db.transaction():
+            statements, visits = self._db.statements, list(self._present)
+            if statements == self._watched_statements:
+                visits = [visit for visit in visits if visit.participant in self._have_acted]
             participants.read_ahead(self._db, [visit.participant for visit in visits if visit.participant])
             behind = [visit for visit in visits if visit.is_behind()]
-        self._watched_version = version
+        self._watched_statements, self._have_acted = statements, set()
         for visit in behind:
             self._waiting.put(_Task(visit, visit.screen))

@@ -33,13 +33,15 @@ class Database:
         self.path = path.resolve() if path else None
         self.version = 0
         """Rises with every commit that wrote something."""
+        self.statements = 0
+        """Rises with every write that may have changed more than a row named by its id."""
         self.file_work = threading.RLock()
         """Held while copies are made, read or cleaned. Take it before a transaction, and never inside one."""
         self._writing = threading.RLock()
         self._local = threading.local()
         self._last_id = 0
         self._users = 1
-        self._statements: dict[str, duckdb.Statement] = {}
+        self._parsed_statements: dict[str, duckdb.Statement] = {}
         self._memory = Memory()
         self._pending = Pending()
         self._writes = 0
@@ -124,6 +126,7 @@ class Database:
         with self.transaction():
             self._flush()
             self._memory.note_statement(sql)
+            self.statements += 1
             self._writes += 1
             self._write(sql, *values)
 
@@ -240,9 +243,9 @@ class Database:
 
     def _parsed(self, cursor: duckdb.DuckDBPyConnection, sql: str) -> duckdb.Statement:
         """Parsing takes more than half the time of a small query. With values bound, the texts are few."""
-        if sql not in self._statements:
-            (self._statements[sql],) = cursor.extract_statements(sql)
-        return self._statements[sql]
+        if sql not in self._parsed_statements:
+            (self._parsed_statements[sql],) = cursor.extract_statements(sql)
+        return self._parsed_statements[sql]
 
     def _held_cursor(self) -> duckdb.DuckDBPyConnection | None:
         return getattr(self._local, "cursor", None) or getattr(self._local, "reading", None)
