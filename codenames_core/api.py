@@ -50,6 +50,7 @@ from codenames_core.study import (
     deleting,
     demo,
     design,
+    erased_in_files,
     erasing,
     exclusions,
     from_clues,
@@ -404,7 +405,7 @@ class Lab:
 
     def _read_import(self, file: Source, skip_bad_rows: bool, option: RuleOption, clues: Source | None) -> StudyFile:
         read = read_study_file(file, skip_bad_rows, option)
-        return importing.without_erased(self.db, read if clues is None else crediting.credited(read, clues))
+        return erased_in_files.without_erased(self.db, read if clues is None else crediting.credited(read, clues))
 
     def _store_import(self, file: StudyFile, name: str) -> Imported:
         study, flagged = importing.import_study(self.db, file, name)

@@ -84,7 +84,7 @@ def test_duet_is_lost_after_nine_turns():
     game = DUET
     for _ in range(9):
         assert not game.outcome
-        game = game.time_out()
+        game = game.forfeit("timeout")
     assert game.outcome == "lost"
 
 
@@ -93,7 +93,7 @@ def played_at_random(game, rng, stop=0.0, time_out=0.0, skill=0.0):
         if game.outcome:
             return game
         if rng.random() < time_out:
-            game = game.time_out()
+            game = game.forfeit("timeout")
         elif game.clue is None:
             left = len(game.left(game.side))
             number = rng.randint(1, left) if stop and game.rules != "connector" else left

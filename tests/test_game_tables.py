@@ -101,16 +101,47 @@ def test_a_zip_and_a_csv_of_games_give_the_same_results_elsewhere(lab, rules):
 
 
 def test_an_erased_partner_leaves_the_others_games_whole_in_copies_and_older_exports(lab):
-    study = of_games(lab, "duet")
+    asked = [{"id": when, "when": when, "text": "Why?"} for when in ("after_clue", "after_guess", "after_game")]
+    study = of_games(lab, "duet", questions=asked)
     play_out(*Room(study).pair())
     study.export("before.zip")
     copy = lab.import_answers("before.zip", name="copy").study
     name = study.recruiter_ids().set_index("recruiter_id")["participant"]["ann"]
     study.erase("ann")
+    of_giver = ["clue_giver", "clue_seconds", "after_clue", "after_game_giver"]
+    of_guesser = ["participant", "seconds", "pick_seconds", "after_guess", "after_game_guesser"]
     for each in (study, copy, lab.import_answers("before.zip", name="later").study):
         rows = each.answers()
         assert name not in rows.to_csv() and each.table("games")["outcome"].tolist() == ["won"]
-        assert rows.loc[rows["participant"] == "", "seconds"].isna().all() and rows["seconds"].notna().any()
+        is_filled = rows[of_giver + of_guesser].map(lambda cell: cell == cell and cell != "")
+        assert set(map(tuple, is_filled.to_numpy())) == {(True,) * 4 + (False,) * 5, (False,) * 4 + (True,) * 5}
+    study.erase("bob")
+    assert copy.answers().empty
+
+
+def test_games_with_a_model_go_with_their_player_in_a_copy_too(lab):
+    study = of_games(lab, conditions=[MODEL], each=2, games={"roles": "swap"})
+    play_out(Room(study).enter("ann"), rng=Random(0))
+    study.export("before.zip")
+    copy = lab.import_answers("before.zip", name="copy").study
+    study.erase("ann")
+    assert study.answers().empty and copy.answers().empty and set(copy.clues()["clue_origin"]) == {"model"}
+
+
+@pytest.mark.parametrize("part", ["clue_giver", "participant"])
+def test_either_partners_exclusion_holds_in_a_copy_can_be_undone_there_and_outlasts_their_erasure(lab, part):
+    study = of_games(lab)
+    play_out(*Room(study).pair())
+    name = study.answers()[part][0]
+    study.exclude(name, "used a bot")
+    study.export("study.zip")
+    copy = lab.import_answers("study.zip", name="copy").study
+    counted = []
+    for reason in ("", "again"):
+        copy.exclude(name, reason)
+        counted.append(copy.results().games["person"].games)
+    study.erase(name)
+    assert [*counted, *(each.results().games["person"].games for each in (study, copy))] == [1, 0, 0, 0]
 
 
 @pytest.mark.parametrize("rules", ["solo", "connector", "duet", "teams"])

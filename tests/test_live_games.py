@@ -11,6 +11,7 @@ from codenames_core.errors import count
 from codenames_core.store.connection import StoreError
 from tests.helpers import Bot, clue_everything, draft
 from tests.players import MODEL, PERSON, Player, Room, at_once, board_on, boards_of, of_games, play_out
+from tests.vectors import write_vectors
 
 pytestmark = pytest.mark.games
 GUESSING_MODEL = {**MODEL, "spymaster": None}
@@ -45,10 +46,11 @@ def test_a_move_reaches_the_partner_unasked_and_its_row_says_all_of_the_turn(lab
     assert {"word": targets[0].upper()} in giver.screen["news"]
     guesser.pick(neutral)
     first, second = study.answers().to_dict("records")
+    (covered,) = set(board.opponent) - set(giver.coloured("opponent"))
     assert (first["guesses"], first["colours"]) == (f"{targets[0]}|{neutral}", "team|neutral")
     assert (first["pick_seconds"], first["seconds"], first["clue_seconds"]) == ("2.000|7.000", 10, 5)
-    assert (first["ended"], first["covered"], first["targets"]) == ("miss", board.opponent[0], "|".join(targets))
-    assert set(board.words) - set(second["words"].split("|")) == {targets[0], neutral, board.opponent[0]}
+    assert (first["ended"], first["covered"], first["targets"]) == ("miss", covered, "|".join(targets))
+    assert set(board.words) - set(second["words"].split("|")) == {targets[0], neutral, covered}
     assert (second["turn"], second["ended"], study.table("games")["outcome"][0]) == ("2", "unfinished", "unfinished")
 
 
@@ -404,3 +406,90 @@ def test_a_preset_of_games_keeps_its_boards_through_its_protocol_and_its_table(l
     again.deal()
     again.upload_boards(study.boards().to_csv(index=False).encode())
     assert again.boards().equals(study.boards())
+
+
+def test_a_clue_that_the_model_does_not_know_costs_the_turn_and_not_the_game(lab, tmp_path):
+    write_vectors(tmp_path / "v.txt")
+    room = Room(of_games(lab, conditions=[{**GUESSING_MODEL, "guesser": "nearest", "vectors": "v.txt"}]))
+    ann = room.enter("ann")
+    ann.send()
+    ann.give("aniaml")
+    room.restart()
+    assert "did not know that word" in ann.screen["news"][-1] and "entry" in ann.screen
+    assert room.study.answers()["ended"].tolist() == ["unknown_clue", "unfinished"]
+
+
+def test_the_order_of_an_uploaded_key_does_not_decide_what_is_covered(lab):
+    room = Room(of_games(lab, boards=1, conditions=[GUESSING_MODEL], games={"turn_seconds": 5}))
+    for number in range(8):
+        room.enter(f"p{number}").send()
+    room.let_pass(5)
+    assert len(set(room.study.answers()["covered"]) - {""}) > 2
+
+
+def test_timeouts_in_a_row_carry_over_from_game_to_game(lab):
+    room = Room(of_games(lab, each=3, conditions=[GUESSING_MODEL], games={"turn_seconds": 5, "max_turns": 1}))
+    ann = room.enter("ann")
+    for _ in range(2):
+        ann.send()
+        room.let_pass(5)
+    assert ann.screen["step"] == "exit:timed_out"
+
+
+def test_a_partner_erased_before_the_start_sends_the_other_back_to_wait_and_the_debrief_follows(lab):
+    room = Room(of_games(lab, conditions=[{**PERSON, "told": "model"}], games={"wait_seconds": 5}))
+    ann, bob = room.enter("ann"), room.enter("bob")
+    ann.send()
+    bob.send(step=bob.screen["withdrawal"]["step"], erase=True)
+    room.let_pass(1)
+    assert ann.title == "Waiting for a partner" and room.study.answers().empty
+    room.let_pass(5)
+    assert "was not true" in ann.screen["disclosure"] and "was not true" in bob.screen["disclosure"]
+
+
+def test_a_study_whose_boards_have_been_given_out_cannot_become_a_draft_again(lab):
+    study = of_games(lab, conditions=[GUESSING_MODEL])
+    Room(study).enter("ann").send()
+    with pytest.raises(LabError, match="given boards"):
+        study.set_status("draft")
+
+
+def test_closing_ends_games_whose_secret_it_gives_away_pays_for_waits_and_blocks_no_place(lab):
+    disguised = Room(of_games(lab, conditions=[{**GUESSING_MODEL, "told": "person"}], name="disguised", seed=2))
+    ann = disguised.enter("ann")
+    ann.send()
+    disguised.study.set_status("closed")
+    disguised.let_pass(1)
+    assert "computer program" in ann.screen["disclosure"]
+    disguised.study.set_status("open")
+    disguised.let_pass(1)
+    assert ann.send()["step"] == "exit:completed" and disguised.study.answers()["ended"].tolist() == ["abandoned"]
+
+    room = Room(of_games(lab, guessing={"quota": 2, "idle_minutes": 1}))
+    pair, waiting = room.pair(), room.enter("cat")
+    lab.db.execute("UPDATE participants SET waited = 60 WHERE id = ?", waiting.visit.participant)
+    room.study.set_status("closed")
+    room.let_pass(2)
+    assert room.study.bonus_files() == ["cat,0.10\n"]
+    for player in pair:
+        player.leave()
+    room.study.set_status("open")
+    room.let_pass(61)
+    assert room.study.table("games")["outcome"].tolist() == ["abandoned"]
+
+
+def test_someone_who_left_the_waiting_room_holds_no_place(lab, wait):
+    room = Room(of_games(lab, guessing={"quota": 1}))
+    room.enter("ann").leave()
+    bob = room.enter("bob")
+    wait(1)
+    room.let_pass(1)
+    assert room.enter("cat").title == bob.title == "Your partner is here"
+
+
+def test_slow_arrivals_still_reach_the_model_condition(lab):
+    room = Room(of_games(lab, conditions=[PERSON, MODEL], games={"wait_seconds": 1}))
+    for number in range(8):
+        room.enter(f"p{number}")
+        room.let_pass(1)
+    assert room.study.participants()["condition"].value_counts().to_dict() == {"person": 4, "model": 4}

@@ -159,8 +159,10 @@ class Visit:
             return screens.returning(study, self._role, self._arrival, has_ended=at is None)
         if at is None:
             paired = partnership.find(self._db, person.pair)
-            disclosure = telling.disclosure(paired.condition) if paired else ""
             reason = self._why_leaving(study, person)
+            disclosure = telling.disclosure(paired.condition) if paired else ""
+            if person.condition and not paired and reason != "stopped":  # they may have met a partner who never began
+                disclosure = telling.general_disclosure(study.protocol)
             screen = screens.leaving(study, self._role, reason, self._arrival, person.code, disclosure)
         else:
             self.at = at

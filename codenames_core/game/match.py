@@ -16,7 +16,7 @@ from codenames_core.language.words import normalise
 Side = Literal["blue", "red"]
 """Whose key a turn is played on. Blue's is the board's own, and blue starts."""
 SIDES: tuple[Side, Side] = ("blue", "red")
-Ending = Literal["", "found_all", "miss", "assassin", "limit", "stopped", "timeout"]
+Ending = Literal["", "found_all", "miss", "assassin", "limit", "stopped", "timeout", "unknown_clue"]
 """Why a turn ended; empty while it goes on."""
 Outcome = Literal["", "won", "lost", "assassin"]
 """For blue, or for both partners; empty while the game goes on."""
@@ -177,12 +177,12 @@ class Game(ABC):
             raise LabError("A team must make at least one guess before it may pass.")
         return self._with_last(ended="stopped")
 
-    def time_out(self) -> Self:
+    def forfeit(self, why: Ending) -> Self:
         """The turn is lost from here on, whether its clue or a guess was awaited."""
         self._expect(guess=self.clue is not None)
         if self.clue:
-            return self._with_last(ended="timeout")
-        return replace(self, turns=(*self.turns, Turn(self.side, self.key(self.side), None, ended="timeout")))
+            return self._with_last(ended=why)
+        return replace(self, turns=(*self.turns, Turn(self.side, self.key(self.side), None, ended=why)))
 
     def noting(self, *notes: str) -> Self:
         """With remarks on the latest turn."""

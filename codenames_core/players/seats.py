@@ -73,13 +73,16 @@ def model_guesses(game: _G, method: Guesser, context: Context) -> Iterator[_G]:
 
 
 def played(game: _G, picks: Sequence[str]) -> Iterator[_G]:
-    """The game after each of these picks until the turn ends, or after the pass that follows the last."""
+    """The game after each of these picks until the turn ends, or after the pass that follows the last.
+
+    A guesser has no picks at all only for a clue that it does not know.
+    """
     for pick in picks:
         game = game.guess(pick)
         yield game
         if game.clue is None:
             return
-    yield game.pass_turn()
+    yield game.pass_turn() if game.may_pass else game.forfeit("unknown_clue")
 
 
 def clues_in(

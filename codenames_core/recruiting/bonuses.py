@@ -53,7 +53,8 @@ def earned(
     people's links must tell.
     """
     everyone = monitoring.people(db, study)
-    finished = everyone[everyone["state"].isin(["completed", "no_partner"]) & (everyone["role"] == "guesser")]
+    in_vain = everyone["state"].isin(["no_partner", "closed"]) & (everyone["pair"] == "") & (everyone["waited"] > 0)
+    finished = everyone[((everyone["state"] == "completed") | in_vain) & (everyone["role"] == "guesser")]
     ids = finished["recruiter_id"].tolist()
     link_fields = people.recruiter_fields(finished).reindex(columns=["STUDY_ID"], fill_value="")
     came_from = link_fields["STUDY_ID"].tolist()
@@ -66,7 +67,7 @@ def earned(
     found = []
     for person, name, stray in zip(finished.to_dict("records"), ids, strays, strict=True):
         row, pseudonym = int(person["id"]), person["participant"]
-        minutes = person["waited"] / 60 if person["state"] == "no_partner" else 0
+        minutes = person["waited"] / 60 if person["state"] != "completed" else 0
         amount = _hundredths(study.protocol.recruiting, correct.get(pseudonym, 0), wins.get(pseudonym, 0), minutes)
         found.append(Bonus(row, pseudonym, name, amount, paid[row], _unusable(name) or stray))
     return [bonus for bonus in found if bonus.earned or bonus.paid]

@@ -47,7 +47,7 @@ def _procedure(protocol: Protocol, games: Games, people: pd.DataFrame) -> list[s
     alone = int((people["state"] == "no_partner").sum())
     return [
         f"{count(len(people), 'person', 'people')} arrived. Each who asked for a partner joined anyone waiting, "
-        "or else was assigned to the condition with fewest pairs, with ties broken at random.",
+        "or else was assigned to the condition with fewest pairs and vain waits, with ties broken at random.",
         *map(_partner, protocol.conditions),
         f"A pair played on {boards} of {count(protocol.boards.count, 'board')}, the least played in its condition "
         f"first, in a random order{'' if games.rules == 'duet' else f', with {roles}'}.",

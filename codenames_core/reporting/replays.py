@@ -19,6 +19,7 @@ _ENDINGS = {
     "limit": "That was the last guess allowed.",
     "stopped": "The guesser stopped.",
     "timeout": "The time ran out.",
+    "unknown_clue": "The model did not know the clue.",
     "abandoned": "A partner left.",
     "model_failed": "The model failed.",
     "unfinished": "The turn is still in play.",

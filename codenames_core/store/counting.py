@@ -4,6 +4,7 @@ The SQL is for an answer `a`, its clue `c` and its participant `p`.
 """
 
 GIVER_EXCLUDED = "clue-giver excluded"
+PARTNER_EXCLUDED = "a partner was excluded, and then erased"
 LEFT_OUT_FOR_OUTCOME = {
     "": "unfinished",
     "closed": "unfinished",
@@ -19,9 +20,13 @@ WHY_PERSON_IS_LEFT_OUT = f"""coalesce(
     nullif(p.excluded_by_rule, ''))"""
 """NULL for someone who counts."""
 
+_OF_GIVER = """(SELECT max(g.excluded) FROM participants g
+                WHERE g.study = c.study AND g.pseudonym = c.giver AND g.excluded != '')"""
+
 WHY_ANSWER_IS_LEFT_OUT = f"""coalesce(
+    CASE WHEN a.is_turn THEN coalesce(nullif(p.excluded, ''), {_OF_GIVER}) END,
     CASE WHEN p.taken_back AND (a.guesses != '' OR a.rule = 'rating') THEN NULL ELSE nullif(a.excluded, '') END,
-    CASE WHEN a.is_turn THEN nullif(p.excluded, '') ELSE {WHY_PERSON_IS_LEFT_OUT} END,
+    CASE WHEN NOT a.is_turn THEN {WHY_PERSON_IS_LEFT_OUT} END,
     CASE c.status WHEN 'excluded' THEN '{GIVER_EXCLUDED}' END,
     '')"""
 """Empty for an answer that counts. A game that was played to its end counts even if its players left later."""

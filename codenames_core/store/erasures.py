@@ -9,14 +9,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from codenames_core import clock
-from codenames_core.store import backup_folders, erased_people, pairs, settings
+from codenames_core.store import backup_folders, erased_people, imported_turns, pairs, settings
 from codenames_core.store.connection import StoreError
 from codenames_core.store.database import Database
 
 _AMONG = "IN (SELECT unnest($1::BIGINT[]))"
-_COLUMNS_OF_GAME = (
-    "rules game turn ended colours covered max_turns cover partner_team partner_assassin pair game_number".split()  # noqa: SIM905
-)
 # Only someone who came through a link has an identity, and a pseudonym that no other person has in any study.
 _DRAWN_PSEUDONYMS = f"SELECT pseudonym FROM participants WHERE id {_AMONG} AND identity != ''"
 
@@ -54,25 +51,13 @@ def delete(db: Database, participants: Collection[int]) -> None:
             db.execute(f"DELETE FROM bonus_lines WHERE participant {_AMONG}", ids)
         if "pairs" in db.tables():
             pairs.erase(db, ids)
+            imported_turns.erase(db, ids)
         db.execute(f"UPDATE clues SET giver = '', participant = NULL WHERE {given}", ids)
-        if "pairs" in db.tables():
-            _detach_imported_turns(db, ids)
         for table in ("answers", "responses", "steps"):
             db.execute(f"DELETE FROM {table} WHERE participant {_AMONG}", ids)
         db.execute(f"DELETE FROM participants WHERE id {_AMONG}", ids)
         db.execute("INSERT OR IGNORE INTO erasures SELECT unnest($1::BIGINT[]), $2", ids, clock.now())
         settings.put(db, "rewrite_due", "yes")
-
-
-def _detach_imported_turns(db: Database, ids: list[int]) -> None:
-    """As `pairs.erase` does for games that were played here."""
-    of_game = ", ".join(f"'{column}', extra ->> '{column}'" for column in _COLUMNS_OF_GAME)
-    partnered = "clue IN (SELECT id FROM clues WHERE giver != '' AND origin != 'model')"
-    db.execute(
-        f"""UPDATE answers SET participant = NULL, seconds = NULL, flags = '', extra = json_object({of_game})
-            WHERE is_turn AND participant {_AMONG} AND {partnered}""",
-        ids,
-    )
 
 
 def recorded(db: Database) -> set[int]:

@@ -219,6 +219,8 @@ MIGRATIONS: list[str | Callable[["Database"], None]] = [
         seat_0 BIGINT,                -- a participant; NULL for a model, and for someone erased
         seat_1 BIGINT,
         model_seat INTEGER,
+        has_begun BOOLEAN NOT NULL,   -- once both have said that they are there
+        excluded VARCHAR NOT NULL,    -- if someone was excluded when they were erased
         ended VARCHAR NOT NULL        -- empty while they play; finished, abandoned or no_show
     );
 

@@ -8,6 +8,7 @@ from typing import Literal
 import pandas as pd
 
 from codenames_core.language.words import join, split
+from codenames_core.store.counting import PARTNER_EXCLUDED
 from codenames_core.store.database import Database
 
 PairEnding = Literal["", "finished", "abandoned", "no_show"]
@@ -15,7 +16,7 @@ UNPLAYED = "unplayed"
 BOARDS_GIVEN = f"""SELECT g.shown FROM games g JOIN pairs r ON r.id = g.pair
                    WHERE {{participant}} IN (r.seat_0, r.seat_1) AND g.outcome != '{UNPLAYED}'"""
 """The boards that someone has played on, or is about to."""
-_COUNTS = """r.ended IN ('', 'finished') AND NOT EXISTS (
+_COUNTS = """r.ended IN ('', 'finished') AND r.excluded = '' AND NOT EXISTS (
     FROM participants p WHERE p.study = $1 AND p.pair = r.id AND p.excluded || p.excluded_by_rule != '')"""
 
 
@@ -28,6 +29,8 @@ class Pair:
     seat_0: int | None
     seat_1: int | None
     model_seat: int | None
+    has_begun: bool = False
+    excluded: str = ""
     ended: PairEnding = ""
     study: int = 0
     id: int = 0
@@ -100,6 +103,15 @@ def count_by_condition(db: Database, study: int) -> dict[str, int]:
     return dict(db.rows(sql, study))
 
 
+def count_lone_waits(db: Database, study: int) -> dict[str, int]:
+    """By the condition in which people waited in vain."""
+    sql = """SELECT condition, count(*) FROM (
+                 SELECT condition FROM participants WHERE study = $1 AND outcome = 'no_partner'
+                 UNION ALL SELECT waited_for FROM pairs WHERE study = $1 AND waited_for != ''
+             ) GROUP BY 1"""
+    return dict(db.rows(sql, study))
+
+
 def count_model_seats(db: Database, study: int, condition: str) -> dict[int, int]:
     sql = f"SELECT model_seat, count(*) FROM pairs r WHERE study = $1 AND condition = $2 AND {_COUNTS} GROUP BY 1"
     return dict(db.rows(sql, study, condition))
@@ -140,14 +152,15 @@ def wins(db: Database, study: int) -> dict[str, int]:
     return dict(db.rows(sql, study))
 
 
-def delete_all(db: Database, study: int) -> None:
-    for table in ("turns", "games", "pairs"):
-        db.execute(f"DELETE FROM {table} WHERE study = ?", study)
+def any_made(db: Database, study: int) -> bool:
+    return bool(db.rows("SELECT 1 FROM pairs WHERE study = ? LIMIT 1", study))
 
 
 def erase(db: Database, participants: Collection[int]) -> None:
     """Their moves stay where a partner's were made in answer to them, with nothing of who made them or how."""
     ids, among = list(participants), "IN (SELECT unnest($1::BIGINT[]))"
+    of_excluded = f"SELECT pair FROM participants WHERE id {among} AND excluded || excluded_by_rule != ''"
+    db.execute(f"UPDATE pairs SET excluded = '{PARTNER_EXCLUDED}' WHERE id IN ({of_excluded})", ids)
     for seat in ("seat_0", "seat_1"):
         db.execute(f"UPDATE pairs SET {seat} = NULL WHERE {seat} {among}", ids)
     db.execute(f"UPDATE turns SET giver = NULL, clue_seconds = NULL, clue_flags = '' WHERE giver {among}", ids)

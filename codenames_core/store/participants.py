@@ -177,9 +177,8 @@ def forget_steps(db: Database, study: int) -> None:
     with db.transaction():
         for table in ("steps", "responses"):
             db.execute(f"DELETE FROM {table} WHERE participant IN ({guessers})", study)
-        afresh = "position = 0, started_at = NULL, admitted_at = NULL, condition = '', pair = NULL"
+        afresh = "position = 0, started_at = NULL, admitted_at = NULL, condition = ''"
         db.execute(f"UPDATE participants SET {afresh} WHERE id IN ({guessers})", study)
-        pairs.delete_all(db, study)
 
 
 def guesser_places(db: Database, study: int, active_since: datetime) -> list[tuple[int, int, list[str], int, int]]:

@@ -49,7 +49,7 @@ def table(db: Database, study: int) -> pd.DataFrame:
                   coalesce(t.giver_seat != r.model_seat, false) AS model_guessed,
                   coalesce(giver.pseudonym, '') AS clue_giver, coalesce(guesser.pseudonym, '') AS participant,
                   coalesce(nullif(guesser.excluded, ''), nullif(guesser.excluded_by_rule, ''),
-                           nullif(giver.excluded, ''), giver.excluded_by_rule, '') AS pair_excluded
+                           nullif(giver.excluded, ''), nullif(giver.excluded_by_rule, ''), r.excluded) AS pair_excluded
            FROM turns t JOIN games g ON g.id = t.game JOIN pairs r ON r.id = g.pair JOIN boards b ON b.id = g.board
            LEFT JOIN participants giver ON giver.id = t.giver LEFT JOIN participants guesser ON guesser.id = t.guesser
            WHERE t.study = ? ORDER BY r.id, g.number, t.turn""",

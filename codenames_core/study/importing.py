@@ -8,14 +8,13 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
 from typing import Any, TypeVar, cast
 
 import pandas as pd
 
-from codenames_core.errors import LabError, count
+from codenames_core.errors import LabError
 from codenames_core.game.board import Board, Clue
 from codenames_core.game.guessing_rules import RATING
 from codenames_core.language.clue_rules import clue_fault
@@ -31,7 +30,6 @@ from codenames_core.store import (
     boards,
     clues,
     counting,
-    erased_people,
     participants,
     responses,
     skipped_rows,
@@ -42,59 +40,11 @@ from codenames_core.store.database import Database
 from codenames_core.tables import cells, columns, game_columns
 from codenames_core.tables.records import clue_details
 from codenames_core.tables.study_file import ListedClue, ListedPerson, StudyFile
+from codenames_core.tables.turns import NO_GUESS
 
 _T = TypeVar("_T")
 Record = Mapping[Any, Any]
 ROWS_AT_A_TIME = 1_000
-
-
-def without_erased(db: Database, file: StudyFile) -> StudyFile:
-    """An export that was made before someone was erased here must not bring them back."""
-    names = {*file.answers["participant"], *file.answers["clue_giver"], *(person.pseudonym for person in file.people)}
-    erased = erased_people.among(db, names)
-    if not erased:
-        return file
-
-    def unattributed(table: pd.DataFrame) -> pd.DataFrame:
-        if not len(table):
-            return table
-        givers = table["clue_giver"]
-        return table.assign(clue_giver=givers.mask(givers.isin(erased), ""))
-
-    def unattributed_clue(listed: ListedClue) -> ListedClue:
-        if listed.clue.giver not in erased:
-            return listed
-        return replace(listed, clue=replace(listed.clue, giver=""), extra={})
-
-    theirs = file.answers["participant"].isin(erased)
-    if game_columns.has_games(file.answers):
-        file = replace(file, answers=_with_turns_detached(file.answers, erased))
-    note = f"Left out {count(len(erased), 'person', 'people')} erased here, with {count(int(theirs.sum()), 'answer')}."
-    return replace(
-        file,
-        answers=unattributed(file.answers[~file.answers["participant"].isin(erased)]),
-        model_answers=unattributed(file.model_answers),
-        people=[person for person in file.people if person.pseudonym not in erased],
-        clues=[unattributed_clue(listed) for listed in file.clues],
-        reading=replace(file.reading, notes=[*file.reading.notes, note]),
-    )
-
-
-def _with_turns_detached(table: pd.DataFrame, erased: set[str]) -> pd.DataFrame:
-    """As erasing leaves them: moves stay only in games that a person who is not erased played in."""
-    gone = {"", *erased}
-    has_stayer = ~table["participant"].isin(gone) | (
-        ~table["clue_giver"].isin(gone) & (table["clue_origin"] != "model")
-    )
-    is_theirs = table["participant"].isin(erased) | table["clue_giver"].isin(erased)
-    kept = table[table["game"].isin(table.loc[has_stayer, "game"]) | ~is_theirs]
-    personal = [str(column) for column in kept if column not in (*columns.STANDARD, *columns.OF_GAME)]
-    guessed = kept["participant"].isin(erased)
-    return kept.assign(
-        participant=kept["participant"].mask(guessed, ""),
-        seconds=kept["seconds"].mask(guessed),
-        **{column: kept[column].mask(is_theirs, "") for column in personal},
-    )
 
 
 def import_study(db: Database, file: StudyFile, name: str) -> tuple[int, int]:
@@ -185,7 +135,11 @@ def _store(db: Database, study: int, file: StudyFile) -> int:
     def as_stored(place: int) -> dict[str, object]:
         row = by_people[place]
         clue, clue_id = clue_of[_key_of_row(row)]
-        follows = row["excluded"] == _why_left_out(people.get(row["participant"]), clue, are_turns)
+        guesser, giver = people.get(row["participant"]), people.get(row["clue_giver"])
+        follows = row["excluded"] == (
+            _why_game_is_left_out(guesser, giver) if are_turns else _why_left_out(guesser, clue)
+        )
+        own_reason = NO_GUESS if are_turns and not row["guesses"] else ""
         return {
             "clue": clue_id,
             "participant": person_ids.get(row["participant"]),
@@ -195,7 +149,7 @@ def _store(db: Database, study: int, file: StudyFile) -> int:
             },
             "is_credit": is_credit[place],
             "is_turn": are_turns,
-            "excluded": "" if follows else row["excluded"],
+            "excluded": own_reason if follows else row["excluded"],
             "flags": row.get("flags", ""),
             "seconds": None if pd.isna(row["seconds"]) else row["seconds"],
             "extra": json.dumps({column: row[column] for column in others}, ensure_ascii=False) if others else "",
@@ -282,11 +236,15 @@ def _outcome(person: ListedPerson) -> str:
     return "" if person.state in columns.STATES else person.state
 
 
-def _why_left_out(person: ListedPerson | None, clue: ListedClue, is_turn: bool) -> str:
+def _why_left_out(person: ListedPerson | None, clue: ListedClue) -> str:
     """The reason that an answer has through its guesser or its clue, and loses when they are taken back in."""
-    of_person = person and (person.excluded or (not is_turn and counting.LEFT_OUT_FOR_OUTCOME.get(_outcome(person))))
+    of_person = person and (person.excluded or counting.LEFT_OUT_FOR_OUTCOME.get(_outcome(person)))
     of_clue = counting.GIVER_EXCLUDED if clue.status == "excluded" else ""
     return of_person or of_clue
+
+
+def _why_game_is_left_out(*partners: ListedPerson | None) -> str:
+    return next((person.excluded for person in partners if person and person.excluded), "")
 
 
 def _details_are_the_clues(rows: Sequence[Record], clue_of: Mapping[Hashable, tuple[ListedClue, int]]) -> bool:

@@ -4,9 +4,10 @@ from collections import Counter
 
 from codenames_core.errors import LabError, count
 from codenames_core.flow import places, wording
+from codenames_core.flow.games import leaving
 from codenames_core.protocol import loaded
 from codenames_core.protocol.model import Protocol
-from codenames_core.store import answers, boards, clues, participants, studies
+from codenames_core.store import answers, boards, clues, pairs, participants, studies
 from codenames_core.store.database import Database
 from codenames_core.store.studies import Status
 
@@ -76,11 +77,14 @@ def move_to(db: Database, study: int, status: Status) -> None:
             raise LabError(" ".join(["The study cannot open yet.", *gaps]))
         if status == "closed":
             participants.stop_working(db, study, places.active_since(current.protocol))
+            leaving.part_the_debriefed(db, study)
         elif current.status == "closed":
             participants.let_go_on(db, study)
         if status == "draft" and not current.editable:
             if study in answers.counts(db):
                 raise LabError("The study has answers, so it cannot go back to a draft. Clone it instead.")
+            if pairs.any_made(db, study):
+                raise LabError("Players have been given boards, so it cannot go back to a draft. Clone it instead.")
             participants.forget_steps(db, study)
         if current.editable or status == "draft":
             fix_wording(db, study, current.protocol, status)

@@ -56,7 +56,7 @@ _OF_TURNS = {
     "pair": "The two partners, or a person with their model",
     "game_number": "The game's place among its pair's, from 1",
     "words": "The words that could be picked in this turn, joined by |. The key's lists are the giver's, over these",
-    "ended": "Why the turn ended: found_all, miss, assassin, limit, stopped or timeout. "
+    "ended": "Why the turn ended: found_all, miss, assassin, limit, stopped, timeout, or unknown_clue to a model. "
     "Or why the game stops here: abandoned, model_failed, or unfinished while it is in play",
     "colours": "Each guess's colour on the giver's key",
     "covered": "The opponent's word that was covered after the turn",

@@ -7,7 +7,7 @@ from typing import Any
 from codenames_core.errors import LabError
 from codenames_core.game import guessing_rules, rules
 from codenames_core.game.board import Board, BoardError, Clue
-from codenames_core.game.match import Game, Turn, other
+from codenames_core.game.match import Ending, Game, Turn, other
 from codenames_core.game.rules.connector import Connector
 from codenames_core.game.rules.duet import Duet
 from codenames_core.game.rules.solo import Solo
@@ -17,6 +17,7 @@ Row = Mapping[Any, Any]
 ABANDONED, MODEL_FAILED, UNFINISHED = "abandoned", "model_failed", "unfinished"
 CUT_SHORT = (ABANDONED, MODEL_FAILED, UNFINISHED)
 """In `ended`: the game stopped here, and not by its rules."""
+_FORFEITS: tuple[Ending, ...] = ("timeout", "unknown_clue")
 NO_GUESS = "no guess was made"
 """In `excluded`: the turn has nothing to score. Its game still counts."""
 
@@ -114,8 +115,9 @@ def with_turn(game: Game, row: Row, ended: str) -> Game:
         game = game.guess(word)
     if ended in CUT_SHORT or (row["clue"] and game.clue is None):
         return game
-    if ended == "timeout":
-        return game.time_out()
+    for why in _FORFEITS:
+        if ended == why:
+            return game.forfeit(why)
     return game.pass_turn() if game.may_pass else game
 
 

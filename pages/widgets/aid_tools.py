@@ -66,7 +66,8 @@ def send(board: Board, groups: Mapping[str, Sequence[Clue]]) -> None:
     if not offered:
         st.write("There is no clue to send yet.")
         return
-    drafts = {row.id: row.name for row in lab.study_rows() if (row.kind, row.status) == ("collected", "draft")}
+    loaded = (study.load() for study in lab.studies())
+    drafts = {row.id: row.name for row in loaded if row.editable and row.status == "draft" and not row.protocol.games}
     names = drafts | {0: "A new draft study"}
     current = this_tab().study
     left, middle, right = st.columns([3, 2, 2])

@@ -21,7 +21,12 @@ _OUTCOMES = {
     "assassin": ("You lost this game", "An assassin was picked."),
     "model_failed": ("This game cannot go on", "That is a fault on our side, and it does not affect your pay."),
 }
-_ENDINGS = {"timeout": " The time ran out.", "stopped": " Then stopped.", "limit": " That was the last pick allowed."}
+_ENDINGS = {
+    "timeout": " The time ran out.",
+    "unknown_clue": " Your partner did not know that word, so the turn is lost.",
+    "stopped": " Then stopped.",
+    "limit": " That was the last pick allowed.",
+}
 
 
 def of(play: Play, seat: int, clues: Clues) -> Screen:

@@ -33,7 +33,7 @@ class Wait:
 def awaited(paired: Partnership, play: Play) -> Wait:
     rules, pair = paired.rules, paired.pair
     behind = paired.seats_before(play.plan.position)
-    if not paired.has_begun:
+    if not paired.pair.has_begun:
         return Wait(tuple(behind), rules.turn_seconds, False, "start")
     if behind and (play.mover in behind or play.mover == pair.model_seat):
         seat = play.mover if play.mover in behind else behind[0]

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from hashlib import sha256
 from typing import Any
 
 from codenames_core.game.board import Board
 from codenames_core.game.match import SIDES, Game, Side
+from codenames_core.language.words import join
 from codenames_core.protocol import loaded
 from codenames_core.protocol.games import Games
 from codenames_core.protocol.loaded import Loaded
@@ -87,16 +89,18 @@ class Partnership:
         people = {seat: participants.get(self.db, key) for seat, key in self.pair.people.items() if key}
         return [seat for seat, person in people.items() if person and person.position < position]
 
-    @property
-    def has_begun(self) -> bool:
+    def note_start(self, participant: int) -> None:
         """The first game waits until both partners have said that they are there."""
-        return not self.seats_before(self.plans[0].position)
+        missing = self.seats_before(self.plans[0].position)
+        if all(self.pair.people.values()) and missing == [self.pair.seats.index(participant)]:
+            self.db.update("pairs", self.pair.id, {"has_begun": True})
+            self.pair = replace(self.pair, has_begun=True)
 
     @property
     def state(self) -> object:
         """Differs after anything that changes a partner's screen."""
         play = self.current
-        return self.pair, self.has_begun, play and (play.plan.id, play.game.turns[-1:], len(play.rows))
+        return self.pair, play and (play.plan.id, play.game.turns[-1:], len(play.rows))
 
     def store(self, play: Play, after: Game, recorded: Mapping[str, Any], cut_short: str = "") -> None:
         """A move, or the game's being cut short, with what is `recorded` of how that came about."""
@@ -155,7 +159,9 @@ class Partnership:
 def board_of(board: Board, plan: PlannedGame) -> Board:
     if plan.targets:
         return Board(board.id, plan.shown, team=plan.targets, targets=plan.targets)
-    return replace(board, words=plan.shown, targets=())
+    # They are covered in this order. That of an uploaded list, or of the screen, would tell the guesser of the others.
+    opponent = sorted(board.opponent, key=lambda word: sha256(join([word, *plan.shown]).encode()).digest())
+    return replace(board, words=plan.shown, opponent=tuple(opponent), targets=())
 
 
 def begin(db: Database, study: int, pair: Pair, plans: list[PlannedGame]) -> Partnership:

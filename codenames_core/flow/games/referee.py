@@ -20,7 +20,6 @@ from codenames_core.flow.visit import Visit
 from codenames_core.protocol.model import Condition
 from codenames_core.store import pairs, participants
 from codenames_core.store.database import Database
-from codenames_core.store.studies import StudyGoneError
 
 
 class Referee:
@@ -119,6 +118,9 @@ class Referee:
             return None
         paired, play = found
         watch = self._watches[pair]
+        if paired.study.status == "closed":
+            watch.model = None
+            return None
         shown = watch.wait.reason, watch.missing
         watch.follow(paired, play)
         present = [seat for seat, person in paired.pair.people.items() if person and self._moment(person)]
@@ -128,16 +130,13 @@ class Referee:
         return watch.ruling(paired, play, present)
 
     def _at_play(self, pair: int) -> tuple[Partnership, Play] | None:
-        """A closed study's pairs stand still, and are watched again if their players come back to it reopened."""
-        try:
-            paired = partnership.find(self._db, pair)
-            play = paired.current if paired and paired.study.status != "closed" else None
-        except StudyGoneError:
-            return None
+        paired = partnership.find(self._db, pair)
+        play = paired.current if paired else None
         return (paired, play) if paired and play else None
 
     def _carry_out(self, pair: int, ruling: Ruling) -> None:
-        if found := self._at_play(pair):
+        found = self._at_play(pair)
+        if found and found[0].study.status != "closed":
             ruling(*found)
 
     def _moment(self, participant: int) -> Moment | None:

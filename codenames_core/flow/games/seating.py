@@ -62,7 +62,14 @@ def has_place(db: Database, study: Loaded, active_since: datetime) -> bool:
         return True
     made = pairs.count_by_condition(db, study.id)
     wanted = sum(max(quota - made.get(c.name, 0), 0) * people_in(c) for c in study.protocol.conditions)
-    return wanted > sum(pairs.count_unpaired(db, study.id, active_since).values())
+    on_their_way = pairs.count_unpaired(db, study.id, active_since).get("", 0)
+    return wanted > on_their_way + sum(_waiting(db, study).values())
+
+
+def _waiting(db: Database, study: Loaded) -> dict[str, int]:
+    """By condition. Someone who has left the waiting room holds no place."""
+    unpaired = pairs.count_unpaired(db, study.id, clock.now() - timedelta(seconds=2 * HEARTBEAT_SECONDS))
+    return {condition: people for condition, people in unpaired.items() if condition}
 
 
 def people_in(condition: Condition) -> int:
@@ -70,16 +77,20 @@ def people_in(condition: Condition) -> int:
 
 
 def choose_condition(db: Database, study: Loaded, rng: Random) -> Condition:
-    """That of someone who is waiting for a partner. Or else the one with fewest pairs, at random among equals."""
+    """That of someone who is waiting for a partner. Or else, of those under the quota, the one least tried.
+
+    A wait in vain counts as a try, or slow arrivals would all go to a condition that cannot fill.
+    """
     conditions = rng.sample(study.protocol.conditions, len(study.protocol.conditions))
     if len(conditions) == 1:
         return conditions[0]
-    waiting = pairs.count_unpaired(db, study.id, clock.now() - timedelta(seconds=2 * HEARTBEAT_SECONDS))
-    made = pairs.count_by_condition(db, study.id)
+    waiting, quota = _waiting(db, study), study.protocol.guessing.quota
+    made, in_vain = pairs.count_by_condition(db, study.id), pairs.count_lone_waits(db, study.id)
 
-    def need(condition: Condition) -> tuple[bool, int]:
+    def need(condition: Condition) -> tuple[bool, bool, int]:
         pairs_waiting, odd_one = divmod(waiting.get(condition.name, 0), 2)
-        return not odd_one, made.get(condition.name, 0) + pairs_waiting
+        filled = made.get(condition.name, 0) + pairs_waiting
+        return not odd_one, quota is not None and filled >= quota, filled + in_vain.get(condition.name, 0)
 
     return min(conditions, key=need)
 

@@ -37,7 +37,7 @@ class WholeGame(StepKind[Move]):
             return {**turn_questions.screen(at, asked), "progress": progress(at)}
         if _is_deserted(play):
             return _PARTNER_LEFT
-        if not paired.has_begun:
+        if not paired.pair.has_begun:
             return _STARTING
         return {
             **board_screen.of(play, seat, at.protocol.clues),
@@ -54,7 +54,7 @@ class WholeGame(StepKind[Move]):
             return Skip(_after_the_games(at))
         elif play.plan.outcome:
             return "advance"
-        elif paired.has_begun and seat == play.mover:
+        elif paired.pair.has_begun and seat == play.mover:
             moves.take(paired, play, reply)
         return "stay"
 

@@ -40,7 +40,8 @@ class Pairing(StepKind[Request]):
         return {"kind": "pairing", **terms, "submit": "Find a partner", "asksForMark": True}
 
     def take(self, at: Moment, reply: Request) -> Next:
-        if at.person.pair:
+        if paired := partnership.find(at.db, at.person.pair):
+            paired.note_start(at.participant)
             return "advance"
         if at.person.condition:
             return "stay"
