@@ -1,7 +1,7 @@
 """A study's design. docs/protocol.md describes every field."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeAlias
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
@@ -91,18 +91,7 @@ Parameters = Annotated[dict[str, Any], AfterValidator(_without_nulls)]
 Word = Annotated[str, AfterValidator(_word)]
 WebAddress = Annotated[str, Field(max_length=2000), AfterValidator(_web_address)]
 VectorNames = Annotated[tuple[str, ...], BeforeValidator(_as_list), Field(min_length=1)]
-Outcome = Literal[
-    "completed",
-    "no_consent",
-    "screened_out",
-    "failed_checks",
-    "full",
-    "closed",
-    "withdrawn",
-    "took_part",
-    "no_partner",
-    "timed_out",
-]
+Outcome: TypeAlias = columns.Outcome
 RecruiterName = Literal["link", "prolific", "connect", "sona", "mturk"]
 ClueSource = Literal["researcher", "file", "model", "crowd", "copy", "person"]
 

@@ -1,5 +1,7 @@
 """The names of the table format's columns."""
 
+from typing import Literal, get_args
+
 from codenames_core.game.measures import MEASURES
 
 BOARD = ("board_id", "words", "team", "opponent", "assassin")
@@ -65,7 +67,7 @@ PLAYER = ("condition", "waited_seconds", "pair", "pair_ended")
 ORIGINS = ("human", "simulated", "model", "preview")
 STATES = ("arrived", "working", "dropped")
 """Those of someone who has reached no exit."""
-OUTCOMES = (
+Outcome = Literal[
     "completed",
     "no_consent",
     "screened_out",
@@ -76,7 +78,8 @@ OUTCOMES = (
     "took_part",
     "no_partner",
     "timed_out",
-)
+]
+OUTCOMES: tuple[str, ...] = get_args(Outcome)
 
 GUESS = ("answer", "rank", "guess", "role", "is_target", "position", "seconds_to_pick")
 """The guesses table has these, and then some of the answer's."""
