@@ -22,8 +22,9 @@ def find_chromium():
     return next(filter(None, map(shutil.which, names)), None)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def browser():
+    """Playwright keeps an event loop running in this thread, so it must end before other tests start theirs."""
     if not find_chromium():
         missing_tool("no Chromium on PATH: install it, or set CHROMIUM to its path, to run the browser tests")
     with sync_playwright() as playwright:
