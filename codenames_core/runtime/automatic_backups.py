@@ -1,34 +1,24 @@
 """Backing up while the app runs."""
 
 import logging
-import threading
-from typing import Self
 
 from codenames_core.errors import LabError
+from codenames_core.runtime.background import Background
 from codenames_core.store import backups, studies
 from codenames_core.store.database import Database
 
 EVERY_SECONDS = 600
 
 
-class AutomaticBackups:
+class AutomaticBackups(Background):
     """One at the start, one every ten minutes and one at the end, each only if something has changed."""
 
     def __init__(self, db: Database, every: float = EVERY_SECONDS) -> None:
+        super().__init__()
         self.error = ""
         """Why the last attempt failed, if it did."""
         self._db, self._every = db, every
         self._saved_version = -1
-        self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._run, daemon=True)
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stop.set()
-        self._thread.join()
 
     def _run(self) -> None:
         self._back_up()

@@ -1,10 +1,9 @@
 """Finishing the erasures that participants ask for, away from the engine, which must not wait for files."""
 
 import logging
-import threading
-from typing import Self
 
 from codenames_core.errors import LabError
+from codenames_core.runtime.background import Background
 from codenames_core.store import scrubbing
 from codenames_core.store.database import Database
 
@@ -13,19 +12,10 @@ _REST_SECONDS = 60
 """Rewriting the file keeps writers waiting, so erasures that come close together share one."""
 
 
-class Scrubber:
+class Scrubber(Background):
     def __init__(self, db: Database) -> None:
+        super().__init__()
         self._db = db
-        self._stop = threading.Event()
-        self._thread = threading.Thread(target=self._run, daemon=True)
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stop.set()
-        self._thread.join()
 
     def _run(self) -> None:
         pause = _LOOK_SECONDS
