@@ -1,6 +1,6 @@
 """Do the 95% intervals cover the truth 95% of the time?
 
-    python benchmarks/calibration.py [--studies 2000] [--listeners ../shared/human/listeners.csv]
+    python benchmarks/calibration.py [--studies 2000] [--only PART] [--listeners ../shared/human/listeners.csv]
 
 Every study here is simulated, or resampled from real answers with its conditions assigned at random.
 """
@@ -8,13 +8,15 @@ Every study here is simulated, or resampled from real answers with its condition
 import argparse
 from pathlib import Path
 
+import cell_calibration
 import game_simulation
 import numpy as np
 import pandas as pd
 from game_simulation import GameDesign
 from scipy import stats
-from simulation import Design, Simulated, simulate
+from simulation import DIFFERENCE, Design, Simulated, simulate
 
+from codenames_core.analysis.game_results import means_of
 from codenames_core.analysis.inference import Fit, Sample
 from codenames_core.analysis.scoring import scores
 from codenames_core.tables.answers_file import read_answers
@@ -50,7 +52,9 @@ GAME_DESIGNS = [
     GameDesign("solo, 30 pairs, dropouts", pairs=30, dropouts=0.3),
     GameDesign("connector, 15 pairs, 30 games", "connector", 0.4, 15, 10, 10, games_a_board=3),
     GameDesign("duet, 30 pairs, 2 of 20 boards", "duet", 2.2, 30, boards_each=2),
+    GameDesign("solo, 20 pairs, nearly all won", skill=3.2),
 ]
+PARTS = ("pairs", "extremes", "splits", "factors", "equivalence", "games")
 LEAD = 0.7
 GAME_LEAD = 0.4
 
@@ -76,14 +80,14 @@ def calibrate(design: Design, studies: int, rng: np.random.Generator) -> dict[st
     while len(rows) < studies:
         study = simulate(design, lead, rng)
         fit, null = study.fit(), simulate(design, 0, rng).fit()
-        if fit.estimate(0, minus=1).why_not or null.estimate(0, minus=1).why_not:
+        if fit.estimate(DIFFERENCE).why_not or null.estimate(DIFFERENCE).why_not:
             continue  # nearly all its clues are shared, and it gets no interval
         rows.append(
             {
-                "mean covered": covers(fit.estimate(1), second),
-                "difference covered": covers(fit.estimate(0, minus=1), first - second),
-                "false positives": null.estimate(0, minus=1).p() < 0.05,
-                "power": fit.estimate(0, minus=1).p() < 0.05,
+                "mean covered": covers(fit.estimate({1: 1}), second),
+                "difference covered": covers(fit.estimate(DIFFERENCE), first - second),
+                "false positives": null.estimate(DIFFERENCE).p() < 0.05,
+                "power": fit.estimate(DIFFERENCE).p() < 0.05,
                 "paired power": np.nan if design.between or design.givers > 1 else paired_over_boards(study) < 0.05,
             }
         )
@@ -96,12 +100,14 @@ def calibrate_games(design: GameDesign, studies: int, rng: np.random.Generator) 
     rows = []
     for _ in range(studies):
         row = {}
-        for place, fit in enumerate(game_simulation.simulate(design, GAME_LEAD, rng)):
+        observed, of_measures = game_simulation.simulate(design, GAME_LEAD, rng)
+        for place, values in enumerate(of_measures):
             if second[place]:
                 measure = game_simulation.MEASURES[place]
-                mean, difference = fit.estimate(1), fit.estimate(0, minus=1)
-                low, high = (mean.interval() if measure == "turns" else mean.share_interval()) or (np.nan, np.nan)
-                row[measure, "mean"] = low <= second[place] <= high
+                means = means_of(observed, measure, values, np.full(len(values), np.nan))
+                best = None if measure == "turns" else np.ones(len(values))
+                difference = observed.measured(values, best).estimate(DIFFERENCE)
+                row[measure, "mean"] = cell_calibration.covers(means[1], second[place])
                 row[measure, "difference"] = not difference.why_not and covers(difference, first[place] - second[place])
         rows.append(row)
     truths = {("true share", "won"): second[0], ("true share", "assassin"): second[2]}
@@ -126,7 +132,7 @@ def resample_listeners(path: Path, studies: int, rng: np.random.Generator) -> di
             clues = boards[chosen][rng.integers(len(boards[chosen]))]
             drawn += [rng.choice(clues[i], 20, replace=len(clues[i]) < 20) for i in rng.permutation(len(clues))[:2]]
         values = np.concatenate(drawn)
-        estimate = Fit(sample, values).estimate(0, minus=1)
+        estimate = Fit(sample, values).estimate(DIFFERENCE)
         naive = stats.ttest_ind(values[condition == 0], values[condition == 1]).pvalue
         rows.append(
             {
@@ -143,20 +149,27 @@ def main() -> None:
     parser.add_argument("--studies", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--listeners", type=Path, default=Path("../shared/human/listeners.csv"))
-    parser.add_argument("--games-only", action="store_true")
+    parser.add_argument("--only", choices=PARTS, action="append", help="Each part starts from the seed.")
     options = parser.parse_args()
-    rng = np.random.default_rng(options.seed)
-    if not options.games_only:
-        table = {design.name: calibrate(design, options.studies, rng) for design in DESIGNS}
-        if options.listeners.exists():
-            table["listeners.csv, A against A"] = resample_listeners(options.listeners, options.studies, rng)
-        show(table)
-    rng = np.random.default_rng(options.seed)
-    show({design.name: calibrate_games(design, options.studies, rng) for design in GAME_DESIGNS})
+    for part in options.only or PARTS:
+        print(f"# {part}\n")
+        for table in tables(part, options.listeners, options.studies, np.random.default_rng(options.seed)):
+            show(table)
+
+
+def tables(part: str, listeners: Path, studies: int, rng: np.random.Generator) -> list[dict]:
+    if part == "games":
+        return [{design.name: calibrate_games(design, studies, rng) for design in GAME_DESIGNS}]
+    if part != "pairs":
+        return cell_calibration.tables(part, listeners, studies, rng)
+    table = {design.name: calibrate(design, studies, rng) for design in DESIGNS}
+    if listeners.exists():
+        table["listeners.csv, A against A"] = resample_listeners(listeners, studies, rng)
+    return [table]
 
 
 def show(table: dict) -> None:
-    print((100 * pd.DataFrame(table).T).round(1).to_string(na_rep=""), end="\n\n")
+    print((100 * pd.DataFrame(table).T).round(1).to_string(na_rep=""), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,7 @@ from random import Random
 import numpy as np
 from scipy.special import expit
 
-from codenames_core.analysis.game_results import sample_of
-from codenames_core.analysis.inference import Fit
+from codenames_core.analysis.measured import Observations
 from codenames_core.flow.games import seating
 from codenames_core.game.board import Clue
 from codenames_core.tools.tournament import Format
@@ -68,7 +67,7 @@ def _nearest(skills):
 
 
 def simulate(design, lead, rng):
-    """A fit for each measure. Condition 0 has the `lead`. Boards are shared out as they are for people."""
+    """The games and their measures. Condition 0 has the `lead`. Boards are shared out as they are for people."""
     order = Random(int(rng.integers(2**31)))
     rows = []
     for condition in (0, 1):
@@ -87,5 +86,5 @@ def simulate(design, lead, rng):
         + rng.normal(0, design.board_by_condition_sd, (2, design.boards))[condition, board]
     )
     games = played_games(design.rules)[_nearest(skills), rng.integers(_GAMES_A_SKILL, size=len(rows))]
-    sample = sample_of(condition, board, pair, 2)
-    return [Fit(sample, values) for values in games.T]
+    observed = Observations(["ahead", "behind"], condition, board, pair, np.full(len(rows), -1), np.arange(len(rows)))
+    return observed, games.T

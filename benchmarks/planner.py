@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from simulation import Design, simulate
+from simulation import DIFFERENCE, Design, simulate
 
 from codenames_core.analysis.power import Plan
 from codenames_core.analysis.variances import of_pilot
@@ -35,7 +35,7 @@ def compare(design: Design, lead: float, studies: int, rng: np.random.Generator)
         between=design.between,
         boards_per_person=design.subset or None,
     )
-    found = [simulate(design, lead, rng).fit().estimate(0, minus=1).p() < 0.05 for _ in range(studies)]
+    found = [simulate(design, lead, rng).fit().estimate(DIFFERENCE).p() < 0.05 for _ in range(studies)]
     return {"planned": plan.power(design.boards, design.guessers), "simulated": float(np.mean(found))}
 
 

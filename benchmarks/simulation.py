@@ -9,6 +9,7 @@ from scipy.special import expit
 from codenames_core.analysis.inference import Fit, Sample
 
 BASE = 0.5
+DIFFERENCE = {0: 1, 1: -1}
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import pandas as pd
 
-from codenames_core.analysis.results import Results, analyse
+from codenames_core.analysis import filters, pooling
+from codenames_core.analysis.dataset import Dataset
+from codenames_core.analysis.filters import Where
+from codenames_core.analysis.findings import Results
 from codenames_core.analysis.scoring import with_scores
+from codenames_core.analysis.view import View, results_of, usual_measure
 from codenames_core.errors import LabError, RowProblem, count
 from codenames_core.flow.games.model_moves import players_of
 from codenames_core.game.board import Board
@@ -22,6 +26,7 @@ from codenames_core.protocol import loaded
 from codenames_core.protocol.file import to_toml
 from codenames_core.recruiting import bonuses, recruiters, submissions
 from codenames_core.recruiting.bonuses import Bonus
+from codenames_core.reporting import datasets
 from codenames_core.reporting.exports import Export
 from codenames_core.resources import default_database
 from codenames_core.store import (
@@ -71,7 +76,7 @@ from codenames_core.tables.records import read_boards_file
 from codenames_core.tables.recruiter_export import read_submissions
 from codenames_core.tables.rule_columns import RuleOption
 from codenames_core.tables.source import Source
-from codenames_core.tables.study_file import StudyFile, read_answers_of, read_study_file
+from codenames_core.tables.study_file import StudyFile, read_study_file
 from codenames_core.tables.write import save
 
 
@@ -214,20 +219,38 @@ class Study:
         """Every stored answer with its measures, in the table format."""
         return with_scores(answer_tables.of_people(self.db, self.load()))
 
-    def results(self, *, measure: str | None = None, with_excluded: bool = False) -> Results:
-        study = self.load()
-        measure = measure or study.protocol.analysis.measure
-        return analyse(answer_tables.for_measure(self.db, study, measure), measure, with_excluded=with_excluded)
+    def results(
+        self,
+        *,
+        measure: str | None = None,
+        with_excluded: bool = False,
+        by: str | None = None,
+        where: Where | None = None,
+        pool: "Pool" = (),
+    ) -> Results:
+        """Split `by` a column or a question, of the answers `where` a filter holds, pooled with studies or files."""
+        dataset = pooling.pooled(_datasets([self, *_listed(pool)]))
+        return results_of(dataset, View(measure, by, filters.parsed(where)), with_excluded=with_excluded)
 
     def table(self, name: str) -> pd.DataFrame:
         """answers, games, guesses, clues, boards, participants, consents, model_answers or codebook."""
         return Export(self.db, self.id).table(name)
 
-    def export(self, path: str | Path, *, table: str | None = None) -> None:
+    def export(
+        self,
+        path: str | Path,
+        *,
+        table: str | None = None,
+        measure: str | None = None,
+        by: str | None = None,
+        where: Where | None = None,
+        pool: "Pool" = (),
+    ) -> None:
         """Write a file, in the format that its name ends in: .csv, .xlsx, .parquet, .html or .zip."""
         if Path(path).resolve() == self.db.path:
             raise LabError(f"{path} is the database itself. Choose another file.")
-        save(Path(path), Export(self.db, self.id).file(Path(path).suffix, table))
+        export = Export(self.db, self.id, View(measure, by, filters.parsed(where)), _datasets(_listed(pool)))
+        save(Path(path), export.file(Path(path).suffix, table))
 
     def participants(self) -> pd.DataFrame:
         """Everyone who arrived, under their pseudonym."""
@@ -297,6 +320,20 @@ class Study:
             scored = with_scores(shared_answers.once(answer_tables.of_people(self.db, self.load(), recorded=False)))
             correct = scored.groupby("participant")["correct"].sum().to_dict()
             return bonuses.earned(self.db, self.load(), correct, listed)
+
+
+Pool: TypeAlias = Study | Source | Sequence[Study | Source]
+
+
+def _listed(pool: Pool) -> list[Study | Source]:
+    return [pool] if isinstance(pool, Study | str | Path | bytes) else list(pool)
+
+
+def _datasets(sources: Sequence[Study | Source], option: RuleOption | None = None) -> list[Dataset]:
+    return [
+        datasets.of_study(source.db, source.load()) if isinstance(source, Study) else datasets.of_file(source, option)
+        for source in sources
+    ]
 
 
 @dataclass(frozen=True)
@@ -452,7 +489,15 @@ class Lab:
 
 
 def results_of_file(
-    file: Source, *, measure: str = "correct", rule: str | None = None, max_guesses: int | str | None = None
+    file: Source,
+    *,
+    measure: str | None = None,
+    rule: str | None = None,
+    max_guesses: int | str | None = None,
+    by: str | None = None,
+    where: Where | None = None,
+    pool: Pool = (),
 ) -> Results:
     """The results of a table of answers or a study's zip, without a database."""
-    return analyse(read_answers_of(file, RuleOption(rule, max_guesses)), measure)
+    dataset = pooling.pooled(_datasets([file, *_listed(pool)], RuleOption(rule, max_guesses)))
+    return results_of(dataset, View(measure or usual_measure(dataset), by, filters.parsed(where)))

@@ -17,7 +17,7 @@ from codenames_core.progress import Progress
 from codenames_core.reporting import explore_figures
 from codenames_core.tools.calibration import Calibration, calibrate
 from codenames_core.web.server import server
-from pages.widgets import charts, jobs, methods, model_guessers, session, text
+from pages.widgets import charts, jobs, methods, model_guessers, session, text, view_choice
 
 _ROWS = 10
 
@@ -29,7 +29,7 @@ def show(study: AppStudy) -> None:
         view = st.segmented_control(
             "View", ["Boards", "Clues", "Times and order", "Models", "Listener"], default="Boards", required=True
         )
-        measure = session.measure_picker(study)
+        measure = view_choice.pick_measure(study)
     stored = session.guessers(study, measure)
     if not stored:
         st.write("No answer counts yet: everyone so far is unfinished or excluded.")

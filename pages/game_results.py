@@ -2,28 +2,34 @@
 
 import streamlit as st
 
+from codenames_core.analysis.findings import Results
 from codenames_core.analysis.game_table import MEASURES
-from codenames_core.analysis.results import Results
 from codenames_core.app_api import AppStudy
 from codenames_core.protocol.loaded import Loaded
-from codenames_core.reporting import game_figures, game_prose, prose
+from codenames_core.reporting import game_figures, game_prose, prose, result_parts, split_parts
+from codenames_core.reporting.overview import Overview
+from codenames_core.reporting.parts import Caution, Heading
 from pages import game_replay
-from pages.widgets import charts, session, text
+from pages.widgets import charts, parts, session, text
 
 
-def show(study: AppStudy, loaded: Loaded) -> None:
-    of_turns = loaded.protocol.analysis.measure
-    found = session.cached(("results", study.id, of_turns), lambda: study.overview(of_turns))
+def controls(study: AppStudy, loaded: Loaded) -> str:
+    """Returns the measure to chart."""
+    measure = st.selectbox("Measure", list(MEASURES), format_func=MEASURES.__getitem__, width=240)
+    session.csv_button("Download games (CSV)", lambda: study.table("games"), loaded, "games", primary=True)
+    session.csv_button("Download turns (CSV)", study.answers, loaded, "turns")
+    return measure
+
+
+def show(study: AppStudy, found: Overview, measure: str) -> None:
     results = found.results
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        measure = st.selectbox(
-            "Measure", game_prose.measures_of(results) or ["won"], format_func=MEASURES.__getitem__, width=240
-        )
-        session.csv_button("Download games (CSV)", lambda: study.table("games"), loaded, "games", primary=True)
-        session.csv_button("Download turns (CSV)", study.answers, loaded, "turns")
-        st.button("Refresh", icon=":material/refresh:")
+    splits = list(split_parts.of_every_split(results))
+    if results.by:
+        parts.show([*splits, Heading("All games")], "splits")
     for place, of_origin in enumerate(each for each in (results, *results.others) if each.games):
         _games(of_origin, measure, f"games-{place + 1}")
+    if not results.by:
+        parts.show(splits, "splits")
     text.table(found.players, "People")
     st.header("Replay a game", anchor=False)
     game_replay.show(study)
@@ -32,17 +38,11 @@ def show(study: AppStudy, loaded: Loaded) -> None:
 
 
 def _games(results: Results, measure: str, name: str) -> None:
-    text.plain(game_prose.totals(results))
-    for note in results.game_notes:
-        text.notice("warning", note)
-    if game_prose.measures_of(results):
-        description = "Each condition's mean beside a random guesser's. The table below has the figures."
-        charts.show(game_figures.by_condition(results, measure), name, description)
-        for sentence in game_prose.headlines(results):
-            text.plain(sentence, lead=True)
-        text.table(game_prose.measures_table(results))
-        text.plain(f"{game_prose.RANDOM_GUESSER} The intervals generalise to other such pairs and boards.", quiet=True)
-        text.table(game_prose.contrast_table(results), "Comparisons, with p corrected within each measure")
+    parts.show([game_prose.totals(results), *map(Caution, results.game_notes)])
+    defined = game_prose.measures_of(results)
+    if defined and measure not in defined:
+        text.notice("warning", "These games have no assassin, so there is no chart of that.")
+    parts.show(result_parts.of_games(results, [measure] if measure in defined else [], name), name)
     if figure := game_figures.learning(results, "turns" if measure == "turns" else "won"):
         st.header("Learning", anchor=False)
         charts.show(figure, f"{name}-learning", "The mean of the pairs' first games, of their second, and so on.")

@@ -4,15 +4,17 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from codenames_core.analysis.results import Results
+from codenames_core.analysis.findings import Results
 from codenames_core.app_api import AppStudy
 from codenames_core.errors import count
 from codenames_core.game.measures import MEASURES
 from codenames_core.protocol.loaded import Loaded
-from codenames_core.reporting import figures, prose
-from codenames_core.reporting.overview import model_results
+from codenames_core.reporting import prose, result_parts, split_parts
+from codenames_core.reporting.overview import Overview, model_cautions, model_results
+from codenames_core.reporting.parts import Caution, Folded, Heading, Table
 from pages import game_results
-from pages.widgets import charts, model_guessers, session, text
+from pages.widgets import analysis_plan, model_guessers, parts, session, text, view_choice
+from pages.widgets.tab import Choice
 
 _model_results = st.cache_resource(max_entries=8, show_spinner=False)(model_results)
 
@@ -21,33 +23,48 @@ def show(study: AppStudy) -> None:
     if not session.has_answers(study):
         return
     loaded = study.load()
-    if study.is_of_games():
-        _skipped(study, loaded)
-        game_results.show(study, loaded)
-        return
+    is_of_games = study.is_of_games()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        measure = session.measure_picker(study)
-        session.csv_button("Download answers (CSV)", study.answers, loaded, "answers", primary=True)
+        if is_of_games:
+            game_measure = game_results.controls(study, loaded)
+        else:
+            view_choice.pick_measure(study)
+            session.csv_button("Download answers (CSV)", study.answers, loaded, "answers", primary=True)
         st.button("Refresh", icon=":material/refresh:")
-    found = session.cached(("results", study.id, measure), lambda: study.overview(measure))
-    results = found.results
-    models = _model_results(study.unscored_model_answers(), measure)
-    text.plain(prose.totals(results))
+    choice = view_choice.pick_the_rest(study)
+    with text.errors_shown():
+        found = session.cached(("results", study.id, choice), lambda: study.overview(choice.view, choice.pooled_with))
+        if found.results.games:
+            game_results.show(study, found, game_measure)
+        else:
+            _answers(study, loaded, found, choice)
     _skipped(study, loaded)
-    for note in results.notes:
-        text.notice("warning", note)
-    if results.conditions:
-        _headline(results, models)
+    if loaded.kind == "imported":  # it has no Design page
+        with st.expander("Comparisons and splits to keep with this study"):
+            analysis_plan.show(study, loaded)
+
+
+def _answers(study: AppStudy, loaded: Loaded, found: Overview, choice: Choice) -> None:
+    results = found.results
+    has_models = not (choice.view.where or choice.pooled_with) and results.measure in MEASURES
+    models = _model_results(study.unscored_model_answers(), results.measure) if has_models else []
+    parts.show([prose.totals(results), *map(Caution, results.notes)])
+    splits = list(split_parts.of_every_split(results))
+    whole = list(result_parts.of_answers(results, models))
+    # What was just asked for comes first, so that it is in sight.
+    parts.show([*splits, Heading("All answers"), *whole] if results.by else [*whole, *splits], "answers")
     st.header("Who was analysed", anchor=False)
     text.table(found.flow)
     if found.with_excluded:
         text.table(prose.exclusions_table(results, found.with_excluded), "With and without exclusions (95% intervals)")
-    has_guesses = any(condition.measures["correct"].mean is not None for condition in results.conditions.values())
-    if measure in MEASURES and loaded.protocol.guessing.task == "guess":
+    if has_models and loaded.protocol.guessing.task == "guess":
         _models(study, loaded, models)
-    if has_guesses:
+    if any(condition.measures["correct"].mean is not None for condition in results.conditions.values()):
         st.header("Every measure", anchor=False)
-        text.table(prose.measures_table(results), results.who)
+        every = Table(prose.measures_table(results), results.who)
+        parts.show(
+            [Folded("Every measure in every condition", [every]) if prose.has_many_conditions(results) else every]
+        )
         with st.expander("What the measures mean"):
             text.table(prose.meanings_table())
     for other in results.others:
@@ -65,25 +82,13 @@ def _skipped(study: AppStudy, loaded: Loaded) -> None:
             session.csv_button("Download the list", study.skipped_rows, loaded, "skipped-rows")
 
 
-def _headline(results: Results, models: Sequence[Results]) -> None:
-    description = "Each condition's mean against chance. The table below has the figures."
-    charts.show(figures.against_chance(results, models), "results", description)
-    for contrast in results.contrasts[:3]:
-        text.plain(prose.difference(results, contrast), lead=True)
-    text.plain(prose.scope(results), quiet=True)
-    text.table(prose.headline_table(results), results.who)
-    text.table(prose.contrast_table(results), "Comparisons, with p corrected for their number")
-
-
 def _models(study: AppStudy, loaded: Loaded, models: Sequence[Results]) -> None:
-    settings = loaded.protocol.analysis
     st.header("A model on the same clues", anchor=False)
-    model_guessers.offer(study, settings.model_guesser, "Run the model guesser", unasked=True)
+    model_guessers.offer(study, loaded.protocol.analysis.model_guesser, "Run the model guesser", unasked=True)
     for model in models:
         text.plain(f"{prose.totals(model)} It answers each clue once.")
         text.table(prose.headline_table(model), model.who)
     if models:
-        by_models = [condition for condition in loaded.protocol.conditions if condition.spymaster]
-        if any(set(condition.vectors) & set(settings.vectors) for condition in by_models):
-            st.caption("A guesser that uses the same vectors as the model that gave the clues flatters those clues.")
+        for caution in model_cautions(loaded.protocol):
+            st.caption(caution)
         session.csv_button("Download the model's answers", study.model_answers, loaded, "model-answers")

@@ -12,8 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from codenames_core import Lab, LabError, results_of_file
+from codenames_core.analysis.view import View
+from codenames_core.app_api import AppStudy
 from codenames_core.reporting.exports import tables_of
-from codenames_core.reporting.overview import current_overview
 from codenames_core.tables.codebook import PASSED_THROUGH
 from codenames_core.tables.write import csv_lines, csv_text
 from tests.helpers import Bot, cli, opened
@@ -43,7 +44,7 @@ def study(lab, wait):
 
 
 def test_counts_flow_from_arrived_to_analysed_and_the_headline_is_shown_both_ways(study):
-    found = current_overview(study.db, study.load(), "correct")
+    found = AppStudy(study.db, study.id, None).overview(View())
     assert found.flow.values.tolist() == [
         ["Arrived", 8, 25],
         ["No answer: did not consent", 1, 0],
@@ -142,6 +143,7 @@ def test_pandas_reads_a_csv_as_the_docs_say(awkward):
     assert list(read["participant"]) == awkward and set(read["guesses"]) == {"na"} and read["correct"].sum() == 16
 
 
+@pytest.mark.r
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="R is optional")
 def test_r_reads_a_csv_as_the_docs_say(awkward, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C.UTF-8")

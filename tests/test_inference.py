@@ -8,11 +8,11 @@ import pandas as pd
 import pytest
 from calibration import calibrate, resample_listeners
 from scipy import stats
-from simulation import Design, Simulated, simulate
+from simulation import DIFFERENCE, Design, Simulated, simulate
 
 from codenames_core import results_of_file
 from codenames_core.analysis.inference import holm
-from codenames_core.reporting import prose
+from codenames_core.reporting import contrast_prose, prose
 from tests.helpers import ROOT, SHARED
 
 LMER = ROOT / "tests" / "lmer"
@@ -53,7 +53,7 @@ def test_two_real_clues_labelled_at_random_seldom_differ():
 def test_with_nobody_answering_twice_it_is_the_paired_t_test_over_boards():
     board, condition, _ = (index.ravel() for index in np.indices((12, 2, 5)))
     correct = np.random.default_rng(0).integers(3, size=120)
-    ours = Simulated(condition, board, np.arange(120), condition, correct).fit().estimate(0, minus=1)
+    ours = Simulated(condition, board, np.arange(120), condition, correct).fit().estimate(DIFFERENCE)
     paired = stats.ttest_rel(*correct.reshape(12, 2, 5).mean(axis=2).T)
     assert (ours.p(), *ours.interval()) == pytest.approx((paired.pvalue, *paired.confidence_interval()))
 
@@ -95,7 +95,7 @@ def test_few_boards_get_a_caution_or_no_interval(boards, has_interval, note):
     (contrast,) = results.contrasts
     assert (contrast.low is not None, contrast.p is not None) == (has_interval, has_interval)
     assert any(note in line for line in results.notes)
-    assert ("There is no interval" not in prose.difference(results, contrast)) == has_interval
+    assert ("There is no interval" not in contrast_prose.sentence(results, contrast)) == has_interval
 
 
 def test_ten_boards_need_no_caution():

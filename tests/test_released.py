@@ -3,6 +3,7 @@
 import gzip
 import json
 import tomllib
+from copy import deepcopy
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,17 @@ def assert_holds(now, then):
     assert {key: now[key] for key in then} == pytest.approx(then)
 
 
+def assert_results(results, then):
+    """Where nobody scored, the release gave no interval. Now there is one, and every other figure is the same."""
+    now, then = results.to_dict(), deepcopy(then)
+    for name, condition in then["conditions"].items():
+        for measure, mean in condition["measures"].items():
+            if mean["mean"] == 0 and mean["note"] == "every answer has the same score":
+                assert now["conditions"][name]["measures"][measure]["high"] > 0
+                condition["measures"][measure] = {key: mean[key] for key in ("mean", "chance", "effect_size")}
+    assert_holds(now, then)
+
+
 def assert_table(study, name, then, besides=()):
     now = rows_of(csv_text(study.recruiter_ids() if name == "recruiter_ids" else study.table(name)))
     rows = [{column: cell for column, cell in row.items() if column not in besides} for row in rows_of(then)]
@@ -53,7 +65,7 @@ def assert_studies(lab, release):
         study = lab.study(name)
         assert (study.status, study.bonus_files()) == (then["status"], then["bonus_files"])
         assert study.link(address="https://example.org/lab") == then["link"]
-        assert_holds(study.results().to_dict(), then["results"])
+        assert_results(study.results(), then["results"])
         for table, rows in then["tables"].items():
             # Who counts as working depends on the time, and the release left an import's flags and reasons uncounted.
             miscounted = ["fast", "excluded"] if (name, table) == ("elsewhere", "participants") else []
@@ -78,8 +90,8 @@ def test_its_database_is_restored_as_a_backup(release, lab):
 def test_its_zip_imports_whole(release, lab):
     then = as_read(release)["studies"]["étude"]
     study = lab.import_answers(release / "study.zip", name="copy").study
-    assert_holds(study.results().to_dict(), then["results"])
-    assert_holds(results_of_file(release / "study.zip", measure="streak").to_dict(), then["results"])
+    assert_results(study.results(), then["results"])
+    assert_results(results_of_file(release / "study.zip", measure="streak"), then["results"])
     for table in ("answers", "guesses", "clues", "boards", "participants", "model_answers"):
         assert_table(study, table, then["tables"][table], besides=["clue_id"])
 

@@ -1,93 +1,122 @@
-"""One measure's means by condition, with their tests against chance and against each other."""
+"""What is compared with what: every pair, the protocol's choices, and factors."""
 
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import combinations
 
-import numpy as np
-import pandas as pd
+from codenames_core.analysis.factors import Factors
+from codenames_core.analysis.findings import Contrast, Equivalence
+from codenames_core.analysis.levels import in_order
+from codenames_core.analysis.measured import Measured
+from codenames_core.protocol.analysis_plan import Comparison
 
-from codenames_core.analysis.inference import Codes, Fit, Floats, Sample, holm
-
-
-@dataclass(frozen=True)
-class Mean:
-    """One measure in one condition: its 95% interval, and its test against chance. None is undefined."""
-
-    mean: float | None = None
-    low: float | None = None
-    high: float | None = None
-    chance: float | None = None
-    effect_size: float | None = None
-    p: float | None = None
-    p_uncorrected: float | None = None
-    note: str = ""
+Family = tuple[Contrast, ...]
+NOT_CROSSED = "its levels are not crossed with the other factors, so their effects are mixed into it"
 
 
 @dataclass(frozen=True)
-class Contrast:
-    """`a` minus `b`. `p` is corrected for the number of contrasts; the interval is not."""
+class Design:
+    """What a study compares besides pairs of conditions. A margin holds for one measure alone."""
 
-    a: str
-    b: str
-    measure: str
-    difference: float | None = None
-    low: float | None = None
-    high: float | None = None
-    effect_size: float | None = None
-    p: float | None = None
-    p_uncorrected: float | None = None
-    note: str = ""
+    factors: Factors = field(default_factory=dict)
+    comparisons: Sequence[Comparison] = ()
+    measure_of_margins: str = ""
 
 
-def codes_of(labels: "pd.Series[str]") -> Codes:
-    return np.where(labels == "", -1, pd.factorize(labels)[0]).astype(np.int64)
+def tested(design: Design, measured: Measured, conditions: Sequence[str], measure: str) -> tuple[Family, ...]:
+    """Every pair, the planned comparisons and the factors' effects, with their figures."""
+    with_values = [name for name in conditions if measured.has(name)]
+    terms = effects(design.factors, with_values, measure)
+    return (
+        measured.tested(pairs(conditions, measure)),
+        measured.tested(planned(design, conditions, measure)),
+        tuple(contrast for term in terms for contrast in measured.tested(term)),
+    )
 
 
-def means_of(bounds: tuple[float, float], sample: Sample, fit: Fit) -> list[Mean]:
-    def mean_of(condition: int) -> Mean:
-        estimate = fit.estimate(condition)
-        if interval := estimate.interval():
-            return Mean(estimate.value, max(interval[0], bounds[0]), min(interval[1], bounds[1]))
-        return Mean(estimate.value, note=estimate.why_not)
-
-    return [mean_of(condition) if answers else Mean() for condition, answers in enumerate(sample.counts)]
+def pairs(conditions: Sequence[str], measure: str) -> list[Contrast]:
+    return [Contrast(a, b, measure, weights={a: 1, b: -1}) for a, b in combinations(conditions, 2)]
 
 
-def against_chance(means: list[Mean], sample: Sample, fit: Fit, values: Floats, chance: Floats) -> list[Mean]:
-    same_chance = np.ptp(chance) == 0
-    above = fit if same_chance else Fit(sample, values - chance)
-    tested = list(means)
-    for index, mean in enumerate(means):
-        if mean.mean is None:
-            continue
-        level = float(chance[0] if same_chance else chance[sample.condition == index].mean())
-        lead = replace(above.estimate(index), value=mean.mean - level)
-        effect_size = _standardised(lead.value, above.spread(index))
-        tested[index] = replace(mean, chance=level, effect_size=effect_size, p_uncorrected=lead.p())
-    corrected = holm([mean.p_uncorrected for mean in tested])
-    return [replace(mean, p=p) for mean, p in zip(tested, corrected, strict=True)]
-
-
-def contrasts_of(measure: str, names: list[str], sample: Sample, fit: Fit) -> tuple[Contrast, ...]:
-    found = []
-    for a, b in combinations(range(len(names)), 2):
-        contrast = Contrast(names[a], names[b], measure, note="the measure is undefined for one of them")
-        if sample.counts[a] and sample.counts[b]:
-            estimate = fit.estimate(a, minus=b)
-            low, high = estimate.interval() or (None, None)
-            contrast = replace(
-                contrast,
-                difference=estimate.value,
-                low=low,
-                high=high,
-                effect_size=_standardised(estimate.value, fit.spread(a, b)),
-                p_uncorrected=estimate.p(),
-                note=estimate.why_not,
+def planned(design: Design, conditions: Sequence[str], measure: str) -> list[Contrast]:
+    spelling = {name.lower(): name for name in conditions}
+    found: dict[tuple[frozenset[str], ...], Contrast] = {}
+    # A comparison that is spelt out takes the place of the same one among "each against a reference".
+    for comparison in sorted(design.comparisons, key=lambda comparison: not comparison.conditions):
+        named = [spelling.get(name.lower(), name) for name in comparison.conditions]
+        against = [spelling.get(name.lower(), name) for name in comparison.against]
+        has_margin = measure == design.measure_of_margins
+        equivalence = Equivalence(comparison.margin) if comparison.margin and has_margin else None
+        for side in [named] if named else [[name] for name in conditions if name not in against]:
+            contrast = Contrast(
+                " + ".join(side),
+                " + ".join(against),
+                measure,
+                name=comparison.name,
+                weights=_mean_of(side) | _mean_of(against, -1),
+                equivalence=equivalence,
             )
-        found.append(contrast)
-    corrected = holm([contrast.p_uncorrected for contrast in found])
-    return tuple(replace(contrast, p=p) for contrast, p in zip(found, corrected, strict=True))
+            found.setdefault((frozenset(side), frozenset(against)), contrast)
+    return list(found.values())
 
 
-def _standardised(difference: float, spread: float) -> float | None:
-    return difference / spread if spread > 1e-9 else None
+def effects(factors: Factors, conditions: Sequence[str], measure: str) -> Iterator[list[Contrast]]:
+    """A family for each factor, and for each two of them."""
+    for factor in factors:
+        yield main_effect(factors, factor, conditions, measure)
+    for factor, by in combinations(factors, 2):
+        yield interaction(factors, factor, by, conditions, measure)
+
+
+def main_effect(factors: Factors, factor: str, conditions: Sequence[str], measure: str) -> list[Contrast]:
+    """Each two levels, averaged over the combinations of the other factors that have both."""
+    blocks = matched(factors, [factor], conditions)
+    unmatched = matched({factor: factors[factor]}, [factor], conditions)
+    found = []
+    for a, b in combinations(_levels(factors, factor, conditions), 2):
+        signs: dict[tuple[str, ...], int] = {(a,): 1, (b,): -1}
+        weights = _weights(blocks, signs)
+        note = "" if weights else NOT_CROSSED
+        found.append(Contrast(a, b, measure, note=note, factor=factor, weights=weights or _weights(unmatched, signs)))
+    return found
+
+
+def interaction(factors: Factors, factor: str, by: str, conditions: Sequence[str], measure: str) -> list[Contrast]:
+    """Each difference in `factor` between each two levels of `by`, where all four combinations exist."""
+    blocks = matched(factors, [factor, by], conditions)
+    found = []
+    for a, b in combinations(_levels(factors, factor, conditions), 2):
+        for first, second in combinations(_levels(factors, by, conditions), 2):
+            if weights := _weights(blocks, {(a, first): 1, (b, first): -1, (a, second): -1, (b, second): 1}):
+                found.append(Contrast(a, b, measure, factor=factor, by=by, groups=(first, second), weights=weights))
+    return found
+
+
+Block = Mapping[tuple[str, ...], Sequence[str]]
+"""Conditions that agree in all other factors, by their levels of the compared ones."""
+
+
+def matched(factors: Factors, compared: Sequence[str], conditions: Sequence[str]) -> list[Block]:
+    blocks: dict[tuple[str, ...], dict[tuple[str, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
+    for name in conditions:
+        others = tuple(levels.get(name, "") for factor, levels in factors.items() if factor not in compared)
+        blocks[others][tuple(factors[factor].get(name, "") for factor in compared)].append(name)
+    return [dict(block) for block in blocks.values()]
+
+
+def _weights(blocks: Sequence[Block], signs: Mapping[tuple[str, ...], int]) -> dict[str, float]:
+    whole = [block for block in blocks if all(levels in block for levels in signs)]
+    weights: dict[str, float] = {}
+    for block in whole:
+        for levels, sign in signs.items():
+            weights |= _mean_of(block[levels], sign / len(whole))
+    return weights
+
+
+def _mean_of(conditions: Sequence[str], times: float = 1) -> dict[str, float]:
+    return dict.fromkeys(conditions, times / len(conditions))
+
+
+def _levels(factors: Factors, factor: str, conditions: Sequence[str]) -> list[str]:
+    return in_order({factors[factor].get(name, "") for name in conditions} - {""})

@@ -1,124 +1,107 @@
 """Whole games by condition. Pairs and boards are the samples, as guessers and boards are for single answers."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from codenames_core import limits
-from codenames_core.analysis import game_table
-from codenames_core.analysis.comparisons import Contrast, Mean, against_chance, codes_of, contrasts_of, means_of
+from codenames_core.analysis import comparisons, game_table
+from codenames_core.analysis.comparisons import Design, Family
+from codenames_core.analysis.findings import AtGameNumber, Contrast, GameCondition, Mean, Results
 from codenames_core.analysis.game_table import MEASURES, PLAYED_OUT, UNREADABLE
-from codenames_core.analysis.inference import ALL_ALIKE, Codes, Fit, Sample, wilson
+from codenames_core.analysis.inference import ALL_ALIKE, NORMAL_QUANTILE, Fit, Floats, wilson
+from codenames_core.analysis.measured import Observations, codes_of, places_in
 from codenames_core.errors import LabError, count
 from codenames_core.tables.turns import ABANDONED, MODEL_FAILED, UNFINISHED
 
-_NORMAL_QUANTILE = 1.959964
 _ENOUGH = 10
 
 
-@dataclass(frozen=True)
-class AtGameNumber:
-    """Plain means over the pairs' first games, or their second, and so on."""
-
-    game_number: int
-    games: int
-    won: float
-    turns: float
-
-
-@dataclass(frozen=True)
-class GameCondition:
-    """`games` were played to their end, and count. The next four counts are those of the others."""
-
-    origin: str
-    rules: str
-    games: int
-    abandoned: int
-    model_failed: int
-    unfinished: int
-    excluded: int
-    pairs: int
-    boards: int
-    measures: Mapping[str, Mean]
-    by_game_number: tuple[AtGameNumber, ...]
-
-
-@dataclass(frozen=True)
-class GameResults:
-    origin: str
-    conditions: Mapping[str, GameCondition]
-    contrasts: tuple[Contrast, ...]
-    notes: tuple[str, ...]
-
-
-def by_origin(answers: pd.DataFrame, with_excluded: bool = False) -> Iterator[GameResults]:
+def by_origin(answers: pd.DataFrame, with_excluded: bool = False) -> Iterator[tuple[str, pd.DataFrame]]:
     """Games with a person in them, then simulated ones, then those between models."""
     games = game_table.of_turns(answers)
     for origin in ("human", "simulated", "model"):
         of_origin = games[games["origin"] == origin]
         if len(of_origin):
-            yield _analyse(of_origin.assign(excluded="") if with_excluded else of_origin, origin)
+            yield origin, of_origin.assign(excluded="") if with_excluded else of_origin
 
 
-def _analyse(games: pd.DataFrame, origin: str) -> GameResults:
+def that_count(games: pd.DataFrame) -> pd.DataFrame:
+    return games[(games["excluded"] == "") & games["outcome"].isin(PLAYED_OUT)]
+
+
+def observations(games: pd.DataFrame, names: Sequence[str]) -> Observations:
+    """A pair takes the place of a guesser. It holds the clue-giver too, so that needs no term of its own."""
+    pair = None if (games["origin"] == "model").all() else codes_of(games["pair"])
+    condition, each = places_in(names, games["condition"]), np.arange(len(games))
+    return Observations(names, condition, codes_of(games["board_id"]), pair, np.full(len(games), -1), each)
+
+
+def values_of(games: pd.DataFrame, measure: str) -> tuple[Floats, Floats | None]:
+    """Each game's value, and the best that it could have had."""
+    return games[measure].to_numpy(float), None if measure == "turns" else np.ones(len(games))
+
+
+def added_to(results: Results, games: pd.DataFrame, design: Design) -> Results:
+    """The games are of one origin."""
     names = sorted(games["condition"].unique(), key=str.lower)
     if len(names) > limits.CONDITIONS:
         raise LabError(f"There are {len(names):,} conditions; at most {limits.CONDITIONS} can be compared.")
-    counted = games[(games["excluded"] == "") & games["outcome"].isin(PLAYED_OUT)]
-    means, contrasts = {}, list[Contrast]()
+    counted = that_count(games)
+    observed = observations(counted, names)
+    means: dict[str, list[Mean]] = {measure: [Mean()] * len(names) for measure in MEASURES}
+    families: list[list[Contrast]] = [[], [], []]
     for measure in MEASURES:
-        means[measure], differences = _estimates(counted.dropna(subset=measure), measure, names, origin)
-        contrasts += differences
+        if measured := observed.measured(*values_of(counted, measure)):
+            means[measure] = means_of(
+                observed, measure, *(counted[c].to_numpy(float) for c in (measure, f"chance_{measure}"))
+            )
+            for family, tested in zip(families, comparisons.tested(design, measured, names, measure), strict=True):
+                family += tested
     conditions = {}
     for index, name in enumerate(names):
         measures = {measure: each[index] for measure, each in means.items()}
         conditions[name] = _condition(
             games[games["condition"] == name], counted[counted["condition"] == name], measures
         )
-    return GameResults(origin, conditions, tuple(contrasts), tuple(_notes(games, counted, conditions, origin)))
-
-
-def sample_of(condition: Codes, board: Codes, pair: Codes | None, conditions: int) -> Sample:
-    """A pair takes the place of a guesser. It holds the clue-giver too, so that needs no term of its own."""
-    return Sample(condition, board, pair, np.full(len(board), -1), conditions)
-
-
-def _estimates(
-    games: pd.DataFrame, measure: str, names: list[str], origin: str
-) -> tuple[list[Mean], tuple[Contrast, ...]]:
-    if games.empty:
-        return [Mean()] * len(names), ()
-    condition = pd.Index(names).get_indexer(pd.Index(games["condition"])).astype(np.int64)
-    pair = None if origin == "model" else codes_of(games["pair"])
-    sample = sample_of(condition, codes_of(games["board_id"]), pair, len(names))
-    values, chance = (games[column].to_numpy(float) for column in (measure, f"chance_{measure}"))
-    fit = Fit(sample, values)
-    means = means_of((1, limits.TURNS), sample, fit) if measure == "turns" else _shares(sample, fit)
-    if not np.isnan(chance).any():
-        means = against_chance(means, sample, fit, values, chance)
-    return (
-        [replace(mean, note=_of_games(mean.note)) for mean in means],
-        tuple(replace(found, note=_of_games(found.note)) for found in contrasts_of(measure, names, sample, fit)),
+    contrasts, planned, effects = map(worded_for_games, families)
+    notes = tuple(_notes(games, counted, conditions, games["origin"].iloc[0]))
+    return replace(
+        results,
+        games=conditions,
+        game_contrasts=contrasts,
+        game_planned=planned,
+        game_effects=effects,
+        game_notes=notes,
     )
 
 
-def _shares(sample: Sample, fit: Fit) -> list[Mean]:
-    """Where all games ended alike, nothing shows how far they are independent, so the fewer of pairs and boards is
-    taken as the sample's size."""
-    sizes = (sample.cell_counts > 0).sum(axis=0)
-    if sample.guessers:
-        sizes = np.minimum(sizes, (sample.guessers.people > 0).sum(axis=0))
-    means = []
-    for condition, size in enumerate(sizes):
-        estimate = fit.estimate(condition)
-        interval = estimate.share_interval()
-        if estimate.why_not == ALL_ALIKE:
-            interval = wilson(estimate.value, float(size), _NORMAL_QUANTILE)
-        with_interval = Mean(estimate.value, *interval) if interval else Mean(estimate.value, note=estimate.why_not)
-        means.append(with_interval if size else Mean())
-    return means
+def means_of(observed: Observations, measure: str, values: Floats, chance: Floats) -> list[Mean]:
+    measured = observed.measured(values)
+    assert measured
+    has_chance = not np.isnan(chance[~np.isnan(values)]).any()
+    means = measured.means((1, limits.TURNS) if measure == "turns" else (0, 1), chance if has_chance else None)
+    if measure != "turns":
+        means = [_as_share(mean, measured.fit, cell) for cell, mean in enumerate(means)]
+    return [replace(mean, note=_of_games(mean.note)) for mean in means]
+
+
+def _as_share(mean: Mean, fit: Fit, cell: int) -> Mean:
+    """With Wilson's interval. Where all games ended alike, nothing shows how far they are independent, so the fewer of
+    pairs and boards is taken as the sample's size."""
+    if mean.mean is None:
+        return mean
+    interval = fit.estimate({cell: 1}).share_interval()
+    if mean.note == ALL_ALIKE:
+        size, pairs = fit.sample.boards_in_cell[cell], fit.sample.guessers
+        interval = wilson(mean.mean, float(min(size, pairs.people_in_cell[cell]) if pairs else size), NORMAL_QUANTILE)
+    return replace(mean, low=interval[0], high=interval[1], note="") if interval else mean
+
+
+def worded_for_games(contrasts: Sequence[Contrast]) -> Family:
+    return tuple(replace(contrast, note=_of_games(contrast.note)) for contrast in contrasts)
 
 
 def _of_games(why_no_interval: str) -> str:

@@ -1,20 +1,27 @@
-"""Standard errors for condition means that treat boards, guessers and clue-givers as samples.
+"""Standard errors for means that treat boards, guessers and clue-givers as samples.
 
 The variance of a contrast of means is the cluster-robust variance over boards (CR2), plus what answers on
 different boards share through a guesser or a clue-giver. docs/methods.md gives the formulas.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
 from scipy.special import stdtr, stdtrit
 
 Codes = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Weights = Mapping[int, float]
+"""For each cell that enters an estimate."""
 
 FEWEST_BOARDS = 3
 ALL_ALIKE = "every answer has the same score"
+NORMAL_QUANTILE = 1.959964
 _NOTHING = 1e-20
 
 
@@ -27,10 +34,10 @@ class Estimate:
     df: float | None = None
     why_not: str = ""
 
-    def interval(self) -> tuple[float, float] | None:
+    def interval(self, level: float = 0.95) -> tuple[float, float] | None:
         if self.error is None:
             return None
-        half = float(stdtrit(self.df, 0.975)) * self.error
+        half = float(stdtrit(self.df, (1 + level) / 2)) * self.error
         return self.value - half, self.value + half
 
     def share_interval(self) -> tuple[float, float] | None:
@@ -46,66 +53,75 @@ class Estimate:
         """Two-sided, against zero."""
         return None if self.error is None else float(2 * stdtr(self.df, -abs(self.value) / self.error))
 
+    def p_within(self, margin: float) -> float | None:
+        """Schuirmann's two one-sided tests, against its being `margin` or more from zero on either side."""
+        return None if self.error is None else float(stdtr(self.df, (abs(self.value) - margin) / self.error))
+
 
 class _Factor:
-    """How one kind of person is spread over boards and conditions. A unit is a person on a board."""
+    """How one kind of person is spread over boards and cells. A unit is a person on a board."""
 
-    def __init__(self, person: Codes, board: Codes, condition: Codes, shape: tuple[int, int]) -> None:
-        boards, conditions = shape
+    def __init__(self, person: Codes, board: Codes, cell: Codes, shape: tuple[int, int]) -> None:
+        boards, cells = shape
         person = np.unique(person, return_inverse=True)[1]
         units, unit = np.unique(person * boards + board, return_inverse=True)
-        self.board_of, self.person_of = units % boards, units // boards
-        self.slot = unit * conditions + condition
-        self.counts = _table(self.slot, None, len(units), conditions)
-        self.people = _add_rows(self.counts, self.person_of)
-        # One person is not a sample: their condition's mean is about them.
-        self.sampled = (self.people > 0).sum(axis=0) > 1
-        self.repeats = len(units) > len(self.people)
+        # A slot is a unit in a cell. Most units fill one, so a table of all units by all cells would be nearly empty.
+        slots, self._slot, self._counts = np.unique(unit * cells + cell, return_inverse=True, return_counts=True)
+        self._unit, self._cell = slots // cells, slots % cells
+        self._board, self._person = units[self._unit] % boards, units[self._unit] // boards
+        self._shape = (int(person.max(initial=0)) + 1, cells)
+        self._person_in_cell = self._person * cells + self._cell
+        self.people_in_cell = np.bincount(np.unique(self._person_in_cell) % cells, minlength=cells)
+        # One person is not a sample: their cell's mean is about them.
+        self.sampled = self.people_in_cell > 1
+        self.repeats = len(units) > self._shape[0]
 
-    def terms(self, residuals: Floats, cell_means: Floats, cell_counts: Floats) -> tuple[Floats, Floats]:
-        """Covariances of the condition means from sums over people, and from sums over units."""
-        totals = np.maximum(cell_counts.sum(axis=0), 1)
-        sums = _table(self.slot, residuals, *self.counts.shape)
-        share = self.counts / np.maximum(cell_counts[self.board_of], 1)
-        # Comparing someone with the others on the same board and condition removes the noise that boards
-        # add. Someone who is alone there is compared with the whole condition.
+    @cached_property
+    def people(self) -> Floats:
+        """Each person's answers in each cell."""
+        return _table(self._person_in_cell, self._counts.astype(float), *self._shape)
+
+    def terms(self, residuals: Floats, board_means: Floats, board_counts: Floats) -> tuple[Floats, Floats]:
+        """Covariances of the cells' means from sums over people, and from sums over units."""
+        totals = board_counts.sum(axis=0)[self._cell]
+        sums = np.bincount(self._slot, residuals).astype(float)
+        share = self._counts / board_counts[self._board, self._cell]
+        # Comparing someone with the others on the same board and cell removes the noise that boards
+        # add. Someone who is alone there is compared with the whole cell.
         alone = share == 1
-        sums = np.where(alone, sums, sums - self.counts * cell_means[self.board_of])
-        share = np.where(alone, self.people[self.person_of] / totals, share)
-        scaled = _unshrink(sums, share) / totals * self.sampled
-        by_person = _add_rows(scaled, self.person_of)
-        return by_person.T @ by_person, scaled.T @ scaled
+        sums = np.where(alone, sums, sums - self._counts * board_means[self._board, self._cell])
+        share = np.where(alone, self.people[self._person, self._cell] / totals, share)
+        scaled = _unshrink(sums, share) / totals * self.sampled[self._cell]
+        by_person = _table(self._person_in_cell, scaled, *self._shape)
+        by_unit = csr_array((scaled, (self._unit, self._cell)), (self._unit[-1] + 1, self._shape[1]))
+        return by_person.T @ by_person, (by_unit.T @ by_unit).toarray()
 
 
 class Sample:
     """Who answered what, as integer codes with one entry for each answer.
 
-    `guesser` is None where a model guessed. A negative code is an unknown person, taken to appear once.
-    Entries with the same `answer` are one answer, credited to several conditions.
+    A cell is a condition, or its part in one group of a split. `guesser` is None where a model guessed. A negative
+    code is an unknown person, taken to appear once. Entries with the same `answer` are one answer, credited to
+    several conditions.
     """
 
     def __init__(
-        self,
-        condition: Codes,
-        board: Codes,
-        guesser: Codes | None,
-        giver: Codes,
-        conditions: int,
-        answer: Codes | None = None,
+        self, cell: Codes, board: Codes, guesser: Codes | None, giver: Codes, cells: int, answer: Codes | None = None
     ) -> None:
         board = np.unique(board, return_inverse=True)[1]
         answer = np.arange(len(board)) if answer is None else np.unique(answer, return_inverse=True)[1]
-        self.condition = condition
-        self.shape = (int(board.max(initial=0)) + 1, conditions)
-        self.cell = board * conditions + condition
-        self.cell_counts = _table(self.cell, None, *self.shape)
-        self.counts = self.cell_counts.sum(axis=0)
+        self.cell = cell
+        self.shape = (int(board.max(initial=0)) + 1, cells)
+        self.board_in_cell = board * cells + cell
+        self.board_counts = _table(self.board_in_cell, None, *self.shape)
+        self.counts = self.board_counts.sum(axis=0)
+        self.boards_in_cell = (self.board_counts > 0).sum(axis=0)
         self._board, self._answer = board, answer
         self._has_shared = answer.max(initial=-1) + 1 < len(answer)
-        self._rows_of = [np.flatnonzero(condition == index) for index in range(conditions) if self._has_shared]
+        self._rows_of = [np.flatnonzero(cell == index) for index in range(cells) if self._has_shared]
 
         def factor(person: Codes) -> _Factor:
-            return _Factor(person, board, condition, self.shape)
+            return _Factor(person, board, cell, self.shape)
 
         giver = _each_unknown_once(giver, answer)
         givers = factor(giver)
@@ -119,68 +135,67 @@ class Sample:
             self.pairs = factor(guesser * (giver.max() + 1) + giver)
             self.pairs.sampled &= givers.sampled
 
-    def unshared_counts(self, first: int, second: int) -> Floats | None:
-        """For each board, the answers in each of two conditions that the other lacks. None if they share none."""
+    def unshared_counts(self, used: list[int], weights: Floats) -> Floats | None:
+        """For each board, what is left of its answers once those on both sides have cancelled. None if none does."""
         if not self._has_shared:
             return None
-        ours, theirs = self._rows_of[first], self._rows_of[second]
-        only_ours = ours[~np.isin(self._answer[ours], self._answer[theirs])]
-        only_theirs = theirs[~np.isin(self._answer[theirs], self._answer[ours])]
-        if len(only_ours) == len(ours):
+        rows = np.concatenate([self._rows_of[cell] for cell in used])
+        of_row = np.repeat(weights, self.counts[used].astype(int))
+        _, first_row, answer = np.unique(self._answer[rows], return_index=True, return_inverse=True)
+        left = np.abs(np.bincount(answer, of_row)).round(9)
+        if np.isclose(left.sum(), np.abs(of_row).sum()):
             return None
-        counts = [np.bincount(self._board[rows], minlength=self.shape[0]) for rows in (only_ours, only_theirs)]
-        return np.stack(counts, axis=1).astype(float)
+        return np.bincount(self._board[rows[first_row]], left, self.shape[0]).astype(float)
 
 
 class Fit:
-    """The condition means of one measure, and their covariance."""
+    """The cells' means of one measure, and their covariance."""
 
     def __init__(self, sample: Sample, values: Floats) -> None:
-        self._sample = sample
+        self.sample = sample
         totals = np.maximum(sample.counts, 1)
-        self.means = np.bincount(sample.condition, values, len(totals)) / totals
-        residuals = values - self.means[sample.condition]
-        self._squares = np.bincount(sample.condition, residuals**2, len(totals))
-        sums = _table(sample.cell, residuals, *sample.shape)
-        scaled = _unshrink(sums, sample.cell_counts / totals) / totals
+        self.means = np.bincount(sample.cell, values, len(totals)) / totals
+        residuals = values - self.means[sample.cell]
+        self._squares = np.bincount(sample.cell, residuals**2, len(totals))
+        sums = _table(sample.board_in_cell, residuals, *sample.shape)
+        scaled = _unshrink(sums, sample.board_counts / totals) / totals
         self._boards = scaled.T @ scaled
-        cells = (sums / np.maximum(sample.cell_counts, 1), sample.cell_counts)
-        self._people = [factor.terms(residuals, *cells) for factor in sample.factors]
-        self._pairs = sample.pairs.terms(residuals, *cells) if sample.pairs else None
+        on_boards = (sums / np.maximum(sample.board_counts, 1), sample.board_counts)
+        self._people = [factor.terms(residuals, *on_boards) for factor in sample.factors]
+        self._pairs = sample.pairs.terms(residuals, *on_boards) if sample.pairs else None
 
-    def spread(self, *conditions: int) -> float:
+    def spread(self, *cells: int) -> float:
         """The pooled standard deviation of single answers."""
-        used = list(conditions)
-        return float(np.sqrt(self._squares[used].sum() / max(self._sample.counts[used].sum() - len(used), 1)))
+        used = list(cells)
+        return float(np.sqrt(self._squares[used].sum() / max(self.sample.counts[used].sum() - len(used), 1)))
 
-    def estimate(self, first: int, minus: int | None = None) -> Estimate:
-        """One condition's mean, or the difference between two."""
-        sample, used = self._sample, [first] if minus is None else [first, minus]
-        weights = np.zeros(sample.shape[1])
-        weights[used] = (1, -1)[: len(used)]
-        value = float(weights @ self.means)
-        if (sample.cell_counts[:, used] > 0).sum(axis=0).min() < FEWEST_BOARDS:
+    def estimate(self, weighted: Weights) -> Estimate:
+        """A weighted sum of the cells' means."""
+        sample, used = self.sample, list(weighted)
+        weights = np.array(list(weighted.values()), float)
+        value = float(weights @ self.means[used])
+        if sample.boards_in_cell[used].min() < FEWEST_BOARDS:
             return Estimate(value, why_not="fewer than three boards have answers")
         if sample.guessers and not sample.guessers.sampled[used].all():
             return Estimate(value, why_not="only one guesser has answered")
-        unshared = None if minus is None else sample.unshared_counts(first, minus)
-        if unshared is not None and unshared.any(axis=1).sum() < FEWEST_BOARDS:
+        unshared = sample.unshared_counts(used, weights) if len(used) > 1 else None
+        if unshared is not None and np.count_nonzero(unshared) < FEWEST_BOARDS:
             return Estimate(value, why_not="their answers differ on fewer than three boards")
+        block = np.ix_(used, used)
 
         def variance(matrix: Floats) -> float:
-            return float(weights @ matrix @ weights)
+            return float(weights @ matrix[block] @ weights)
 
         over_boards = variance(self._boards)
-        board_df = _degrees(sample.cell_counts[:, used])
+        board_df = _degrees(sample.board_counts[:, used], weights)
         shared = []
         for factor, (by_person, by_unit) in zip(sample.factors, self._people, strict=True):
-            sampled = [c for c in used if factor.sampled[c]]
-            if not sampled:
-                continue
             extra = variance(by_person) - variance(by_unit)
             if extra > _NOTHING:
+                is_sampled = factor.sampled[used]
+                people_df = _degrees(factor.people[:, used][:, is_sampled], weights[is_sampled])
                 # The smaller a share of the people's scatter the term is, the less surely it is known.
-                shared.append((extra, _degrees(factor.people[:, sampled]) * extra / variance(by_person)))
+                shared.append((extra, people_df * extra / variance(by_person)))
         if len(shared) == 2 and self._pairs:
             twice = np.clip(variance(self._pairs[0]) - variance(self._pairs[1]), 0, min(shared)[0])
             larger, smaller = max(shared), min(shared)
@@ -188,17 +203,17 @@ class Fit:
         # Centring the boards' sums removed one board's worth of whatever all boards share.
         restore = (board_df + 1) / board_df
         if unshared is not None:  # a board on which both have the same answers says nothing of how a difference varies
-            board_df = min(board_df, _degrees(unshared.sum(axis=1, keepdims=True)) + 1)
+            board_df = min(board_df, _degrees(unshared[:, None], np.ones(1)) + 1)
         total = over_boards + restore * sum(extra for extra, _ in shared)
         if total > _NOTHING:
             unsteadiness = over_boards**2 / board_df + sum((restore * extra) ** 2 / df for extra, df in shared)
             return Estimate(value, float(np.sqrt(total)), max(total**2 / unsteadiness, 1.0))
         # Every board has the same mean, by luck. The answers' own scatter is then the least there can be.
         counts = sample.counts[used]
-        total = float((self._squares[used] / counts / (counts - 1)).sum())
+        total = float((weights**2 * self._squares[used] / counts / (counts - 1)).sum())
         if total > _NOTHING:
             return Estimate(value, float(np.sqrt(total)), board_df)
-        return Estimate(value, why_not=ALL_ALIKE)
+        return Estimate(value, df=board_df, why_not=ALL_ALIKE)
 
 
 def wilson(share: float, size: float, quantile: float) -> tuple[float, float]:
@@ -220,20 +235,22 @@ def _table(slots: Codes, values: Floats | None, rows: int, columns: int) -> Floa
     return np.bincount(slots, values, rows * columns).reshape(rows, columns).astype(float)
 
 
-def _add_rows(table: Floats, groups: Codes) -> Floats:
-    return np.stack([np.bincount(groups, column) for column in table.T], axis=1).astype(float)
-
-
 def _unshrink(sums: Floats, share: Floats) -> Floats:
     """Residuals are small where their cluster pulled the mean towards itself; this is the CR2 correction."""
     return sums / np.sqrt(np.where(share < 1, 1 - share, np.inf))
 
 
-def _degrees(counts: Floats) -> float:
+def _degrees(counts: Floats, weights: Floats) -> float:
     """The effective number of clusters (rows), less the means that were estimated from separate ones."""
-    weight = ((counts / counts.sum(axis=0)) ** 2).sum(axis=1)
-    separate = 1 if (counts > 0).all(axis=1).any() else counts.shape[1]
-    return max(float(weight.sum() ** 2 / (weight**2).sum()) - separate, 1.0)
+    influence = ((weights * counts / counts.sum(axis=0)) ** 2).sum(axis=1)
+    return max(float(influence.sum() ** 2 / (influence**2).sum()) - _separate_sets(counts), 1.0)
+
+
+def _separate_sets(counts: Floats) -> int:
+    """Into how many sets the cells (columns) fall, when those that share a cluster go together."""
+    if (counts > 0).all(axis=1).any():
+        return 1
+    return 2 if counts.shape[1] == 2 else int(connected_components(counts.T @ counts, directed=False)[0])
 
 
 def _each_unknown_once(codes: Codes, answer: Codes) -> Codes:

@@ -2,17 +2,26 @@
 
 from html import escape
 from textwrap import wrap
+from typing import Any
 
 import plotly.graph_objects as go
 
 # Each can be seen on a white page and on a dark one.
 BLUE, GREY, AMBER, INK = "#7fb0f0", "#aab2bf", "#d9730d", "#5b6b85"
+DEEP_BLUE, GREEN = "#3b7dd8", "#2f9e78"
+_LINES = [(colour, dash) for dash in ("solid", "dot", "dashdot") for colour in (BLUE, INK, GREEN, GREY)]
 _WARNINGS = {"simulated": "SIMULATED guessers, not people", "model": "MODEL guesser, not people"}
 
 
 def label(text: str, width: int = 18) -> str:
     """Users' text, wrapped, and safe from Plotly's markup."""
     return "<br>".join(escape(line, quote=False) for line in wrap(text, width))
+
+
+def line_style(place: int) -> dict[str, Any]:
+    """For one of several lines, which can be told apart without their colours too."""
+    colour, dash = _LINES[place % len(_LINES)]
+    return {"line": {"color": colour, "dash": dash}, "marker": {"symbol": place % 4, "size": 9}}
 
 
 def new_figure(title: str, origin: str, height: int = 440) -> go.Figure:

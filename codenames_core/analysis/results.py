@@ -1,18 +1,18 @@
 """A table of answers in, results out."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from codenames_core import limits
-from codenames_core.analysis import game_results
-from codenames_core.analysis.comparisons import Contrast, Mean, against_chance, codes_of, contrasts_of, means_of
-from codenames_core.analysis.game_results import GameCondition
-from codenames_core.analysis.inference import FEWEST_BOARDS, Fit, Floats, Sample
-from codenames_core.analysis.scoring import check_measure, replies, scores
+from codenames_core.analysis import comparisons, game_results
+from codenames_core.analysis.comparisons import Design
+from codenames_core.analysis.findings import ConditionResult, Mean, Results
+from codenames_core.analysis.inference import FEWEST_BOARDS
+from codenames_core.analysis.measured import Observations, codes_of, places_in
+from codenames_core.analysis.scoring import check_measure, scores, values_of
 from codenames_core.errors import LabError, count
 from codenames_core.game import guessing_rules
 from codenames_core.game.measures import MEASURES, Measure, measure_called
@@ -26,46 +26,6 @@ STOPPING_NOTE = (
 )
 
 
-@dataclass(frozen=True)
-class ConditionResult:
-    answers: int
-    boards: int
-    clue_givers: int
-    clue_origin: str
-    measures: Mapping[str, Mean]
-
-
-@dataclass(frozen=True)
-class Results:
-    """The answers of one origin. `others` holds the results of any other origins, which never mix with it."""
-
-    origin: str = "human"
-    guesser: str = ""
-    measure: str = "correct"
-    answers: int = 0
-    participants: int = 0
-    boards: int = 0
-    excluded: Mapping[str, int] = field(default_factory=dict)
-    conditions: Mapping[str, ConditionResult] = field(default_factory=dict)
-    contrasts: tuple[Contrast, ...] = ()
-    notes: tuple[str, ...] = ()
-    others: tuple["Results", ...] = ()
-    games: Mapping[str, GameCondition] = field(default_factory=dict)
-    game_contrasts: tuple[Contrast, ...] = ()
-    game_notes: tuple[str, ...] = ()
-
-    @property
-    def who(self) -> str:
-        """The guessers, as charts and tables name them."""
-        if self.origin == "human":
-            return "People"
-        label = "Simulated guessers" if self.origin == "simulated" else "Model guesser"
-        return f"{label} ({self.guesser})" if self.guesser else label
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-
 def by_origin(answers: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
     """People's answers, then each simulation's, then each model's. Previews are no result."""
     people = answers[answers["origin"] == "human"]
@@ -76,37 +36,40 @@ def by_origin(answers: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
             yield origin, str(guesser), rows
 
 
-def analyse(answers: pd.DataFrame, measure: str = "correct", *, with_excluded: bool = False) -> Results:
+def analyse(
+    answers: pd.DataFrame, measure: str = "correct", design: Design | None = None, *, with_excluded: bool = False
+) -> Results:
     """Every measure for each condition, and the differences between conditions in `measure`."""
     check_measure(answers, measure)
+    design = design or Design()
     measures = {**MEASURES, measure: measure_called(measure)}.values()
     each = []
     for origin, guesser, rows in by_origin(answers):
-        counted = _is_given(rows) if with_excluded else rows["excluded"] == ""
+        counted = counts(rows, with_excluded)
         reasons = shared_answers.once(rows)["excluded"][~counted]
         left_out = {str(reason): int(n) for reason, n in sorted(reasons.value_counts().items())}
-        each.append(_analyse(rows[counted], Results(origin, guesser, measure, excluded=left_out), measures))
+        each.append(_analyse(rows[counted], Results(origin, guesser, measure, excluded=left_out), measures, design))
     each = each or [Results(measure=measure)]
-    for place, found in enumerate(game_results.by_origin(answers, with_excluded)):
+    for place, (origin, games) in enumerate(game_results.by_origin(answers, with_excluded)):
         if place:
-            each.append(_with_games(Results(found.origin, measure=measure), found))
+            each.append(game_results.added_to(Results(origin, measure=measure), games, design))
         else:
-            each[0] = _with_games(each[0], found)
+            each[0] = game_results.added_to(each[0], games, design)
     return replace(each[0], others=tuple(each[1:]))
 
 
-def _with_games(results: Results, found: game_results.GameResults) -> Results:
-    return replace(results, games=found.conditions, game_contrasts=found.contrasts, game_notes=found.notes)
-
-
-def headline_with_excluded(answers: pd.DataFrame, measure: str) -> Results:
+def headline_with_excluded(answers: pd.DataFrame, measure: str, design: Design) -> Results:
     """The first origin's results with nobody left out, for one measure only."""
     origin, guesser, rows = next(by_origin(answers))
-    return _analyse(rows[_is_given(rows)], Results(origin, guesser, measure), [measure_called(measure)])
+    given = rows[counts(rows, with_excluded=True)]
+    return _analyse(given, Results(origin, guesser, measure), [measure_called(measure)], design)
 
 
-def _is_given(answers: pd.DataFrame) -> "pd.Series[bool]":
-    return (answers["guesses"] != "") | (answers["rule"] == guessing_rules.RATING)
+def counts(answers: pd.DataFrame, with_excluded: bool) -> "pd.Series[bool]":
+    """Whether each answer does."""
+    if with_excluded:
+        return (answers["guesses"] != "") | (answers["rule"] == guessing_rules.RATING)
+    return answers["excluded"] == ""
 
 
 def condition_order(answers: pd.DataFrame) -> list[str]:
@@ -115,66 +78,70 @@ def condition_order(answers: pd.DataFrame) -> list[str]:
     return sorted(map(str, by_model.index), key=lambda name: (by_model[name], name.lower()))
 
 
-def _analyse(answers: pd.DataFrame, results: Results, measures: Iterable[Measure]) -> Results:
-    if answers.empty:
-        return results
+def observations(answers: pd.DataFrame) -> Observations:
+    """Of answers of one origin."""
     names = condition_order(answers)
     if len(names) > limits.CONDITIONS:
         raise LabError(f"There are {len(names):,} conditions; at most {limits.CONDITIONS} can be compared.")
-    condition = pd.Index(names).get_indexer(pd.Index(answers["condition"])).astype(np.int64)
     board, giver, guesser = (codes_of(answers[column]) for column in ("board_id", "clue_giver", "participant"))
-    answer = shared_answers.codes(answers)
+    people = None if answers["origin"].iloc[0] == "model" else guesser
+    return Observations(
+        names, places_in(names, answers["condition"]), board, people, giver, shared_answers.codes(answers)
+    )
+
+
+def _analyse(answers: pd.DataFrame, results: Results, measures: Iterable[Measure], design: Design) -> Results:
+    if answers.empty:
+        return results
+    observed = observations(answers)
+    names = observed.conditions
     scored = scores(answers)
     most_guesses = _most_guesses(answers)
-    samples: dict[bytes, Sample] = {}
     means: dict[str, list[Mean]] = {}
-    contrasts: tuple[Contrast, ...] = ()
     for measure in measures:
-        column = replies(answers, measure.column) if measure.is_reply else scored[measure.column]
-        values: Floats = np.asarray(column, np.float64)
-        defined = ~np.isnan(values)
-        if not defined.any():
-            means[measure.name] = [Mean()] * len(names)
-            continue
-        key = defined.tobytes()
-        if key not in samples:
-            people = None if results.origin == "model" else guesser[defined]
-            samples[key] = Sample(
-                condition[defined], board[defined], people, giver[defined], len(names), answer[defined]
-            )
-        sample = samples[key]
-        fit = Fit(sample, values[defined])
-        each = means_of(measure.bounds(most_guesses), sample, fit)
-        if not measure.is_reply:
-            chance = scored[f"chance_{measure.column}"].to_numpy()
-            each = against_chance(each, sample, fit, values[defined], chance[defined])
-        means[measure.name] = each
-        if measure.name == results.measure:
-            contrasts = contrasts_of(measure.name, names, sample, fit)
-
-    conditions = {}
-    clue_origin = answers["clue_origin"].to_numpy()
-    for index, name in enumerate(names):
-        in_condition = condition == index
-        origins = set(clue_origin[in_condition])
-        conditions[name] = ConditionResult(
-            answers=len(np.unique(answer[in_condition])),
-            boards=len(np.unique(board[in_condition])),
-            clue_givers=len(np.unique(giver[in_condition & (giver >= 0)])),
-            clue_origin=origins.pop() if len(origins) == 1 else "",
-            measures={measure: each[index] for measure, each in means.items()},
+        measured = observed.measured(*values_of(answers, scored, measure))
+        chance = None if measure.is_reply else scored[f"chance_{measure.column}"].to_numpy()
+        means[measure.name] = (
+            measured.means(measure.bounds(most_guesses), chance) if measured else [Mean()] * len(names)
         )
-    unnamed = len(np.unique(answer[guesser < 0])) if results.origin != "model" else 0
+        if measured and measure.name == results.measure:
+            contrasts, planned, effects = comparisons.tested(design, measured, names, measure.name)
+            results = replace(results, contrasts=contrasts, planned=planned, effects=effects)
+
+    clue_origin = answers["clue_origin"].to_numpy()
+    conditions = {
+        name: _condition(observed, index, clue_origin, {measure: each[index] for measure, each in means.items()})
+        for index, name in enumerate(names)
+    }
+    named, unnamed = _people(observed)
     results = replace(
         results,
-        answers=len(np.unique(answer)),
-        participants=0 if results.origin == "model" else len(np.unique(guesser[guesser >= 0])) + unnamed,
-        boards=int(board.max()) + 1,
+        answers=len(np.unique(observed.answer)),
+        participants=named + unnamed,
+        boards=int(observed.board.max()) + 1,
         conditions=conditions,
-        contrasts=contrasts,
     )
-    is_rated = bool((answers["rule"] == guessing_rules.RATING).all())
-    return replace(results, notes=(*_notes(results, unnamed, is_rated), *_notes_on_rules(answers, results.measure)))
+    return replace(results, notes=(*_notes(results, unnamed, answers), *_notes_on_rules(answers, results.measure)))
+
+
+def _condition(observed: Observations, index: int, clue_origin: np.ndarray, means: dict[str, Mean]) -> ConditionResult:
+    within = observed.condition == index
+    origins = set(clue_origin[within])
+    return ConditionResult(
+        answers=len(np.unique(observed.answer[within])),
+        boards=len(np.unique(observed.board[within])),
+        clue_givers=len(np.unique(observed.giver[within & (observed.giver >= 0)])),
+        clue_origin=origins.pop() if len(origins) == 1 else "",
+        measures=means,
+    )
+
+
+def _people(observed: Observations) -> tuple[int, int]:
+    """How many are named, and how many answers name nobody."""
+    if observed.guesser is None:
+        return 0, 0
+    is_named = observed.guesser >= 0
+    return len(np.unique(observed.guesser[is_named])), len(np.unique(observed.answer[~is_named]))
 
 
 def _most_guesses(answers: pd.DataFrame) -> int:
@@ -185,7 +152,7 @@ def _most_guesses(answers: pd.DataFrame) -> int:
     return max([int(answers["guesses"].str.count(r"\|").max()) + 1, *caps])
 
 
-def _notes(results: Results, unnamed: int, is_rated: bool) -> tuple[str, ...]:
+def _notes(results: Results, unnamed: int, answers: pd.DataFrame) -> tuple[str, ...]:
     conditions = results.conditions
     notes = []
     if results.origin != "human":
@@ -198,14 +165,9 @@ def _notes(results: Results, unnamed: int, is_rated: bool) -> tuple[str, ...]:
             "If people answered more than once, the intervals may be too narrow."
         )
     fewest = min((condition.boards for condition in conditions.values()), default=0)
-    if all(condition.measures[results.measure].mean is None for condition in conditions.values()):
+    if not results.has_means:
         label = measure_called(results.measure).label
-        lacking = "the boards lack the part of the key that it needs"
-        if results.measure not in MEASURES:
-            lacking = "these answers have no such reply"
-        elif is_rated:
-            lacking = "these are ratings, without guesses. Choose a reply as the measure"
-        notes.append(f"'{label}' is undefined, because {lacking}.")
+        notes.append(f"There is no chart: '{label}' is undefined, because {_why_undefined(answers, results.measure)}.")
     elif FEWEST_BOARDS <= fewest < ENOUGH_BOARDS:
         notes.append(f"Caution: a condition has only {fewest} boards. With fewer than ten, intervals are rough.")
     elif fewest < FEWEST_BOARDS:
@@ -213,6 +175,19 @@ def _notes(results: Results, unnamed: int, is_rated: bool) -> tuple[str, ...]:
     if 0 < results.participants < ENOUGH_GUESSERS:
         notes.append("Caution: with fewer than ten guessers, intervals are rough.")
     return tuple(notes)
+
+
+def _why_undefined(answers: pd.DataFrame, measure: str) -> str:
+    if measure not in MEASURES:
+        return "these answers have no such reply"
+    if (answers["rule"] == guessing_rules.RATING).all():
+        return "these are ratings, without guesses. Choose a reply as the measure"
+    if not (answers[["team", "targets"]] != "").any(axis=None):
+        return (
+            "these answers have no key, so right guesses cannot be told from wrong ones. "
+            "Give the file a column 'team' or 'targets'"
+        )
+    return "the boards lack the part of the key that it needs. Choose another measure"
 
 
 def _notes_on_rules(answers: pd.DataFrame, measure: str) -> list[str]:

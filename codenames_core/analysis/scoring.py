@@ -5,21 +5,23 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from codenames_core.analysis.inference import Floats
 from codenames_core.errors import LabError, did_you_mean
 from codenames_core.game import guessing_rules
-from codenames_core.game.measures import MEASURES, chance, score
+from codenames_core.game.measures import MEASURES, Measure, best, chance, score
 from codenames_core.language.words import normalise, split
 from codenames_core.tables import cells, columns
 
 CLUE_KEY = ["condition", "board_id", "clue", "number", "targets", "team"]
 """Answers that agree in these columns are to the same clue, whoever gave it."""
 
-_UNANSWERED = (np.nan,) * (2 * len(MEASURES))
+_UNANSWERED = (np.nan,) * (3 * len(MEASURES))
+_BESTS = tuple(f"best_{column}" for column in columns.SCORES)
 _SCORED_FROM = ("words", "team", "targets", "assassin", "guesses", "number", "rule", "max_guesses")
 
 
 def scores(answers: pd.DataFrame) -> pd.DataFrame:
-    """`columns.SCORES` and `columns.CHANCES` for each row. Without a `team`, the targets are the team."""
+    """Each row's scores, with `chance_` and `best_` for each. Without a `team`, the targets are the team."""
     listed = cache(split)
 
     @cache
@@ -35,11 +37,18 @@ def scores(answers: pd.DataFrame) -> pd.DataFrame:
         # Where a miss ends the answer, the count of guesses is luck, and chance must not depend on it.
         most = guessing_rules.cap(max_guesses, number, size) if stops else len(picks)
         expected = chance(size, len(key[0]), len(key[1]), len(key[2]), number, most, stops)
-        return (*score(picks, *key, number), *expected)
+        return (*score(picks, *key, number), *expected, *best(len(key[0]), len(key[1]), number, most))
 
     given = (answers[column].tolist() for column in _SCORED_FROM)
     values = np.array(list(map(of_answer, *given)), float).reshape(len(answers), len(_UNANSWERED))
-    return pd.DataFrame(values, answers.index, [*columns.SCORES, *columns.CHANCES])
+    return pd.DataFrame(values, answers.index, [*columns.SCORES, *columns.CHANCES, *_BESTS])
+
+
+def values_of(answers: pd.DataFrame, scored: pd.DataFrame, measure: Measure) -> tuple[Floats, Floats | None]:
+    """Each row's value, and the best that it could have had. `scored` is from `scores`."""
+    if measure.is_reply:
+        return np.asarray(replies(answers, measure.column), np.float64), None
+    return scored[measure.column].to_numpy(), scored[f"best_{measure.column}"].to_numpy()
 
 
 def check_measure(answers: pd.DataFrame, measure: str) -> None:
@@ -69,7 +78,7 @@ def scored(answers: pd.DataFrame, measure: str) -> pd.DataFrame:
 
 def with_scores(answers: pd.DataFrame) -> pd.DataFrame:
     """The table as exported. An imported column named like a measure is kept aside if it says something else."""
-    computed = scores(answers)
+    computed = scores(answers).drop(columns=list(_BESTS))
     others = answers.drop(columns=list(columns.STANDARD))
     for column in computed.columns.intersection(others.columns):
         theirs = others.pop(column)

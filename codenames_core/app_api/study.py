@@ -1,15 +1,21 @@
 """A study as the app's pages need it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
+from codenames_core.analysis import pooling
+from codenames_core.analysis.dataset import Dataset, Range
+from codenames_core.analysis.view import View
 from codenames_core.api import Study
 from codenames_core.errors import LabError
 from codenames_core.game.board import Board
+from codenames_core.protocol import loaded
 from codenames_core.recruiting import bonuses, checklist, submissions
+from codenames_core.reporting import datasets
 from codenames_core.reporting.exports import Export
-from codenames_core.reporting.overview import Overview, current_overview
+from codenames_core.reporting.overview import Overview, overview
 from codenames_core.store import answers, boards, bonus_lines, clues
 from codenames_core.store.bonus_lines import BonusFile
 from codenames_core.store.clues import ClueRow
@@ -102,8 +108,25 @@ class AppStudy(Study):
     def is_of_games(self) -> bool:
         return answer_tables.is_of_games(self.db, self.load())
 
-    def overview(self, measure: str) -> Overview:
-        return current_overview(self.db, self.load(), measure)
+    def overview(self, view: View, pooled_with: Sequence[int] = ()) -> Overview:
+        with self.db.snapshot():
+            study = self.load()
+            pool = [datasets.of_study(self.db, study), *self._datasets(pooled_with)]
+            everyone = monitoring.people(self.db, study)
+        return overview(pooling.pooled(pool), view, everyone, study)
+
+    def variables(self, pooled_with: Sequence[int] = ()) -> dict[str, Range | list[str]]:
+        """What its answers can be split or filtered by."""
+        return pooling.pooled(self._datasets([self.id, *pooled_with])).offered()
+
+    def condition_names(self) -> list[str]:
+        study = self.load()
+        if study.kind == "imported":
+            return sorted({row.condition for row in clues.of_study(self.db, self.id)}, key=str.lower)
+        return [condition.name for condition in study.protocol.conditions]
+
+    def _datasets(self, studies: Sequence[int]) -> list[Dataset]:
+        return [datasets.of_study(self.db, loaded.load(self.db, study)) for study in studies]
 
     def unscored_answers(self, *, recorded: bool = True) -> pd.DataFrame:
         """`answers()` without the measures, for an analysis that works out its own."""
@@ -116,9 +139,11 @@ class AppStudy(Study):
         """Whether this model guesser has yet to answer an approved clue."""
         return bool(answers.clues_without_model_guess(self.db, self.id, guesser_label))
 
-    def export_bytes(self, suffix: str, table: str | None = None) -> bytes:
+    def export_bytes(
+        self, suffix: str, table: str | None = None, view: View | None = None, pooled_with: Sequence[int] = ()
+    ) -> bytes:
         """What `export` would write to a file with this ending."""
-        return Export(self.db, self.id).file(suffix, table)
+        return Export(self.db, self.id, view, self._datasets(pooled_with)).file(suffix, table)
 
     # Pay
 

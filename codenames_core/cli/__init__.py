@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from codenames_core.cli import backups, decks, listener, models, serve, studies, tournament
+from codenames_core.cli import backups, decks, listener, models, results, serve, studies, tournament
 from codenames_core.errors import LabError
 
 app = typer.Typer(
@@ -18,8 +18,8 @@ app = typer.Typer(
 app.command("serve")(serve.serve)
 app.command("create")(studies.create)
 app.command("import")(studies.import_answers)
-app.command("results")(studies.results)
-app.command("export")(studies.export)
+app.command("results")(results.results)
+app.command("export")(results.export)
 app.command("backup")(backups.backup)
 app.command("restore")(backups.restore)
 app.command("clue")(models.clue)

@@ -24,7 +24,8 @@ class BoardError(LabError):
 class Board:
     """Normalised words and their key. `targets`, if any, are assigned to every spymaster.
 
-    A Duet board has a second key, which is the partner's.
+    A Duet board has a second key, which is the partner's. `columns` are the researcher's own, such as a
+    difficulty, and play no part in the game.
     """
 
     id: str
@@ -35,6 +36,7 @@ class Board:
     targets: tuple[str, ...] = ()
     partner_team: tuple[str, ...] = ()
     partner_assassin: tuple[str, ...] = ()
+    columns: Mapping[str, str] = field(default_factory=dict, compare=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if not 2 <= len(self.words) <= limits.BOARD_WORDS:

@@ -154,5 +154,12 @@ def chance(
     )
 
 
+@lru_cache(maxsize=4096)
+def best(team: int, targets: int, number: int, guesses: int) -> Scores:
+    """The highest scores that so many guesses can have."""
+    words = [str(place) for place in range(team)]
+    return score(words[:guesses], words, words[:targets], (), number)._replace(assassin=1.0)
+
+
 def _points(streak: int) -> int:
     return streak * (streak + 1) // 2

@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from codenames_core import limits
 from codenames_core.errors import LabError, count, did_you_mean
 from codenames_core.game.board import Board
+from codenames_core.protocol.analysis_plan import AnalysisPlan
 from codenames_core.protocol.errors import ProtocolError
 from codenames_core.protocol.model import STORED, Protocol
 from codenames_core.protocol.upgrades import upgraded
@@ -92,6 +93,14 @@ def build(fields: Mapping[str, Any], *, stored: bool = False) -> Protocol:
         raise ProtocolError(error) from None
 
 
+def plan_of(analysis: Mapping[str, Any]) -> AnalysisPlan:
+    """From a protocol's `analysis`, as a zip has it."""
+    try:
+        return AnalysisPlan.model_validate({key: analysis[key] for key in AnalysisPlan.model_fields if key in analysis})
+    except ValidationError as error:
+        raise ProtocolError(error) from None
+
+
 def from_stored(text: str) -> Protocol:
     return build(json.loads(text), stored=True)
 
@@ -133,6 +142,11 @@ def to_toml(protocol: Protocol, boards: Sequence[Board]) -> str:
                 del condition[key]
         if not protocol.games:
             del condition["told"]
+    plan = fields["analysis"]
+    plan["comparisons"] = list(map(_with_filled_keys, plan["comparisons"]))
+    for key in ("comparisons", "split_by", "changed_after_answers"):
+        if not plan[key]:
+            del plan[key]
     fields["questions"] = _questions(protocol)
     fields["board"] = [_with_filled_keys(vars(board)) for board in boards]
     return tomli_w.dumps(fields, multiline_strings=True)
@@ -154,4 +168,4 @@ def _questions(protocol: Protocol) -> list[dict[str, Any]]:
 
 
 def _with_filled_keys(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in fields.items() if value not in ("", (), [])}
+    return {key: value for key, value in fields.items() if value not in ("", (), [], {})}

@@ -17,7 +17,8 @@ from codenames_core.players import registry
 from codenames_core.players.base import Guesser
 from codenames_core.protocol import game_checks
 from codenames_core.protocol import questions as asked
-from codenames_core.protocol.fields import Keyword, Line, Name, Section, Text, first_repeat
+from codenames_core.protocol.analysis_plan import AnalysisPlan
+from codenames_core.protocol.fields import Keyword, Line, Name, Section, Text, as_list, first_repeat, without_repeats
 from codenames_core.protocol.games import Games, Told, with_usual_sections
 from codenames_core.protocol.questions import CheckQuestion, Question, ShortQuestion, When, with_ids
 from codenames_core.protocol.upgrades import current_format
@@ -44,12 +45,6 @@ def _web_address(text: str) -> str:
     return text.strip()
 
 
-def _measure(name: str) -> str:
-    """A reply's column keeps its case."""
-    ours = name.strip().lower()
-    return ours if ours in MEASURES else name.strip()
-
-
 def _is_stored(info: ValidationInfo) -> bool:
     return bool(info.context and info.context[STORED])
 
@@ -74,14 +69,6 @@ def _without_spaces(value: Any) -> Any:
     return "".join(value.lower().split()) if isinstance(value, str) and not value.strip().isdecimal() else value
 
 
-def _as_list(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
-
-
-def _without_repeats(words: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(words))
-
-
 def _without_nulls(parameters: dict[str, Any]) -> dict[str, Any]:
     """TOML has no null."""
     return {name: value for name, value in parameters.items() if value is not None}
@@ -90,7 +77,7 @@ def _without_nulls(parameters: dict[str, Any]) -> dict[str, Any]:
 Parameters = Annotated[dict[str, Any], AfterValidator(_without_nulls)]
 Word = Annotated[str, AfterValidator(_word)]
 WebAddress = Annotated[str, Field(max_length=2000), AfterValidator(_web_address)]
-VectorNames = Annotated[tuple[str, ...], BeforeValidator(_as_list), Field(min_length=1)]
+VectorNames = Annotated[tuple[str, ...], BeforeValidator(as_list), Field(min_length=1)]
 Outcome: TypeAlias = columns.Outcome
 RecruiterName = Literal["link", "prolific", "connect", "sona", "mturk"]
 ClueSource = Literal["researcher", "file", "model", "crowd", "copy", "person"]
@@ -102,9 +89,7 @@ class Boards(Section):
     opponent: int = Field(default=8, ge=0)
     neutral: int = Field(default=7, ge=0)
     assassin: int = Field(default=1, ge=0)
-    pool: Annotated[tuple[Word, ...], AfterValidator(_without_repeats)] = Field(
-        default=(), max_length=limits.POOL_WORDS
-    )
+    pool: Annotated[tuple[Word, ...], AfterValidator(without_repeats)] = Field(default=(), max_length=limits.POOL_WORDS)
 
     @property
     def size(self) -> int:
@@ -126,6 +111,7 @@ class ListedBoard(Section):
     targets: tuple[Word, ...] = ()
     partner_team: tuple[Word, ...] = ()
     partner_assassin: tuple[Word, ...] = ()
+    columns: dict[Name, Text] = Field(default={}, max_length=limits.TABLE_COLUMNS)
 
     def board(self) -> Board:
         return Board(**{**dict(self), "team": self.team or self.targets})
@@ -254,8 +240,7 @@ class Guessing(Section):
         return self
 
 
-class Analysis(Section):
-    measure: Annotated[str, AfterValidator(_measure)] = "correct"
+class Analysis(AnalysisPlan):
     model_guesser: Annotated[str, Keyword, AfterValidator(_guesser)] = "nearest"
     parameters: Parameters = Field(default={})
     vectors: VectorNames = DEFAULT
@@ -340,7 +325,7 @@ class Protocol(Section):
     questions: Annotated[tuple[Question, ...], AfterValidator(with_ids)] = Field(
         default=(), max_length=limits.QUESTIONS
     )
-    refuse_people_from: Annotated[tuple[Name, ...], BeforeValidator(_as_list)] = Field(default=(), max_length=100)
+    refuse_people_from: Annotated[tuple[Name, ...], BeforeValidator(as_list)] = Field(default=(), max_length=100)
     exclusions: Exclusions = Exclusions()
     recruiting: Recruiting = Recruiting()
     giver_recruiting: Recruiting = Recruiting()
@@ -359,6 +344,9 @@ class Protocol(Section):
         for condition in self.conditions:
             self._check_condition(condition)
         game_checks.check(self)
+        names = [condition.name for condition in self.conditions]
+        if names != [game_checks.IMPORTED]:  # an import's conditions are in its rows
+            self.analysis.check_names(names)
         asked.check_columns(self.every_question, [columns.of_factor(factor) for factor in self.factors])
         if self.guessing.task == "rate" and not any(q.required for q in self.questions_for("after_guess", "guesser")):
             raise LabError("a study in which people rate clues needs a required question after each clue is shown")

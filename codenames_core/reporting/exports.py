@@ -2,33 +2,33 @@
 
 import json
 import platform
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from importlib.metadata import version
 
 import pandas as pd
 
 from codenames_core import clock, limits
-from codenames_core.analysis import explore, game_table
+from codenames_core.analysis import filters, game_table, pooling
+from codenames_core.analysis.dataset import Dataset
 from codenames_core.analysis.picks import single_guesses
 from codenames_core.analysis.scoring import with_scores
-from codenames_core.errors import LabError, count, did_you_mean
-from codenames_core.game.measures import measure_called
+from codenames_core.analysis.view import View
+from codenames_core.errors import LabError, did_you_mean
 from codenames_core.protocol import loaded
+from codenames_core.protocol.analysis_plan import AnalysisPlan
 from codenames_core.protocol.file import to_toml
 from codenames_core.reporting import (
-    explore_figures,
-    figures,
-    game_figures,
-    game_prose,
+    datasets,
+    methods_analysis,
     methods_games,
     own_columns,
-    prose,
+    r_script,
     report,
+    report_parts,
 )
 from codenames_core.reporting.methods_text import methods
-from codenames_core.reporting.overview import Overview, model_results, overview
-from codenames_core.reporting.report import Caution, Heading, Part
+from codenames_core.reporting.overview import Overview, model_cautions, model_results, overview
 from codenames_core.store import boards, skipped_rows
 from codenames_core.store.database import Database
 from codenames_core.study import answer_tables, listings, people
@@ -47,26 +47,36 @@ TABLES = {
     "model_answers": "The model guessers' answers, kept apart from people's",
     "codebook": "What every column means",
 }
+_POOLED_TABLES = ("answers", "games", "guesses", "codebook")
 _LIBRARIES = ("codenames-lab", "numpy", "pandas", "scipy", "duckdb", "streamlit", "plotly")
 
 
-def tables_of(is_of_games: bool) -> list[str]:
-    return [name for name in TABLES if is_of_games or name != "games"]
+def tables_of(is_of_games: bool, is_pooled: bool = False) -> list[str]:
+    return [name for name in (_POOLED_TABLES if is_pooled else TABLES) if is_of_games or name != "games"]
 
 
 class Export:
-    """The study as it stands when this is made, so that the files agree even while answers arrive."""
+    """The study as it stands when this is made, so that the files agree even while answers arrive.
 
-    def __init__(self, db: Database, study: int) -> None:
+    The report, the results and the R script follow the `view`; the tables are always whole. Pooled with `others`, it
+    has only the tables that come from answers.
+    """
+
+    def __init__(self, db: Database, study: int, view: View | None = None, others: Sequence[Dataset] = ()) -> None:
+        self._view = view or View()
+        self._is_pooled = bool(others)
         with db.snapshot():
             self._study = loaded.load(db, study)
-            self._answers = answer_tables.of_people(db, self._study)
+            self._dataset = pooling.pooled([datasets.of_study(db, self._study), *others])
             self._by_models = answer_tables.of_models(db, self._study)
             self._boards = list(boards.of_study(db, study).values())
             self._people = people.participant_table(db, self._study)
             self._consents = people.consent_table(db, study)
             self._skipped = skipped_rows.table(db, study)
             self._listed = {"clues": listings.clue_table(db, study), "boards": listings.board_table(db, study)}
+        self._answers = self._dataset.answers
+        if self._is_pooled:  # there is no table of participants to hold their replies
+            self._answers = pd.concat([self._answers, self._dataset.replies], axis=1)
 
     def table(self, name: str) -> pd.DataFrame:
         after_guess = self._study.protocol.questions_for("after_guess", "guesser")
@@ -84,6 +94,8 @@ class Export:
         if name not in TABLES:
             hint = did_you_mean(name, TABLES) or f" Choose from {', '.join(TABLES)}."
             raise LabError(f"There is no table '{name}'.{hint}")
+        if self._is_pooled and name not in _POOLED_TABLES:
+            raise LabError(f"Pooled studies have only these tables: {', '.join(_POOLED_TABLES)}.")
         return makers[name]()
 
     def file(self, suffix: str, table: str | None = None) -> bytes:
@@ -93,6 +105,8 @@ class Export:
             if table:
                 raise LabError(f"A {suffix} file holds the whole study, so no table can be chosen.")
             return self._bundle() if suffix == ".zip" else self._report().encode()
+        if self._view != View():
+            raise LabError("A measure, split or filter is for the report or the zip. Tables are always whole.")
         if suffix == ".xlsx":
             return typed_files.workbook({table: self.table(table)} if table else self._tables)
         write = typed_files.parquet if suffix == ".parquet" else csv_file
@@ -100,23 +114,25 @@ class Export:
 
     @cached_property
     def _tables(self) -> dict[str, pd.DataFrame]:
-        names = tables_of(game_columns.has_games(self._answers))
+        names = tables_of(game_columns.has_games(self._answers), self._is_pooled)
         tables = {name: self.table(name) for name in names if name != "codebook"}
         return {**tables, "codebook": codebook(tables, own_columns.meanings(self._study.protocol))}
 
     @cached_property
     def _overview(self) -> Overview:
-        return overview(self._answers, self._people, self._study, self._study.protocol.analysis.measure)
+        return overview(self._dataset, self._view, self._people, self._study)
 
     def _bundle(self) -> bytes:
         protocol = self._study.protocol
-        tables = {**self._tables, "skipped_rows": self._skipped}
-        for name in ("answers", "model_answers"):
+        results = self._overview.results
+        tables = dict(self._tables) if self._is_pooled else {**self._tables, "skipped_rows": self._skipped}
+        for name in tables.keys() & {"answers", "model_answers"}:
             tables[name] = _without_bulky_details(tables[name])
         files = {f"{name}.csv": csv_file(table) for name, table in tables.items() if len(table) or name == "answers"}
-        files["results.json"] = json.dumps(self._overview.results.to_dict(), indent=2).encode()
+        files["results.json"] = json.dumps(results.to_dict(), indent=2).encode()
+        files |= r_script.files(self._dataset, self._view, results)
         files["report.html"] = self._report().encode()
-        if self._study.kind != "imported":
+        if self._study.kind != "imported" and not self._is_pooled:
             # The zip is for sharing, and a completion code or SONA's redirect would let anyone claim pay.
             unpaid: dict[str, object] = {"codes": {}, "redirects": {}}
             sections = {
@@ -124,71 +140,45 @@ class Export:
             }
             shared = protocol.model_copy(update=sections)  # not validated again, so a missing plug-in is no obstacle
             files["protocol.toml"] = to_toml(shared, self._boards).encode()
+        questions = [question for question in protocol.questions if question.is_on_trial or not self._is_pooled]
         made_with = {json.loads(cell or "{}").get("vectors") for cell in self._listed["clues"]["clue_details"]}
         manifest = {
-            "study": self._study.name,
+            "study": self._dataset.name,
             "exported_at": f"{clock.now():%Y-%m-%dT%H:%M:%SZ}",
             "origins": sorted(set(self._answers["origin"])),
-            "analysis": {"measure": protocol.analysis.measure, "model_guesser": protocol.analysis.model_guesser},
-            "questions": [question.model_dump(mode="json", exclude_none=True) for question in protocol.questions],
+            "analysis": self._analysis(),
+            "shown": {"measure": results.measure, "by": self._view.by, "where": list(map(str, self._view.where))},
+            "questions": [question.model_dump(mode="json", exclude_none=True) for question in questions],
             "vectors": sorted(filter(None, {*made_with, *self._by_models["guesser_vectors"]})),
             "versions": {"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}},
         }
         return bundle.pack(manifest, files)
 
+    def _analysis(self) -> dict[str, object]:
+        keys = {*AnalysisPlan.model_fields, "model_guesser"}
+        analysis = self._study.protocol.analysis.model_dump(mode="json", include=keys)
+        return {**analysis, "changed_after_answers": True} if self._is_pooled else analysis
+
     def _report(self) -> str:
-        return report.page(self._study.name, self._report_parts())
-
-    def _report_parts(self) -> Iterator[Part]:
         found = self._overview
-        results = found.results
-        if len(self._skipped):
-            yield Caution(f"The import skipped {count(len(self._skipped), 'row')} that could not be used.")
-        if results.games:
-            yield from self._parts_on_games()
-            return
-        yield from map(Caution, results.notes)
-        yield f"{prose.totals(results)} As of {clock.now():%Y-%m-%d %H:%M} UTC."
-        models = model_results(self._by_models, results.measure)
-        if results.conditions:
-            yield from (Heading("Results"), figures.against_chance(results, models))
-            yield from (prose.difference(results, contrast) for contrast in results.contrasts[:10])
-            yield from (prose.scope(results), prose.headline_table(results), prose.contrast_table(results))
-        yield from (Heading("Who was analysed"), found.flow)
-        if found.with_excluded:
-            yield prose.exclusions_table(results, found.with_excluded)
-        for other in (*results.others, *models):
-            yield Heading(other.who)
-            yield " ".join([prose.totals(other), *other.notes])
-            yield prose.headline_table(other)
-        if not results.conditions:
-            return
-        yield Heading("Methods")
-        yield methods(self._study, results, self._listed["boards"], self._listed["clues"], found.flow)
-        guessers = explore.guessers_of(self._answers, results.measure)[0]
-        if len(guessers.picks):
-            yield from (Heading("Every measure"), prose.measures_table(results), prose.meanings_table())
-            yield from (Heading("The commonest wrong picks"), explore.wrong_picks(guessers).head(10))
-        trials = explore_figures.trials(guessers, measure_called(results.measure).label)
-        times = explore_figures.times(guessers)
-        positions = explore_figures.positions(guessers)
-        if drawn := [figure for figure in (times, positions, trials) if figure]:
-            yield from (Heading("Times and positions"), *drawn)
+        if found.results.games:
+            return report.page(self._dataset.name, report_parts.of_games(found, self._methods()))
+        chosen = filters.applied(self._view.where, self._dataset)
+        models = model_results(self._by_models, found.results.measure) if chosen.is_as_planned else []
+        cautions = model_cautions(self._study.protocol)
+        told = report_parts.of_answers(found, chosen.answers, self._methods(), models, cautions)
+        return report.page(self._dataset.name, told)
 
-    def _parts_on_games(self) -> Iterator[Part]:
+    def _methods(self) -> str:
         results = self._overview.results
-        yield from map(Caution, results.game_notes)
-        yield f"{game_prose.totals(results)} As of {clock.now():%Y-%m-%d %H:%M} UTC."
-        yield from (Heading("Results"), *game_prose.headlines(results))
-        yield from (game_figures.by_condition(results, measure) for measure in game_prose.measures_of(results))
-        yield from (game_prose.measures_table(results), game_prose.RANDOM_GUESSER, game_prose.contrast_table(results))
-        yield game_figures.learning(results, "won")
-        yield from (Heading("Games and people"), game_prose.attrition_table(results), self._overview.players)
-        yield from (Heading("Methods"), methods_games.methods(self._study, results, self._people))
-        for by_guesser in (results, *results.others):
-            if by_guesser.conditions:
-                yield from (Heading(f"Single turns: {by_guesser.who}"), prose.totals(by_guesser))
-                yield prose.headline_table(by_guesser)
+        if results.games:
+            if self._is_pooled:
+                return methods_analysis.of_games(results)
+            return methods_games.methods(self._study, results, self._people)
+        if self._is_pooled or not results.conditions:
+            return methods_analysis.of_answers(results)
+        arrived = int((self._people["role"] != "giver").sum())
+        return methods(self._study, results, self._listed["boards"], self._listed["clues"], arrived)
 
 
 def _without_bulky_details(answers: pd.DataFrame) -> pd.DataFrame:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import plotly.graph_objects as go
 
 from codenames_core.analysis import numbers
-from codenames_core.analysis.comparisons import Mean
-from codenames_core.analysis.plotting import AMBER, BLUE, GREY, INK, label, new_figure
-from codenames_core.analysis.results import Results
+from codenames_core.analysis.findings import Mean, Results
+from codenames_core.analysis.plotting import AMBER, BLUE, DEEP_BLUE, GREY, INK, label, new_figure
 from codenames_core.game.measures import measure_called
+from codenames_core.reporting.prose import MANY_CONDITIONS, shown_order
 from codenames_core.reporting.prose_numbers import interval
 
 
@@ -17,39 +17,91 @@ def _gap(above: float | None, below: float | None) -> float | str:
     return "none" if above is None or below is None else above - below
 
 
-def with_intervals(means: Sequence[Mean]) -> dict[str, object]:
-    """For a bar chart of these means."""
+def with_intervals(means: Sequence[Mean], axis: str = "y", colour: str = INK, cap: int = 7) -> dict[str, object]:
+    """For a trace of these means."""
     return {
-        "error_y": {
+        f"error_{axis}": {
             "array": [_gap(m.high, m.mean) for m in means],
             "arrayminus": [_gap(m.mean, m.low) for m in means],
-            "color": INK,
+            "color": colour,
             "thickness": 2,
-            "width": 7,
+            "width": cap,
         },
         "hovertext": [f"{numbers.figure(m.mean)} (95% interval {interval(m)})" for m in means],
         "hoverinfo": "text+name",
     }
 
 
-def against_chance(results: Results, beside: Sequence[Results] = ()) -> go.Figure:
+def against_chance(
+    results: Results,
+    beside: Sequence[Results] = (),
+    *,
+    names: Sequence[str] = (),
+    scale: tuple[float, float] | None = None,
+) -> go.Figure:
     """Each condition's mean with its 95% interval, the chance line, and other guessers beside them."""
     measure = measure_called(results.measure)
-    names = list(results.conditions)
+    names = names or shown_order(results)
     title = f"Average {measure.label.lower()}" + ("" if measure.is_reply else " against chance")
     figure = new_figure(title, results.origin)
     series = [results, *(other for other in beside if other.conditions)]
+    axis = {"title": f"{measure.label} per clue (95% interval)", "rangemode": "tozero", "range": scale}
+    if len(names) > MANY_CONDITIONS:
+        _add_dots(figure, series, names)
+        figure.update_xaxes(axis)
+    else:
+        _add_bars(figure, series, names)
+        figure.update_yaxes(axis)
+    return figure.update_layout(showlegend=True)
+
+
+def _means(results: Results, names: Sequence[str]) -> list[Mean]:
+    means = results.means
+    return [means.get(name, Mean()) for name in names]
+
+
+def _chance_label(levels: Sequence[float | None]) -> str:
+    shown = {numbers.figure(level) for level in levels if level is not None}
+    return f"Chance ({shown.pop()})" if len(shown) == 1 else "Chance"
+
+
+def _add_dots(figure: go.Figure, series: Sequence[Results], names: Sequence[str]) -> None:
+    """A row for each condition. Other guessers' intervals would crowd it, and are in their tables."""
+    rows = list(range(len(names)))
+    for place, guesser_results in enumerate(series):
+        means = _means(guesser_results, names)
+        hollow = {"color": GREY, "symbol": ("square-open", "triangle-up-open", "x-open")[(place - 1) % 3], "size": 8}
+        figure.add_scatter(
+            name=label(guesser_results.who, 60),
+            x=[mean.mean for mean in means],
+            y=rows,
+            mode="markers",
+            marker=hollow if place else {"color": DEEP_BLUE, "size": 9},
+            **({"hoverinfo": "x+name"} if place else with_intervals(means, "x", BLUE, cap=0)),
+        )
+    levels = [mean.chance for mean in _means(series[0], names)]
+    figure.add_scatter(
+        name=_chance_label(levels),
+        x=[level for level in levels for _ in range(2)],
+        y=[row + side for row in rows for side in (-0.5, 0.5)],
+        mode="lines",
+        line={"color": AMBER, "dash": "dash", "width": 2},
+        hoverinfo="x+name",
+        visible=any(level is not None for level in levels),
+    )
+    ticks = [label(name, 80) for name in names]
+    figure.update_yaxes(tickvals=rows, ticktext=ticks, range=[len(names) - 0.5, -0.5], showgrid=False, zeroline=False)
+    figure.update_layout(height=190 + 22 * len(names))
+
+
+def _add_bars(figure: go.Figure, series: Sequence[Results], names: Sequence[str]) -> None:
     width = min(0.7 / len(series), 0.45)
 
     def centre(index: int, place: int) -> float:
         return index + (place - (len(series) - 1) / 2) * width
 
-    def means_of(guesser_results: Results) -> list[Mean]:
-        conditions = guesser_results.conditions
-        return [conditions[name].measures[measure.name] if name in conditions else Mean() for name in names]
-
     for place, guesser_results in enumerate(series):
-        means = means_of(guesser_results)
+        means = _means(guesser_results, names)
         figure.add_bar(
             name=label(guesser_results.who, 60),
             x=[centre(index, place) for index in range(len(names))],
@@ -61,21 +113,20 @@ def against_chance(results: Results, beside: Sequence[Results] = ()) -> go.Figur
             },
             **with_intervals(means),
         )
-    levels = [m.chance for m in means_of(results)]
-    is_one_level = len({numbers.figure(level) for level in levels}) == 1
+    levels = [m.chance for m in _means(series[0], names)]
     figure.add_scatter(
-        name=f"Chance ({numbers.figure(levels[0])})" if is_one_level else "Chance",
+        name=_chance_label(levels),
         x=[index + side for index in range(len(names)) for side in (-0.5, 0.5)],
         y=[level for level in levels for _ in range(2)],
         mode="lines",
         line={"color": AMBER, "dash": "dash", "width": 2.5},
         hoverinfo="y+name",
-        visible=not measure.is_reply,
+        visible=any(level is not None for level in levels),
     )
     for place, guesser_results in enumerate(series):  # a guesser that picks another number of words has another chance
         differs = [
             (index, mean.chance)
-            for index, mean in enumerate(means_of(guesser_results))
+            for index, mean in enumerate(_means(guesser_results, names))
             if mean.chance and numbers.figure(mean.chance) != numbers.figure(levels[index])
         ]
         if differs:
@@ -86,14 +137,13 @@ def against_chance(results: Results, beside: Sequence[Results] = ()) -> go.Figur
                 mode="markers",
                 marker={"color": AMBER, "symbol": "diamond", "size": 11},
             )
-    figure.update_layout(barmode="overlay", showlegend=True)
+    figure.update_layout(barmode="overlay")
     figure.update_xaxes(
         tickvals=list(range(len(names))),
-        ticktext=[label(name, 40) for name in names],
+        ticktext=[label(name, max(64 // len(names), 16)) for name in names],
+        ticklabeloverflow="allow",
         range=[-0.5, len(names) - 0.5],
         title="Clues",
         showgrid=False,
         zeroline=False,
     )
-    figure.update_yaxes(title=f"{measure.label} per clue (95% interval)", rangemode="tozero")
-    return figure

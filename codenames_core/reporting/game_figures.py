@@ -2,12 +2,10 @@
 
 import plotly.graph_objects as go
 
+from codenames_core.analysis.findings import Results
 from codenames_core.analysis.game_table import MEASURES
-from codenames_core.analysis.plotting import AMBER, BLUE, GREY, INK, label, new_figure
-from codenames_core.analysis.results import Results
+from codenames_core.analysis.plotting import AMBER, BLUE, label, line_style, new_figure
 from codenames_core.reporting.figures import with_intervals
-
-_LINES = [(colour, dash) for dash in ("solid", "dot", "dash") for colour in (BLUE, AMBER, INK, GREY)]
 
 
 def _new(title: str, results: Results) -> go.Figure:
@@ -46,15 +44,13 @@ def learning(results: Results, measure: str) -> go.Figure | None:
         return None
     figure = _new(f"{MEASURES[measure]}, game by game", results)
     for place, (name, found) in enumerate(results.games.items()):
-        colour, dash = _LINES[place % len(_LINES)]
         figure.add_scatter(
             name=label(name, 60),
             x=[point.game_number for point in found.by_game_number],
             y=[getattr(point, measure) for point in found.by_game_number],
             hovertext=[f"{point.games:,} games" for point in found.by_game_number],
             mode="lines+markers",
-            line={"color": colour, "dash": dash},
-            marker={"symbol": place % 4, "size": 9},
+            **line_style(place),
         )
     last = max(point.game_number for found in results.games.values() for point in found.by_game_number)
     figure.update_layout(showlegend=True)

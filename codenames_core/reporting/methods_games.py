@@ -1,16 +1,14 @@
 """The methods paragraph of a study of whole games."""
 
-from importlib.metadata import version
-
 import pandas as pd
 
-from codenames_core.analysis.results import Results
+from codenames_core.analysis.findings import Results
 from codenames_core.errors import count
 from codenames_core.flow.games.telling import duration
 from codenames_core.protocol.games import Games
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Condition, Protocol
-from codenames_core.reporting import methods_design
+from codenames_core.reporting import methods_analysis, methods_design
 
 _TOLD = {"person": "told that it was a person", "model": "told that it was a program", "nothing": "told nothing of it"}
 
@@ -33,10 +31,7 @@ def methods(study: Loaded, results: Results, people: pd.DataFrame) -> str:
         [
             *sentences,
             f"We analysed {count(played, 'game')} played to the end{f', and left out {left_out}' if left_out else ''}.",
-            "Standard errors were cluster-robust over boards (CR2), with an added term for pairs; 95% intervals and "
-            "two-sided tests used Student's t with Satterthwaite's degrees of freedom, and p-values were "
-            "Holm-corrected within each measure.",
-            f"The analysis used Codenames Lab {version('codenames-lab')}.",
+            methods_analysis.of_games(results),
         ]
     )
 

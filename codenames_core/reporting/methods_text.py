@@ -1,30 +1,26 @@
 """A methods paragraph, filled in from a study."""
 
 import json
-from importlib.metadata import version
 from typing import Any
 
 import pandas as pd
 
-from codenames_core.analysis.results import STOPPING_NOTE, Results
+from codenames_core.analysis.findings import Results
 from codenames_core.errors import count
-from codenames_core.game.measures import measure_called
 from codenames_core.protocol.loaded import Loaded
-from codenames_core.reporting import methods_design
+from codenames_core.reporting import methods_analysis, methods_design
 
 _NAMED_CONDITIONS = 8
 
 
-def methods(study: Loaded, results: Results, boards: pd.DataFrame, clues: pd.DataFrame, flow: pd.DataFrame) -> str:
+def methods(study: Loaded, results: Results, boards: pd.DataFrame, clues: pd.DataFrame, arrived: int) -> str:
     approved = clues[clues["status"] == "approved"]
-    arrived = int(flow.iloc[:, 1].iloc[0])
     sentences = [
         _boards(boards),
         *_conditions(approved),
         *methods_design.conditions(study.protocol),
         *_guessers(study, results, arrived),
-        *_analysis(results),
-        f"The analysis used Codenames Lab {version('codenames-lab')}.",
+        methods_analysis.of_answers(results),
     ]
     return " ".join(sentences)
 
@@ -96,21 +92,3 @@ def _guessers(study: Loaded, results: Results, arrived: int) -> list[str]:
         sentences.append(f"These were left out: {reasons}.")
     people = f" from {count(results.participants, 'guesser')}" if results.participants else ""
     return [*sentences, f"We analysed {count(results.answers, 'answer')}{people}."]
-
-
-def _analysis(results: Results) -> list[str]:
-    measure = measure_called(results.measure)
-    sentence = (
-        f"The measure was '{measure.label.lower()}' ({measure.meaning[0].lower()}{measure.meaning[1:]}), "
-        "and chance was its exact expectation under uniform random guessing on the same boards."
-    )
-    return [
-        f"The measure was the reply '{measure.name}' after each trial." if measure.is_reply else sentence,
-        *(note for note in results.notes if note == STOPPING_NOTE),
-        "Standard errors were cluster-robust over boards (CR2), with added terms for guessers and, where a condition "
-        "had several, clue-givers; 95% intervals and two-sided tests used Student's t with Satterthwaite's degrees of "
-        "freedom.",
-        "P-values were Holm-corrected, separately for the tests against chance and those between conditions; "
-        "intervals were not.",
-        "Effect sizes are differences over the pooled standard deviation of single answers.",
-    ]

@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from codenames_core.analysis.results import Results, analyse, headline_with_excluded
+from codenames_core.analysis import filters
+from codenames_core.analysis.dataset import Dataset
+from codenames_core.analysis.findings import Results
+from codenames_core.analysis.results import analyse, headline_with_excluded
+from codenames_core.analysis.view import View, design_of, results_of
 from codenames_core.game.measures import MEASURES
 from codenames_core.protocol.loaded import Loaded
-from codenames_core.store.database import Database
-from codenames_core.study import answer_tables, monitoring
+from codenames_core.protocol.model import Protocol
 from codenames_core.tables import shared_answers
 
 
@@ -22,17 +25,19 @@ class Overview:
     """In a study of games that was run here: what became of the people in each condition."""
 
 
-def current_overview(db: Database, study: Loaded, measure: str) -> Overview:
-    with db.snapshot():
-        table = answer_tables.for_measure(db, study, measure)
-        everyone = monitoring.people(db, study)
-    return overview(table, everyone, study, measure)
-
-
-def overview(table: pd.DataFrame, everyone: pd.DataFrame, study: Loaded, measure: str) -> Overview:
-    results = analyse(table, measure)
-    everything = headline_with_excluded(table, measure) if results.excluded else None
-    return Overview(results, everything, _flow(everyone, table, results, study), _players(everyone, study))
+def overview(dataset: Dataset, view: View, everyone: pd.DataFrame, study: Loaded) -> Overview:
+    """`everyone` came to `study`. Those who gave no answer cannot be placed in a pool or under a filter."""
+    results = results_of(dataset, view)
+    chosen = filters.applied(view.where, dataset)
+    everything = None
+    if results.excluded:
+        everything = headline_with_excluded(chosen.answers, results.measure, design_of(dataset))
+    if not chosen.is_as_planned:
+        return Overview(results, everything, _flow(everyone[:0], chosen.answers, results, "Chosen"), pd.DataFrame())
+    first_stage = "Arrived" if study.kind == "collected" else "In the data"
+    return Overview(
+        results, everything, _flow(everyone, chosen.answers, results, first_stage), _players(everyone, study)
+    )
 
 
 def model_results(model_answers: pd.DataFrame, measure: str) -> list[Results]:
@@ -42,7 +47,14 @@ def model_results(model_answers: pd.DataFrame, measure: str) -> list[Results]:
     return [results for results in (first, *first.others) if results.conditions]
 
 
-def _flow(everyone: pd.DataFrame, table: pd.DataFrame, results: Results, study: Loaded) -> pd.DataFrame:
+def model_cautions(protocol: Protocol) -> list[str]:
+    by_models = [condition for condition in protocol.conditions if condition.spymaster]
+    if any(set(condition.vectors) & set(protocol.analysis.vectors) for condition in by_models):
+        return ["A guesser that uses the same vectors as the model that gave the clues flatters those clues."]
+    return []
+
+
+def _flow(everyone: pd.DataFrame, table: pd.DataFrame, results: Results, first_stage: str) -> pd.DataFrame:
     """From arrived to analysed. People are counted where they leave; so are their answers."""
     same_guesser = (table["guesser"] == results.guesser) | (results.origin == "human")
     stored = shared_answers.once(table[(table["origin"] == results.origin) & same_guesser])
@@ -53,9 +65,8 @@ def _flow(everyone: pd.DataFrame, table: pd.DataFrame, results: Results, study: 
     last_reason = stored["excluded"][gone].groupby(names[gone]).last().value_counts()
     is_silent = (everyone["role"] == "guesser") & (everyone["answers"] == 0)
     silent = everyone.loc[is_silent, "state"].value_counts()
-    first_stage = "Arrived" if study.kind == "collected" or len(silent) else "In the data"
     rows = [
-        (first_stage, names.nunique() + int(silent.sum()), len(stored)),
+        ("Arrived" if len(silent) else first_stage, names.nunique() + int(silent.sum()), len(stored)),
         *((f"No answer: {_SILENT.get(str(state), state)}", n, 0) for state, n in sorted(silent.items())),
         *((f"Left out: {why}", int(last_reason.get(why, 0)), n) for why, n in results.excluded.items()),
         ("Analysed", names[~left_out].nunique(), results.answers),

@@ -2,13 +2,19 @@
 
 import pandas as pd
 
-from codenames_core.analysis.comparisons import Contrast
+from codenames_core.analysis.findings import Results
 from codenames_core.analysis.numbers import figure
-from codenames_core.analysis.results import Results
 from codenames_core.errors import count
 from codenames_core.game.measures import MEASURES, measure_called
-from codenames_core.reporting import game_prose
+from codenames_core.reporting import contrast_prose
 from codenames_core.reporting.prose_numbers import interval, p_value
+
+MANY_CONDITIONS = 8
+"""More than this get a dot plot and a summary."""
+
+
+def has_many_conditions(results: Results) -> bool:
+    return len(results.conditions) > MANY_CONDITIONS
 
 
 def totals(results: Results) -> str:
@@ -22,37 +28,6 @@ def totals(results: Results) -> str:
         reasons = ", ".join(f"{reason} ({n:,})" for reason, n in results.excluded.items())
         text += f" Left out: {reasons}."
     return text
-
-
-def difference(results: Results, contrast: Contrast) -> str:
-    """One contrast as a sentence."""
-    if contrast.difference is None:
-        return f"'{contrast.a}' and '{contrast.b}' cannot be compared: {contrast.note}."
-    who = {"human": "People", "simulated": "Simulated guessers", "model": "The model guesser"}[results.origin]
-    measure = measure_called(contrast.measure)
-    if measure.name == "correct":
-        direction = "more" if contrast.difference >= 0 else "fewer"
-        size = f"made {figure(abs(contrast.difference))} {direction} correct guesses"
-    elif measure.is_reply:
-        direction = "higher" if contrast.difference >= 0 else "lower"
-        size = f"replied {figure(abs(contrast.difference))} {direction} to '{contrast.measure}'"
-    else:
-        direction = "higher" if contrast.difference >= 0 else "lower"
-        size = f"scored {figure(abs(contrast.difference))} {direction} on '{measure.label.lower()}'"
-    text = f"{who} {size} per clue with '{contrast.a}' clues than with '{contrast.b}' clues"
-    if contrast.p is None:
-        return f"{text}. There is no interval, because {contrast.note}."
-    p = p_value(contrast.p)
-    if not p.startswith("<"):
-        p = f"= {p}"
-    corrected = f", corrected for {len(results.contrasts)} comparisons" if len(results.contrasts) > 1 else ""
-    verdict = (
-        "That is more than sampling noise is likely to explain" if contrast.p < 0.05 else "That could be sampling noise"
-    )
-    return (
-        f"{text} (difference {figure(contrast.difference, signed=True)}, 95% interval {interval(contrast)}; "
-        f"p {p}{corrected}). {verdict}."
-    )
 
 
 def scope(results: Results) -> str:
@@ -78,13 +53,24 @@ def scope(results: Results) -> str:
         else:
             meaning = "name no giver, so the result may not extend to other givers"
         groups.setdefault(meaning, []).append(f"'{name}'")
-    sentences += [f"The clues of {', '.join(names)} {meaning}." for meaning, names in groups.items()]
+    for meaning, names in groups.items():
+        listed = count(len(names), "condition") if len(names) > MANY_CONDITIONS else ", ".join(names)
+        sentences.append(f"The clues of {listed} {meaning}.")
     return " ".join(sentences)
+
+
+def shown_order(results: Results) -> list[str]:
+    """Many conditions are sorted, the highest mean first."""
+    means = results.means
+    if not has_many_conditions(results):
+        return list(means)
+    return sorted(means, key=lambda name: (means[name].mean is None, -(means[name].mean or 0)))
 
 
 def headline_table(results: Results) -> pd.DataFrame:
     rows = []
-    for name, condition in results.conditions.items():
+    for name in shown_order(results):
+        condition = results.conditions[name]
         mean = condition.measures[results.measure]
         rows.append(
             {
@@ -101,20 +87,6 @@ def headline_table(results: Results) -> pd.DataFrame:
     return table.iloc[:, :4] if measure_called(results.measure).is_reply else table
 
 
-def contrast_table(results: Results) -> pd.DataFrame:
-    rows = [
-        {
-            "Comparison": f"{contrast.a} minus {contrast.b}",
-            "Difference": figure(contrast.difference, signed=True),
-            "95% interval": interval(contrast),
-            "Effect size": figure(contrast.effect_size),
-            "p": p_value(contrast.p),
-        }
-        for contrast in results.contrasts
-    ]
-    return pd.DataFrame(rows)
-
-
 def exclusions_table(results: Results, with_excluded: Results) -> pd.DataFrame:
     """The headline as analysed, beside the same with every stored answer."""
 
@@ -123,9 +95,11 @@ def exclusions_table(results: Results, with_excluded: Results) -> pd.DataFrame:
         for name, condition in version.conditions.items():
             mean = condition.measures[version.measure]
             cells[name] = f"{figure(mean.mean)} ({interval(mean)})"
-        for contrast in version.contrasts:
+        for contrast in (
+            version.planned or version.effects or (() if has_many_conditions(version) else version.contrasts)
+        ):
             size = figure(contrast.difference, signed=True)
-            cells[f"{contrast.a} minus {contrast.b}"] = f"{size} ({interval(contrast)}), p {p_value(contrast.p)}"
+            cells[contrast_prose.label(contrast)] = f"{size} ({interval(contrast)}), p {p_value(contrast.p)}"
         return cells
 
     analysed, everything = column(results), column(with_excluded)
@@ -154,20 +128,6 @@ def measures_table(results: Results) -> pd.DataFrame:
                 }
             )
     return pd.DataFrame(rows)
-
-
-def as_text(results: Results) -> str:
-    """Everything, for a terminal."""
-    parts = [*game_prose.as_text(results), totals(results), *results.notes]
-    if results.conditions:
-        parts += [
-            f"{measure_called(results.measure).label}\n{headline_table(results).to_string(index=False)}",
-            *(difference(results, contrast) for contrast in results.contrasts),
-            scope(results),
-            measures_table(results).to_string(index=False),
-        ]
-    parts += [f"== {other.who} ==\n\n{as_text(other)}" for other in results.others]
-    return "\n\n".join(parts)
 
 
 def meanings_table() -> pd.DataFrame:

@@ -1,10 +1,10 @@
 """Intervals and p-values as text."""
 
-from codenames_core.analysis.comparisons import Contrast, Mean
+from codenames_core.analysis.findings import Contrast, Equivalence, Mean, Slope
 from codenames_core.analysis.numbers import figure
 
 
-def interval(result: Mean | Contrast) -> str:
+def interval(result: Mean | Contrast | Equivalence | Slope) -> str:
     return "n/a" if result.low is None else f"{figure(result.low)} to {figure(result.high)}"
 
 
@@ -12,3 +12,8 @@ def p_value(p: float | None) -> str:
     if p is None:
         return "n/a"
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def p_is(p: float) -> str:
+    """'p = 0.012', 'p < 0.001'."""
+    return "p < 0.001" if p < 0.001 else f"p = {p_value(p)}"

@@ -1,13 +1,11 @@
 """One HTML file that needs no network: headings, paragraphs, tables and Plotly figures."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from html import escape
-from typing import TypeAlias
 
-import pandas as pd
-import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
+
+from codenames_core.reporting.parts import Aside, Caution, Chart, Finding, Folded, Heading, Part, SideBySide, Table
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1b2230; background: #fff; max-width: 52rem; margin: 2rem auto;
@@ -24,20 +22,9 @@ _SAVE = """
 for (const button of document.querySelectorAll("button")) button.onclick = () => Plotly.downloadImage(
   button.closest("figure").querySelector(".js-plotly-plot"),
   { format: button.value, filename: "figure", scale: button.value === "png" ? 3 : 1 });
+for (const folded of document.querySelectorAll("details")) folded.ontoggle = () =>
+  folded.querySelectorAll(".js-plotly-plot").forEach(Plotly.Plots.resize);
 """
-
-
-@dataclass(frozen=True)
-class Heading:
-    text: str
-
-
-@dataclass(frozen=True)
-class Caution:
-    text: str
-
-
-Part: TypeAlias = str | Heading | Caution | pd.DataFrame | go.Figure | None
 
 
 def page(title: str, parts: Iterable[Part]) -> str:
@@ -50,15 +37,23 @@ def page(title: str, parts: Iterable[Part]) -> str:
 
 
 def _html(part: Part) -> str:
-    if isinstance(part, str):
-        return f"<p>{escape(part)}</p>\n"
-    if isinstance(part, Heading):
-        return f"<h2>{escape(part.text)}</h2>\n"
-    if isinstance(part, Caution):
-        return f'<p class="warning">{escape(part.text)}</p>\n'
-    if isinstance(part, pd.DataFrame):
-        return f'<div class="table">{part.to_html(index=False, border=0)}</div>\n' if len(part) else ""
-    if part is None:
-        return ""
-    plot = part.to_html(include_plotlyjs=False, full_html=False, config={"displayModeBar": False})
-    return f'<figure>{plot}<button value="svg">Save SVG</button> <button value="png">Save PNG</button></figure>\n'
+    match part:
+        case str():
+            return f"<p>{escape(part)}</p>\n"
+        case Heading(text):
+            return f"<h2>{escape(text)}</h2>\n"
+        case Caution(text):
+            return f'<p class="warning">{escape(text)}</p>\n'
+        case Finding(text) | Aside(text):
+            return _html(text)
+        case Table(rows, caption):
+            title = f"<p><b>{escape(caption)}</b></p>" if caption else ""
+            return f'{title}<div class="table">{rows.to_html(index=False, border=0)}</div>\n' if len(rows) else ""
+        case Chart(draw=draw):
+            plot = draw().to_html(include_plotlyjs=False, full_html=False, config={"displayModeBar": False})
+            buttons = '<button value="svg">Save SVG</button> <button value="png">Save PNG</button>'
+            return f"<figure>{plot}{buttons}</figure>\n"
+        case SideBySide(charts):
+            return "".join(map(_html, charts))
+        case Folded(title, inside):
+            return f"<details><summary>{escape(title)}</summary>{''.join(map(_html, inside))}</details>\n"

@@ -2,17 +2,15 @@
 app can carry them out for the command line. Files travel as base64.
 """
 
-from base64 import b64decode, b64encode
+from base64 import b64decode
 from collections.abc import Callable
 from typing import Any
 
-from codenames_core.analysis.results import Results
 from codenames_core.api import Lab, backup_called
 from codenames_core.errors import LabError, count
 from codenames_core.progress import Progress
 from codenames_core.protocol.file import build
-from codenames_core.reporting.exports import Export
-from codenames_core.reporting.prose import as_text
+from codenames_core.runtime.result_commands import export, results
 from codenames_core.store import restoring
 from codenames_core.study import cautions, from_clues
 from codenames_core.study.lifecycle import missing_clues
@@ -40,18 +38,6 @@ def create(
 def import_answers(lab: Lab, progress: Progress, file: str, clues: str | None = None, **options: Any) -> list[str]:
     imported = lab.import_answers(b64decode(file), clues=None if clues is None else b64decode(clues), **options)
     return [str(imported.reading), *imported.messages()]
-
-
-def results(lab: Lab, progress: Progress, name: str, measure: str) -> dict[str, Any]:
-    return described(lab.study(name).results(measure=measure))
-
-
-def described(found: Results) -> dict[str, Any]:
-    return {"figures": found.to_dict(), "text": as_text(found)}
-
-
-def export(lab: Lab, progress: Progress, name: str, suffix: str, table: str | None) -> str:
-    return b64encode(Export(lab.db, lab.study(name).id).file(suffix, table)).decode()
 
 
 def backup(lab: Lab, progress: Progress, folder: str | None) -> str:

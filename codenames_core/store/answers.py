@@ -54,7 +54,8 @@ def table(db: Database, study: int, *, recorded: bool = True) -> pd.DataFrame:
     """
     more = """, a.trial, a.shown, a.pick_seconds, a.flags,
               coalesce(strftime(a.answered_at, '%Y-%m-%dT%H:%M:%S.%gZ'), '') AS answered_at,
-              c.details AS clue_details, c.flag AS clue_flag, a.extra, c.extra AS clue_extra"""
+              c.details AS clue_details, c.flag AS clue_flag, a.extra, c.extra AS clue_extra,
+              b.extra AS board_extra"""
     frame = db.frame(
         f"""SELECT coalesce(p.pseudonym, '') AS participant, c.condition, b.board_id, c.clue, c.number,
                    a.guesses, a.seconds, {_BOARD}, a.origin, a.guesser, {WHY_ANSWER_IS_LEFT_OUT} AS excluded,
@@ -67,15 +68,15 @@ def table(db: Database, study: int, *, recorded: bool = True) -> pd.DataFrame:
     )
     if not recorded:
         return frame
-    of_answers, of_clues = _unpacked(frame.pop("extra")), _unpacked(frame.pop("clue_extra"))
-    for others in (of_clues, of_answers):
+    for others in [_unpacked(frame.pop(column)) for column in ("board_extra", "clue_extra", "extra")]:
         for column in others:
             frame[f"{column}_imported" if column in _OURS_SINCE_SCHEMA_3 else column] = others[column]
     return frame
 
 
 def _unpacked(cells: "pd.Series[str]") -> pd.DataFrame:
-    return pd.DataFrame([json.loads(cell or "{}") for cell in cells]).fillna("") if cells.any() else pd.DataFrame()
+    places, distinct = pd.factorize(cells)
+    return pd.DataFrame([json.loads(cell or "{}") for cell in distinct]).fillna("").iloc[places].set_axis(cells.index)
 
 
 def left_out_by_reason(db: Database, participant: int) -> dict[str, int]:

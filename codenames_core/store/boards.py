@@ -1,5 +1,6 @@
 """Rows of `boards`."""
 
+import json
 from collections.abc import Sequence
 
 from codenames_core.game.board import Board
@@ -7,29 +8,35 @@ from codenames_core.language.words import join, split
 from codenames_core.store.database import Database
 
 _LISTS = ("words", "team", "opponent", "assassin", "targets", "partner_team", "partner_assassin")
-_SELECT = f"SELECT id, board_id, {', '.join(_LISTS)} FROM boards"
+_SELECT = f"SELECT id, board_id, extra, {', '.join(_LISTS)} FROM boards"
 
 
 def add(db: Database, study: int, boards: Sequence[Board]) -> range:
     with db.transaction():
         ids = db.new_ids(len(boards))
-        rows = [
-            {"id": key, "study": study, "board_id": board.id, **{c: join(getattr(board, c)) for c in _LISTS}}
-            for key, board in zip(ids, boards, strict=True)
-        ]
-        db.insert("boards", rows)
+        db.insert(
+            "boards", [{"id": key, "study": study, **_row(board)} for key, board in zip(ids, boards, strict=True)]
+        )
     return ids
 
 
 def of_study(db: Database, study: int) -> dict[int, Board]:
     """Boards by their row's id, in order."""
-    rows = db.rows(f"{_SELECT} WHERE study = ? ORDER BY id", study)
-    return {key: Board(name, *map(split, lists)) for key, name, *lists in rows}
+    return {key: _board(*row) for key, *row in db.rows(f"{_SELECT} WHERE study = ? ORDER BY id", study)}
 
 
 def get(db: Database, key: int) -> Board:
-    _, name, *lists = db.remembered("boards", f"{_SELECT} WHERE id = ?", key)[0]
-    return Board(name, *map(split, lists))
+    return _board(*db.remembered("boards", f"{_SELECT} WHERE id = ?", key)[0][1:])
+
+
+def _row(board: Board) -> dict[str, str]:
+    extra = json.dumps(dict(board.columns), ensure_ascii=False) if board.columns else ""
+    return {"board_id": board.id, "extra": extra, **{column: join(getattr(board, column)) for column in _LISTS}}
+
+
+def _board(name: str, extra: str, *lists: str) -> Board:
+    listed = dict(zip(_LISTS, map(split, lists), strict=True))
+    return Board(name, **listed, columns=json.loads(extra) if extra else {})
 
 
 def words_of(db: Database, study: int) -> dict[int, tuple[str, ...]]:
@@ -38,8 +45,8 @@ def words_of(db: Database, study: int) -> dict[int, tuple[str, ...]]:
 
 
 def replace(db: Database, key: int, board: Board) -> None:
-    changes = ", ".join(f"{column} = ?" for column in _LISTS)
-    db.execute(f"UPDATE boards SET {changes} WHERE id = ?", *(join(getattr(board, c)) for c in _LISTS), key)
+    row = _row(board)
+    db.execute(f"UPDATE boards SET {', '.join(f'{column} = ?' for column in row)} WHERE id = ?", *row.values(), key)
 
 
 def delete_all(db: Database, study: int) -> None:

@@ -269,4 +269,5 @@ MIGRATIONS: list[str | Callable[["Database"], None]] = [
         answered_at TIMESTAMP
     );
     """,
+    "ALTER TABLE boards ADD extra VARCHAR DEFAULT '';  -- an uploaded file's other columns, as JSON",
 ]

@@ -94,6 +94,13 @@ def get(db: Database, participant: int) -> Participant | None:
     return Participant(**row) if row else None
 
 
+def recruiter_ids(db: Database, study: int) -> dict[str, str]:
+    """By pseudonym, for those who have one."""
+    return dict(
+        db.rows("SELECT pseudonym, recruiter_id FROM participants WHERE study = ? AND recruiter_id != ''", study)
+    )
+
+
 def pseudonym(db: Database, participant: int) -> str:
     return str(db.rows("SELECT pseudonym FROM participants WHERE id = ?", participant)[0][0])
 

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from codenames_core.game.measures import MEASURES
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.store import answers, responses
 from codenames_core.store.database import Database
@@ -31,11 +30,6 @@ def of_people(db: Database, study: Loaded, *, recorded: bool = True) -> pd.DataF
 
 def is_of_games(db: Database, study: Loaded) -> bool:
     return study.protocol.games is not None or (study.kind == "imported" and answers.are_turns(db, study.id))
-
-
-def for_measure(db: Database, study: Loaded, measure: str) -> pd.DataFrame:
-    """With no more columns than its results need."""
-    return of_people(db, study, recorded=measure not in MEASURES)
 
 
 def of_models(db: Database, study: Loaded) -> pd.DataFrame:

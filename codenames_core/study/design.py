@@ -59,7 +59,7 @@ def prepare(protocol: Protocol) -> tuple[Protocol, list[Board]]:
 
 def create(db: Database, protocol: Protocol, name: str | None = None) -> int:
     """Without `name` the study takes the protocol's, numbered if that is taken."""
-    protocol, dealt = prepare(protocol)
+    protocol, dealt = prepare(changed(protocol, {"analysis": {"changed_after_answers": False}}))
     with db.transaction():
         if name is None:
             name = studies.unused_name(db, protocol.name)
@@ -103,7 +103,7 @@ def edit(
     with db.transaction():
         current = loaded.load_editable(db, study) if deal else loaded.load(db, study)
         old = current.protocol
-        new = _changed(db, current, changes)
+        new = _with_late_plan_marked(db, current, _changed(db, current, changes))
         loaded.check_name_is_free(db, new.name, besides=study)
         if current.editable:
             new = _refit(db, study, old, new, deal, discard_clues)
@@ -126,6 +126,13 @@ def edit(
             lifecycle.fix_wording(db, study, new, loaded.load(db, study).status)
         if new.name != current.name:
             _follow_renaming(db, current.name, new.name)
+
+
+def _with_late_plan_marked(db: Database, study: loaded.Loaded, new: Protocol) -> Protocol:
+    before, after = study.protocol.analysis, new.analysis
+    is_late = before.choices != after.choices and study.id in answers.counts(db)
+    marked = after.model_copy(update={"changed_after_answers": before.changed_after_answers or is_late})
+    return new.model_copy(update={"analysis": marked})
 
 
 def _as_seen(protocol: Protocol) -> dict[str, Any]:
@@ -194,6 +201,10 @@ def _refit(db: Database, study: int, old: Protocol, new: Protocol, deal: bool, d
     if not same_boards:
         boards.delete_all(db, study)
         boards.add(db, study, wanted)
+    else:
+        for (key, board), relabelled in zip(stored.items(), wanted, strict=True):
+            if board.columns != relabelled.columns:
+                boards.replace(db, key, relabelled)
     if old.clues.proper_nouns != new.clues.proper_nouns:
         _flag_again(db, study, new)
     if not new.crowd_conditions:

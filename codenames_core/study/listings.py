@@ -22,7 +22,8 @@ def board_table(db: Database, study: int) -> pd.DataFrame:
     stored = boards.of_study(db, study).values()
     more = ("targets", *(columns.SECOND_KEY if any(board.partner_team for board in stored) else ()))
     rows = [[*_board_cells(board), *(join(getattr(board, column)) for column in more)] for board in stored]
-    return pd.DataFrame(rows, columns=[*columns.BOARD, *more])
+    others = pd.DataFrame([dict(board.columns) for board in stored]).fillna("")
+    return pd.concat([pd.DataFrame(rows, columns=[*columns.BOARD, *more]), others], axis=1)
 
 
 def clue_table(db: Database, study: int) -> pd.DataFrame:

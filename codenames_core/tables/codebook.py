@@ -39,6 +39,7 @@ _MEANINGS = {
     "Empty for an answer with one row",
     "source_label": "What guessers were told of the clue's source, which need not be true",
     "consent_version": "The version of the consent form that was accepted. The consents table has its text",
+    "study": "In pooled answers: the study or file that the row is from",
     "accepted_by": "How many people accepted this version",
     "text": "The consent form, with each statement that had to be ticked after [x]",
     "trial": "The board's place in this person's order, from 1",

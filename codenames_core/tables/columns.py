@@ -95,6 +95,8 @@ def of_factor(factor: str) -> str:
 GAME = ("rules", "game", "turn")
 """A table with these has a row for each turn of whole games."""
 SECOND_KEY = ("partner_team", "partner_assassin")
+OF_LISTED_BOARD = (*BOARD, "targets", *SECOND_KEY)
+"""The boards table has these, and then the other columns of any uploaded file."""
 OF_GAME = (*GAME, "ended", "colours", "covered", "max_turns", "cover", *SECOND_KEY, "pair", "game_number")
 """What a turn's row says of the game, and not of who played it."""
 TURN = (*OF_GAME, "clue_seconds", "clue_flags", "guesser_details", "note")

@@ -14,7 +14,7 @@ from codenames_core.game.board import Board, BoardError, Clue
 from codenames_core.language.words import join
 from codenames_core.tables import cells, columns
 from codenames_core.tables.reading import SAMPLE_ROWS, Reading
-from codenames_core.tables.sheet import Sheet, read_sheet
+from codenames_core.tables.sheet import Sheet, column_name, read_sheet
 from codenames_core.tables.source import Source
 
 _T = TypeVar("_T")
@@ -133,7 +133,7 @@ def read_boards_file(source: Source) -> BoardsFile:
     sheet = read_table(source, ["words"], columns.SECOND_KEY)
     parser, boards = BoardParser(sheet), dict[str, Board]()
 
-    def parse(row: Mapping[str, str]) -> None:
+    def parse(row: Mapping[str, str]) -> str:
         board = parser(row)
         team, assassin = (cells.word_set(row.get(column, ""), board.words) for column in columns.SECOND_KEY)
         board = replace(board, partner_team=team, partner_assassin=assassin)
@@ -141,11 +141,15 @@ def read_boards_file(source: Source) -> BoardsFile:
             raise BoardError("team", "the board needs team words or targets")
         if boards.setdefault(board.id, board) != board:
             raise BoardError("team", f"board '{board.id}' has a different key or targets in an earlier row")
+        return board.id
 
     rows, _ = parse_rows(sheet, parse)
     if len(boards) > limits.BOARDS:
         raise LabError(f"A study has at most {limits.BOARDS:,} boards, and this file has {len(boards):,}.")
-    used = (*columns.BOARD, "targets", *columns.SECOND_KEY)
+    used = columns.OF_LISTED_BOARD
+    kept = _columns_of_boards(sheet, rows)
+    for row in rows:
+        boards[row.value] = replace(boards[row.value], columns={column_name(name): row.cells[name] for name in kept})
     repeats = len(rows) - len(boards)
     notes = [f"Counted {count(repeats, 'row')} repeating an earlier board once."] if repeats else []
     first = list(boards.values())[:SAMPLE_ROWS]
@@ -154,7 +158,15 @@ def read_boards_file(source: Source) -> BoardsFile:
         [count(len(boards), "board")],
         sample.loc[:, sample.any()],
         sheet.headed(used),
-        ignored_columns=sheet.besides(used),
+        kept_columns=kept,
+        ignored_columns=sheet.besides([*used, *kept]),
         notes=[*sheet.notes, *notes],
     )
     return BoardsFile(list(boards.values()), reading)
+
+
+def _columns_of_boards(sheet: Sheet, rows: Sequence[Row[str]]) -> list[str]:
+    """The researcher's own, where each board has one value. Each row's value is its board's id."""
+    boards = len({row.value for row in rows})
+    own = [column for column in sheet.columns if column not in (*columns.OURS, *columns.TURN)]
+    return [column for column in own if len({(row.value, row.cells[column]) for row in rows}) == boards]

@@ -75,9 +75,22 @@ class StudyFile:
 
 
 def read_answers_of(source: Source, option: RuleOption | None = None) -> pd.DataFrame:
+    return read_for_analysis(source, option)[0]
+
+
+def read_for_analysis(
+    source: Source, option: RuleOption | None = None
+) -> tuple[pd.DataFrame, pd.DataFrame, Mapping[str, Any]]:
+    """The answers; and from a zip, people's replies by their pseudonyms, and the protocol's `analysis`."""
     data = read_bytes(source)
-    packed = bundle.unpack(data)
-    return read_answers(packed.tables["answers"] if packed else data, option=option, limit_mb=limits.UNPACKED_MB).frame
+    packed = bundle.unpack(data, ("participants", "codebook"))
+    read = read_answers(packed.tables["answers"] if packed else data, option=option, limit_mb=limits.UNPACKED_MB)
+    if packed is None:
+        return read.frame, pd.DataFrame(), {}
+    questions, people = _people(packed.tables)
+    names = [person.pseudonym for person in people]
+    replies = pd.DataFrame([dict(person.replies) for person in people], names, list(questions), dtype=object)
+    return read.frame, replies, packed.analysis
 
 
 def read_study_file(source: Source, skip_bad_rows: bool = False, option: RuleOption | None = None) -> StudyFile:
@@ -96,12 +109,12 @@ def read_study_file(source: Source, skip_bad_rows: bool = False, option: RuleOpt
         with _within("model_answers"):
             by_models = read_answers(tables["model_answers"], limit_mb=limits.UNPACKED_MB)
         found = replace(found, model_answers=by_models.frame)
-    questions = dict(filter(None, _parsed(tables, "codebook", ["table", "column", "meaning"], _question)))
+    questions, people = _people(tables)
     found = replace(
         found,
         boards=_parsed(tables, "boards", columns.BOARD, _board),
         clues=_parsed(tables, "clues", (*columns.BOARD, *columns.CLUE), _clue),
-        people=_parsed(tables, "participants", ["participant", "role", "state"], lambda row: _person(row, questions)),
+        people=people,
         questions=questions,
         full_questions=packed.questions,
         consents=dict(_parsed(tables, "consents", _CONSENT, itemgetter(*_CONSENT))),
@@ -129,6 +142,13 @@ def _parsed(
         return [row.value for row in parse_rows(sheet, parse)[0]]
 
 
+def _people(tables: Mapping[str, bytes]) -> tuple[dict[str, str], list[ListedPerson]]:
+    """And first the wording of the questions that they replied to."""
+    questions = dict(filter(None, _parsed(tables, "codebook", ["table", "column", "meaning"], _question)))
+    required = ["participant", "role", "state"]
+    return questions, _parsed(tables, "participants", required, lambda row: _person(row, questions))
+
+
 def _besides_answers(found: StudyFile) -> list[str]:
     sizes = {
         ("participant", "participants"): len(found.people),
@@ -150,7 +170,9 @@ def _board(row: Mapping[str, str], with_targets: bool = True) -> Board:
     words, team, opponent, assassin = (split(row[column]) for column in columns.BOARD[1:])
     targets = split(row.get("targets", "")) if with_targets else ()
     second_key = (split(row.get(column, "")) if with_targets else () for column in columns.SECOND_KEY)
-    return Board(row["board_id"], words, team, opponent, assassin, targets, *second_key)
+    board = Board(row["board_id"], words, team, opponent, assassin, targets, *second_key)
+    others = {column: cell for column, cell in row.items() if column not in columns.OF_LISTED_BOARD}
+    return replace(board, columns=others) if with_targets else board
 
 
 def _clue(row: Mapping[str, str]) -> ListedClue:

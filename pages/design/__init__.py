@@ -1,4 +1,4 @@
-"""A study's conditions, rules, texts, questions and checks."""
+"""A study's conditions, rules, texts, questions, checks and planned analysis."""
 
 from functools import partial
 
@@ -8,7 +8,7 @@ from codenames_core import limits
 from codenames_core.app_api import AppStudy
 from codenames_core.protocol.loaded import Loaded
 from pages.design import checks, conditions, game_rules, partners, questions, rules, texts
-from pages.widgets import actions, deleted, forms, session, text
+from pages.widgets import actions, analysis_plan, deleted, forms, session, text
 
 
 def show(study: AppStudy) -> None:
@@ -26,7 +26,7 @@ def show(study: AppStudy) -> None:
         if loaded.protocol.games
         else {"Conditions": conditions, "Rules": rules}
     )
-    parts = {**first, "Texts": texts, "Questions": questions, "Checks": checks}
+    parts = {**first, "Texts": texts, "Questions": questions, "Checks": checks, "Analysis": analysis_plan}
     for tab, part in zip(st.tabs(list(parts)), parts.values(), strict=True):
         with tab, text.errors_shown():
             part.show(study, loaded)

@@ -7,7 +7,6 @@ import streamlit as st
 from codenames_core import limits
 from codenames_core.app_api import AppStudy
 from codenames_core.game.guessing_rules import ONE_MORE
-from codenames_core.game.measures import measure_called
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.web.server import server
 from pages.widgets.forms import Changes, Form
@@ -70,11 +69,7 @@ def _more(form: Form, loaded: Loaded) -> None:
     caps = dict.fromkeys([_THE_NUMBER, ONE_MORE, *range(1, 26), guessing.max_guesses or _THE_NUMBER])
     most = partial(right.selectbox, options=list(caps), format_func=lambda cap: _CAPS.get(cap, str(cap)))
     until_opened(most, "guessing.max_guesses", "Most picks", guessing.max_guesses or _THE_NUMBER)
-    left, right = st.columns(2)
-    measures = partial(left.selectbox, options=protocol.measures, format_func=lambda name: measure_called(name).label)
-    form.field(measures, "analysis.measure", "Headline measure", protocol.analysis.measure)
-    with right:
-        refusal_field(form, loaded)
+    refusal_field(form, loaded)
     sharing = "Show identical clues once, and credit the answers to every condition that gave them"
     until_opened(st.checkbox, "guessing.share_identical_clues", sharing, guessing.share_identical_clues)
 

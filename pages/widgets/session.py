@@ -12,7 +12,6 @@ import streamlit as st
 
 from codenames_core.analysis import explore
 from codenames_core.app_api import AppStudy, StudyRow
-from codenames_core.game.measures import measure_called
 from codenames_core.tables.write import csv_file
 from codenames_core.web.server import server
 from pages.widgets.tab import Move, this_tab
@@ -151,15 +150,6 @@ def file_button(label: str, contents: Callable[[], bytes], name: str, primary: b
         on_click="ignore",
         type="primary" if primary else "secondary",
         icon=":material/download:",
-    )
-
-
-def measure_picker(study: AppStudy) -> str:
-    protocol = study.load().protocol
-    names = protocol.measures
-    start = names.index(protocol.analysis.measure)
-    return st.selectbox(
-        "Measure", names, start, lambda name: measure_called(name).label, key=f"measure-{study.id}-{start}", width=240
     )
 
 

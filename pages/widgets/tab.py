@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
+from codenames_core.analysis.view import View
 from pages.widgets.text import Tone
 
 
@@ -30,6 +31,14 @@ class Move:
     made_at: float
 
 
+@dataclass(frozen=True)
+class Choice:
+    """How one study's results are being looked at."""
+
+    view: View = field(default_factory=View)
+    pooled_with: tuple[int, ...] = ()
+
+
 @dataclass
 class Tab:
     study: int | None = None
@@ -43,6 +52,7 @@ class Tab:
     acting: str | None = None
     """The name of the action that is being carried out."""
     times_done: Counter[str] = field(default_factory=Counter)
+    choices: dict[int, Choice] = field(default_factory=dict)
 
 
 def this_tab() -> Tab:

@@ -1,0 +1,89 @@
+"""Means that lie near an end of their scale, such as the assassin's rate.
+
+A study that happens to see few hits also sees little scatter, so a t interval is narrowest when it is most wrong.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import betainc, betaincinv, stdtrit
+
+from codenames_core.analysis.inference import ALL_ALIKE, NORMAL_QUANTILE, Estimate, Fit, Floats, Weights
+
+NEAR = 0.15
+"""As a share of the scale."""
+ENOUGH_EVENTS = 25
+"""With as many independent hits or misses, the t interval is right."""
+LEAST_CORRELATION = 0.03
+"""Between answers on one board. A few hits cannot show that they come in clusters, so this much is assumed."""
+
+
+@dataclass(frozen=True)
+class NearEnd:
+    """Korn and Graubard's interval: Clopper and Pearson's, for as many independent answers as these are worth."""
+
+    share: float
+    size: float
+    best: float
+
+    @property
+    def _hits(self) -> float:
+        return self.share * self.size
+
+    @property
+    def _misses(self) -> float:
+        return (1 - self.share) * self.size
+
+    def interval(self) -> tuple[float, float]:
+        low = betaincinv(self._hits, self._misses + 1, 0.025) if self._hits else 0
+        high = betaincinv(self._hits + 1, self._misses, 0.975) if self._misses else 1
+        return float(low * self.best), float(high * self.best)
+
+    def p(self, against: float) -> float:
+        """Under 0.05 just when the interval leaves `against` out."""
+        level = min(against / self.best, 1)
+        as_many = betainc(self._hits, self._misses + 1, level) if self._hits else 1
+        as_few = betainc(self._misses, self._hits + 1, 1 - level) if self._misses else 1
+        return float(min(2 * as_many, 2 * as_few, 1))
+
+
+def near_end(fit: Fit, cell: int, estimate: Estimate, best: float) -> NearEnd | None:
+    """On a scale from 0 to `best`. None where the mean's `estimate` stands as it is."""
+    if estimate.df is None or not best > 0:
+        return None
+    share = float(np.clip(round(estimate.value / best, 12), 0, 1))
+    from_end = min(share, 1 - share)
+    if from_end > (0 if estimate.why_not == ALL_ALIKE else NEAR):
+        return None
+    sample, df = fit.sample, estimate.df
+    answers = sample.counts[cell]
+    cluster = (sample.board_counts[:, cell] ** 2).sum() / answers
+    if sample.guessers:
+        cluster = max(cluster, answers / sample.guessers.people_in_cell[cell])
+        df = min(df, sample.guessers.people_in_cell[cell] - 1) if not from_end else df
+    size = answers / (1 + (cluster - 1) * LEAST_CORRELATION)
+    if estimate.error and from_end:
+        variance = max(estimate.error**2, fit.spread(cell) ** 2 / size)
+        size = share * (1 - share) * best**2 / variance
+    if size * from_end > ENOUGH_EVENTS:
+        return None
+    return NearEnd(share, float(size * (NORMAL_QUANTILE / stdtrit(df, 0.975)) ** 2), best)
+
+
+def difference(fit: Fit, weights: Weights, best: Floats) -> Estimate:
+    """A side on which nobody hit, or nobody missed, has no scatter. Its error comes from its means' intervals."""
+    estimate = fit.estimate(weights)
+    unseen = 0.0
+    for sign in (1, -1):
+        side = [cell for cell, weight in weights.items() if weight * sign > 0]
+        if side and not fit.spread(*side) > 1e-9:
+            unseen += sum((weights[cell] * _reach(fit, cell, best[cell])) ** 2 for cell in side)
+    if not unseen or estimate.df is None:
+        return estimate
+    error = np.sqrt((estimate.error or 0) ** 2 + unseen / stdtrit(estimate.df, 0.975) ** 2)
+    return replace(estimate, error=float(error), why_not="")
+
+
+def _reach(fit: Fit, cell: int, best: float) -> float:
+    found = near_end(fit, cell, fit.estimate({cell: 1}), best)
+    return float(np.ptp(found.interval())) if found else 0.0

@@ -1,0 +1,83 @@
+"""The values in a column, as the levels of a variable."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from codenames_core.language.words import tidy
+from codenames_core.tables import cells
+from codenames_core.tables.write import cell_text
+
+MOST_NUMBERS = 12
+"""A column with more distinct numbers is cut into ranges."""
+_NAMES = ("participant", "condition", "board_id", "clue", "clue_giver", "study", "game", "pair")
+"""These may be digits, but are not amounts."""
+
+
+@dataclass(frozen=True)
+class Variable:
+    """For each row: its level, which is empty where it has none, and its number if the column holds numbers."""
+
+    name: str
+    level: "pd.Series[str]"
+    number: "pd.Series[float] | None"
+
+    @property
+    def levels(self) -> list[str]:
+        if self.number is not None:
+            return list(map(str, self.number.groupby(self.level).min().dropna().sort_values().index))
+        return in_order(set(self.level) - {""})
+
+    @property
+    def is_continuous(self) -> bool:
+        return self.number is not None and self.number.nunique() > MOST_NUMBERS
+
+    def at(self, rows: "pd.Index[int]") -> "Variable":
+        return Variable(self.name, self.level.loc[rows], None if self.number is None else self.number.loc[rows])
+
+    def in_ranges(self) -> "Variable":
+        """Quarters of the rows, or as near as ties allow, if it has too many numbers for a group each."""
+        if self.number is None or not self.is_continuous:
+            return self
+        distinct = np.unique(self.number.dropna())
+        quartiles = self.number.quantile([0.25, 0.5, 0.75], interpolation="lower")
+        starts = np.unique([0, *np.searchsorted(distinct, quartiles, side="right"), len(distinct)])
+        level = pd.Series("", self.level.index, dtype=object)
+        for start, end in pairwise(starts if len(starts) > 2 else [0, len(distinct) - 1, len(distinct)]):
+            low, high = distinct[start], distinct[end - 1]
+            level[self.number.between(low, high)] = _text(low) if low == high else f"{_text(low)} to {_text(high)}"
+        return Variable(self.name, level, self.number)
+
+
+def variable(name: str, column: "pd.Series[str]") -> Variable:
+    """Letter case and spacing make no new level, and neither does 2.0 beside 2."""
+    written = column.astype(object).where(column.notna(), "")
+    times = written.value_counts()
+    texts = pd.Series([tidy(cell_text(value)) for value in times.index], times.index, dtype=object)
+    # A reply of "None" is an answer, where NA is the lack of one.
+    if name not in _NAMES and not (texts.str.lower() == "none").any():
+        with suppress(ValueError):
+            numbers = cells.numbers(texts)
+            if numbers.notna().any():
+                return Variable(name, written.map(numbers.map(_text)), written.map(numbers).astype(float))
+    commonest: dict[str, str] = {}
+    spelt = texts.map(lambda text: commonest.setdefault(text.lower(), text))
+    return Variable(name, written.map(spelt).astype(object), None)
+
+
+def in_order(levels: Iterable[str]) -> list[str]:
+    """Alphabetical, but with 2 before 10."""
+
+    def key(level: str) -> tuple[list[str], str]:
+        return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", level.lower())], level
+
+    return sorted(levels, key=key)
+
+
+def _text(number: float) -> str:
+    return "" if np.isnan(number) else f"{number:.15g}"

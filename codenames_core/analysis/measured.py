@@ -1,0 +1,149 @@
+"""One measure's means in some cells, with their tests against chance and against each other."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from codenames_core.analysis import extremes
+from codenames_core.analysis.findings import Contrast, Equivalence, Mean
+from codenames_core.analysis.inference import Codes, Estimate, Fit, Floats, Sample, Weights, holm
+
+
+def codes_of(labels: "pd.Series[str]") -> Codes:
+    return np.where(labels == "", -1, pd.factorize(labels)[0]).astype(np.int64)
+
+
+def places_in(names: Sequence[str], labels: "pd.Series[str]") -> Codes:
+    """-1 for a label that is not among the names."""
+    return pd.Index(list(names)).get_indexer(pd.Index(labels)).astype(np.int64)
+
+
+@dataclass(frozen=True)
+class Observations:
+    """Who answered what, or played what, with an entry for each. `Sample` says what the codes mean."""
+
+    conditions: Sequence[str]
+    condition: Codes
+    board: Codes
+    guesser: Codes | None
+    giver: Codes
+    answer: Codes
+    groups: Sequence[str] = ("",)
+    group: Codes | int = 0
+    _samples: dict[bytes, Sample] = field(default_factory=dict, init=False)
+
+    def in_groups(self, groups: Sequence[str], labels: "pd.Series[str]") -> "Observations":
+        """Those with another label are left out."""
+        return replace(self, groups=groups, group=places_in(groups, labels))
+
+    def measured(self, values: Floats, best: Floats | None = None) -> "Measured | None":
+        """NaN is no value. `best` is the most that each could have scored, if the measure runs from 0 to a limit."""
+        defined = ~np.isnan(values) & (self.group >= 0)
+        if not defined.any():
+            return None
+        key = defined.tobytes()
+        if key not in self._samples:
+            cell = self.condition * len(self.groups) + self.group
+            guesser = None if self.guesser is None else self.guesser[defined]
+            cells = len(self.conditions) * len(self.groups)
+            self._samples[key] = Sample(
+                cell[defined], self.board[defined], guesser, self.giver[defined], cells, self.answer[defined]
+            )
+        return Measured(self, defined, self._samples[key], values, best)
+
+
+class Measured:
+    def __init__(
+        self, observed: Observations, defined: NDArray[np.bool_], sample: Sample, values: Floats, best: Floats | None
+    ) -> None:
+        self._defined = defined
+        self._values = values[defined]
+        self._sample = sample
+        self.fit = Fit(sample, self._values)
+        keys = [(condition, group) for condition in observed.conditions for group in observed.groups]
+        self._cells = {key: cell for cell, key in enumerate(keys) if sample.counts[cell]}
+        self._best = np.zeros(len(keys))
+        if best is not None:
+            np.fmax.at(self._best, sample.cell, best[defined])
+
+    def has(self, condition: str, group: str = "") -> bool:
+        return (condition, group) in self._cells
+
+    def means(self, bounds: tuple[float, float] = (-np.inf, np.inf), chance: Floats | None = None) -> list[Mean]:
+        """For each cell. The tests against `chance` are corrected for their number."""
+        levels = None if chance is None else chance[self._defined]
+        above = self.fit if levels is None or np.ptp(levels) == 0 else Fit(self._sample, self._values - levels)
+        means = [
+            self._mean(cell, bounds, levels, above) if answers else Mean()
+            for cell, answers in enumerate(self._sample.counts)
+        ]
+        corrected = holm([mean.p_uncorrected for mean in means])
+        return [replace(mean, p=p) for mean, p in zip(means, corrected, strict=True)]
+
+    def _mean(self, cell: int, bounds: tuple[float, float], levels: Floats | None, above: Fit) -> Mean:
+        estimate = self.fit.estimate({cell: 1})
+        near_end = extremes.near_end(self.fit, cell, estimate, self._best[cell])
+        if interval := (near_end or estimate).interval():
+            low, high = max(interval[0], bounds[0]), min(interval[1], bounds[1])
+            mean = Mean(estimate.value, low, high, is_near_end=near_end is not None)
+        else:
+            mean = Mean(estimate.value, note=estimate.why_not)
+        if levels is None:
+            return mean
+        level = float(levels[0] if above is self.fit else levels[self._sample.cell == cell].mean())
+        lead = replace(above.estimate({cell: 1}), value=estimate.value - level)
+        p = near_end.p(level) if near_end else lead.p()
+        return replace(mean, chance=level, effect_size=_standardised(lead.value, above.spread(cell)), p_uncorrected=p)
+
+    def estimate(self, weights: Weights) -> Estimate:
+        return extremes.difference(self.fit, weights, self._best)
+
+    def tested(self, family: Iterable[Contrast], *, in_groups: bool = False) -> tuple[Contrast, ...]:
+        """With their figures, corrected for their number. `in_groups` takes the first group minus the second."""
+        found = [self._contrast(contrast, in_groups) for contrast in family]
+        corrected = holm([contrast.p_uncorrected for contrast in found])
+        within = holm([contrast.equivalence.p_uncorrected if contrast.equivalence else None for contrast in found])
+        return tuple(
+            replace(contrast, p=p, family=len(found), equivalence=_with_p(contrast.equivalence, p_within))
+            for contrast, p, p_within in zip(found, corrected, within, strict=True)
+        )
+
+    def _contrast(self, contrast: Contrast, in_groups: bool) -> Contrast:
+        signed = signed_weights(contrast, in_groups)
+        if lacking := [condition for condition, group in signed if not self.has(condition, group)]:
+            return replace(contrast, note=f"'{lacking[0]}' has no scores to compare")
+        weights = {self._cells[key]: weight for key, weight in signed.items()}
+        estimate = self.estimate(weights)
+        low, high = estimate.interval() or (None, None)
+        return replace(
+            contrast,
+            difference=estimate.value,
+            low=low,
+            high=high,
+            effect_size=_standardised(estimate.value, self.fit.spread(*weights)),
+            p_uncorrected=estimate.p(),
+            note=estimate.why_not or contrast.note,
+            equivalence=contrast.equivalence and _equivalence(estimate, contrast.equivalence.margin),
+        )
+
+
+def signed_weights(contrast: Contrast, in_groups: bool) -> dict[tuple[str, str], float]:
+    """For each condition in each group."""
+    signs = dict(zip(contrast.groups, (1, -1), strict=True)) if in_groups else {"": 1}
+    return {(name, group): sign * weight for group, sign in signs.items() for name, weight in contrast.weights.items()}
+
+
+def _equivalence(estimate: Estimate, margin: float) -> Equivalence:
+    low, high = estimate.interval(0.9) or (None, None)
+    return Equivalence(margin, low, high, p_uncorrected=estimate.p_within(margin))
+
+
+def _with_p(equivalence: Equivalence | None, p: float | None) -> Equivalence | None:
+    return equivalence and replace(equivalence, p=p)
+
+
+def _standardised(difference: float, spread: float) -> float | None:
+    return difference / spread if spread > 1e-9 else None

@@ -1,0 +1,177 @@
+"""Several studies as one dataset, with a `study` column.
+
+Ids such as 1 mean something else in each, so boards are matched by their words and people by their recruiter's id.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import pandas as pd
+
+from codenames_core import limits
+from codenames_core.analysis.dataset import Dataset
+from codenames_core.errors import LabError, count
+from codenames_core.tables import game_columns, shared_answers
+from codenames_core.tables.sheet import column_name
+from codenames_core.tables.write import cell_text
+
+_ID_COLUMNS = ("recruiter_id", "prolific_pid")
+_UNIQUE_ANYWHERE = re.compile(r"[0-9a-fA-F]{24}|[0-9a-fA-F]{32}|[PG]-[A-Y34679]{8}")
+"""Prolific's and Connect's ids, and our own pseudonyms."""
+_OWN_TO_A_STUDY = ("shared_answer", "game", "pair")
+_SAME_ANSWER = ["participant", "board_id", "clue", "guesses", "seconds", "origin", "guesser"]
+
+
+class _Names:
+    """One name for each thing: its first, with its study's in front if another thing has taken that."""
+
+    def __init__(self) -> None:
+        self._of: dict[Hashable, str] = {}
+        self._taken: set[str] = set()
+        self._studies: dict[Hashable, set[str]] = {}
+
+    def of(self, thing: Hashable, name: str, study: str) -> str:
+        if thing not in self._of:
+            while name in self._taken:
+                name = f"{study}: {name}"
+            self._of[thing] = name
+            self._taken.add(name)
+        self._studies.setdefault(thing, set()).add(study)
+        return self._of[thing]
+
+    def in_several_studies(self, names: "pd.Series[str]") -> int:
+        wanted = set(names)
+        return sum(len(studies) > 1 for thing, studies in self._studies.items() if self._of[thing] in wanted)
+
+
+def pooled(datasets: Sequence[Dataset]) -> Dataset:
+    """The first one's plan stands for all."""
+    if len(datasets) == 1:
+        return datasets[0]
+    _check(datasets)
+    # A clone, or an export, has pseudonyms that only their own study can tie to a recruiter's id.
+    known = {name: identity for dataset in datasets for name, identity in dataset.identities.items()}
+    datasets = [replace(dataset, identities=known) for dataset in datasets]
+    names = _distinct([dataset.name for dataset in datasets])
+    boards, people, conditions = _Names(), _Names(), dict[str, str]()
+    tables = [
+        _renamed(dataset, name, boards, people, conditions) for dataset, name in zip(datasets, names, strict=True)
+    ]
+    answers = _stacked(tables)
+    replies = _stacked([dataset.replies for dataset in datasets])
+    shared_boards = boards.in_several_studies(answers["board_id"])
+    shared_people = people.in_several_studies(answers["participant"])
+    notes = [
+        f"Exploratory: this pools {', '.join(map(repr, names))}. {count(shared_boards, 'board')} with the same words "
+        f"and {count(shared_people, 'guesser')} with the same recruiter's id are in more than one. Split by study to "
+        "see whether they agree.",
+        *(f"{name}: {note}" for dataset, name in zip(datasets, names, strict=True) for note in dataset.notes),
+        *_cautions(answers),
+    ]
+    return replace(
+        datasets[0],
+        name=" + ".join(names),
+        answers=answers,
+        replies=replies.rename(columns=lambda name: f"{name}_reply" if name in answers else name),
+        identities={},
+        notes=tuple(notes),
+        is_as_planned=False,
+    )
+
+
+def _check(datasets: Sequence[Dataset]) -> None:
+    if len(datasets) > limits.POOLED:
+        raise LabError(f"At most {limits.POOLED} studies or files can be pooled.")
+    for first, second in combinations(datasets, 2):
+        if first.name == second.name and first.answers.equals(second.answers):
+            raise LabError(f"'{first.name}' is there twice, and would be counted twice.")
+    if empty := [dataset.name for dataset in datasets if dataset.answers.empty]:
+        raise LabError(f"'{empty[0]}' has no answers to pool.")
+    if len({game_columns.has_games(dataset.answers) for dataset in datasets}) > 1:
+        raise LabError("Whole games cannot be pooled with single answers.")
+
+
+def _distinct(names: Sequence[str]) -> list[str]:
+    times = Counter(name.lower() for name in names)
+    return [f"{name} ({place})" if times[name.lower()] > 1 else name for place, name in enumerate(names, start=1)]
+
+
+def _renamed(dataset: Dataset, study: str, boards: _Names, people: _Names, conditions: dict[str, str]) -> pd.DataFrame:
+    answers = dataset.answers
+    identities = {**_ids_in_columns(answers), **dataset.identities}
+
+    def person(name: str) -> str:
+        is_unique = _UNIQUE_ANYWHERE.fullmatch(name)
+        identity = identities.get(name) or (name.lower() if is_unique else (study, name))
+        return people.of(identity, name, study)
+
+    def is_a_source(giver: str, origin: str) -> bool:
+        return origin == "model" or giver in ("", "researcher")
+
+    guessers = {name: person(name) if name else "" for name in answers["participant"].unique()}
+    givers = answers[["clue_giver", "clue_origin"]].drop_duplicates().to_numpy()
+    giver_names = {(name, origin): name if is_a_source(name, origin) else person(name) for name, origin in givers}
+    whole = answers.loc[answers["words"].str.len().groupby(answers["board_id"], sort=False).idxmax()]
+    board_names = {
+        name: boards.of(frozenset(words.split("|")), name, study)
+        for name, words in whole[["board_id", "words"]].to_numpy()
+    }
+    scoped = {
+        column: answers[column].mask(answers[column] != "", f"{study}: " + answers[column])
+        for column in _OWN_TO_A_STUDY
+        if column in answers
+    }
+    renamed = answers.assign(
+        participant=answers["participant"].map(guessers),
+        clue_giver=[giver_names[giver] for giver in zip(answers["clue_giver"], answers["clue_origin"], strict=True)],
+        board_id=answers["board_id"].map(board_names),
+        condition=answers["condition"].map(lambda name: conditions.setdefault(name.lower(), name)),
+        **scoped,
+    )
+    return renamed.rename(columns=lambda name: "study_imported" if column_name(name) == "study" else name).assign(
+        study=study
+    )
+
+
+def _ids_in_columns(answers: pd.DataFrame) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for column in [column for column in map(str, answers) if column_name(column) in _ID_COLUMNS]:
+        given = answers.loc[answers[column].str.len() > len("null"), ["participant", column]].drop_duplicates()
+        found |= {name: identity.lower() for name, identity in given.to_numpy()}
+    return found
+
+
+def _stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Columns are matched whatever their letter case. One that a table lacks is empty there."""
+    spelling: dict[str, str] = {}
+
+    def respelt(table: pd.DataFrame) -> pd.DataFrame:
+        renamed = table.rename(columns=lambda name: spelling.setdefault(column_name(name), name))
+        return renamed if renamed.columns.is_unique else table
+
+    stacked = pd.concat(map(respelt, tables), ignore_index=True)
+    for column in stacked.columns.difference(["number", "seconds"]):
+        if stacked[column].dtype == object or stacked[column].hasnans:
+            stacked[column] = stacked[column].astype(object).map(cell_text)
+    return stacked
+
+
+def _cautions(answers: pd.DataFrame) -> list[str]:
+    cautions = []
+    studies_of = answers.groupby("condition")["study"].nunique()
+    if len(lone := studies_of.index[studies_of < answers["study"].nunique()]):
+        cautions.append(
+            f"Caution: '{lone[0]}' is not in every study, so its differences from other conditions may be differences "
+            "between studies. Conditions are matched by name."
+        )
+    once = shared_answers.once(answers)
+    alike = once[once["participant"] != ""].groupby(_SAME_ANSWER, dropna=False)["study"].nunique()
+    if twice := int((alike > 1).sum()):
+        cautions.append(
+            f"Caution: {count(twice, 'answer is', 'answers are')} the same in two of the studies. If one is a copy of "
+            "another, pooling counts its answers twice."
+        )
+    return cautions

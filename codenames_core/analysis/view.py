@@ -1,0 +1,78 @@
+"""The results of a dataset, as the researcher chose to look at it."""
+
+from dataclasses import dataclass, replace
+
+from codenames_core.analysis import filters, splits
+from codenames_core.analysis.comparisons import Design
+from codenames_core.analysis.dataset import Dataset
+from codenames_core.analysis.filters import Filter
+from codenames_core.analysis.findings import Results, Split
+from codenames_core.analysis.results import analyse
+from codenames_core.errors import LabError
+from codenames_core.game.measures import measure_called
+from codenames_core.tables import game_columns
+from codenames_core.tables.sheet import column_name
+
+EXPLORATORY = (
+    "Exploratory: the protocol did not name this split in advance. Among many splits, some differ by luck, "
+    "so confirm it in a new study."
+)
+CHANGED_LATE = "Exploratory: the protocol's comparisons, splits or measure were changed after answers had arrived."
+
+
+@dataclass(frozen=True)
+class View:
+    """Without a measure, the protocol's is taken."""
+
+    measure: str | None = None
+    by: str | None = None
+    where: tuple[Filter, ...] = ()
+
+    def measure_of(self, dataset: Dataset) -> str:
+        return self.measure or dataset.plan.measure
+
+
+def usual_measure(dataset: Dataset) -> str:
+    """For the command and for files, which take a protocol's measure only with its comparisons or splits."""
+    return dataset.plan.measure if dataset.plan.choices else "correct"
+
+
+def design_of(dataset: Dataset) -> Design:
+    """A margin is in the units of the protocol's measure, or for whole games in those of the share won."""
+    with_margins = "won" if game_columns.has_games(dataset.answers) else dataset.plan.measure
+    return Design(dataset.factors, dataset.plan.comparisons, with_margins)
+
+
+def results_of(dataset: Dataset, view: View, *, with_excluded: bool = False) -> Results:
+    design, measure = design_of(dataset), view.measure_of(dataset)
+    dataset = filters.applied(view.where, dataset)
+    plan = dataset.plan
+    results = analyse(dataset.answers, measure, design, with_excluded=with_excluded)
+    is_as_planned = dataset.is_as_planned and measure == plan.measure and not with_excluded
+
+    def split(column: str, is_named: bool) -> Split:
+        found = splits.split(dataset, column, measure, design, with_excluded)
+        if is_named and is_as_planned and not plan.changed_after_answers:
+            return replace(found, exploratory=False)
+        return replace(found, notes=(EXPLORATORY, *found.notes))
+
+    notes = list(dataset.notes)
+    planned = {}
+    for column in plan.split_by:
+        try:
+            planned[column_name(column)] = split(column, is_named=True)
+        except LabError as error:
+            notes.append(f"The planned split by {column} cannot be made. {error}")
+    by = planned.get(column_name(view.by)) or split(view.by, is_named=False) if view.by else None
+    if plan.choices and plan.changed_after_answers:
+        notes.append(CHANGED_LATE)
+    if plan.comparisons and measure != plan.measure:
+        label = measure_called(plan.measure).label
+        notes.append(f"Exploratory: the comparisons were planned for '{label}', and any margin holds for that alone.")
+    return replace(
+        results,
+        by=by,
+        planned_splits=tuple(planned.values()),
+        notes=(*notes, *results.notes),
+        game_notes=(*notes, *results.game_notes) if results.games else (),
+    )

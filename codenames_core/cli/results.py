@@ -1,0 +1,117 @@
+"""Commands that read a study: results and export."""
+
+import json
+import sys
+from base64 import b64decode, b64encode
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from codenames_core.cli.studies import MaxGuessesOption, RuleOption
+from codenames_core.cli.terminal import DatabaseOption, in_database, is_file, say
+from codenames_core.errors import LabError
+from codenames_core.progress import silent
+from codenames_core.resources import default_database
+
+MeasureOption = Annotated[str | None, typer.Option(help="The measure on which conditions are compared.")]
+ByOption = Annotated[
+    list[str] | None, typer.Option(metavar="COLUMN", help="Split by a column, a factor or a question's id.")
+]
+WhereOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FILTER", help="Use only answers such as played=yes or 'trial>2'. May be repeated."),
+]
+
+
+def results(
+    sources: Annotated[list[str], typer.Argument(metavar="STUDY_OR_FILE...", help="Names, or tables of answers.")],
+    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each argument.")] = False,
+    measure: MeasureOption = None,
+    by: ByOption = None,
+    where: WhereOption = None,
+    pool: Annotated[
+        bool, typer.Option("--pool", help="Analyse all the arguments as one, with a study column.")
+    ] = False,
+    rule: RuleOption = None,
+    max_guesses: MaxGuessesOption = None,
+    db: DatabaseOption = None,
+) -> None:
+    """Show each condition against chance and against the others."""
+    choices = _choices(measure, by, where)
+    batches = [sources] if pool else [[source] for source in sources]
+    failed = False
+    for batch in batches:
+        try:
+            found = _results([_source(name, db, rule, max_guesses) for name in batch], choices, db)
+        except LabError as error:
+            failed = True
+            say(f"{batch[0]}: {error}" if len(batches) > 1 else str(error))
+            if as_json and len(batches) > 1:  # keeps the lines in step with the arguments
+                print(json.dumps({"error": str(error)}))
+            continue
+        heading = f"# {batch[0]}\n\n" if len(batches) > 1 else ""
+        print(json.dumps(found["figures"], allow_nan=False) if as_json else f"{heading}{found['text']}\n")
+    raise typer.Exit(failed)
+
+
+def export(
+    study: Annotated[str, typer.Argument(metavar="STUDY", help="The study's name.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Ending in .csv, .xlsx, .parquet, .html or .zip. Default: standard output."),
+    ] = None,
+    table: Annotated[
+        str | None,
+        typer.Option(help="answers, games, guesses, clues, boards, participants, consents, model_answers or codebook."),
+    ] = None,
+    measure: MeasureOption = None,
+    by: ByOption = None,
+    where: WhereOption = None,
+    pool_with: Annotated[
+        list[str] | None, typer.Option(metavar="STUDY_OR_FILE", help="Pool the study with this. May be repeated.")
+    ] = None,
+    db: DatabaseOption = None,
+) -> None:
+    """Write a study's answers, another of its tables, its report, or all of it as a zip."""
+    from codenames_core.tables.write import save
+
+    if out and out.resolve() == (db or default_database()).resolve():
+        raise LabError(f"{out} is the database itself. Choose another file.")
+    wanted = {"name": study, "suffix": out.suffix if out else "", "table": table}
+    pool = [_source(name, db) for name in pool_with or ()]
+    data = b64decode(
+        in_database(db, "export", may_create=False, pool=pool, choices=_choices(measure, by, where), **wanted)
+    )
+    if out:
+        save(out, data)
+        say(f"Wrote {out}.")
+    else:
+        sys.stdout.write(data.decode("utf-8-sig"))
+
+
+def _choices(measure: str | None, by: list[str] | None, where: list[str] | None) -> dict[str, Any]:
+    if by and len(by) > 1:
+        raise LabError("Give --by once. To split by two things, filter on one of them with --where.")
+    return {"measure": measure, "by": by[0] if by else None, "where": where}
+
+
+def _source(name: str, db: Path | None, rule: str | None = None, max_guesses: str | None = None) -> dict[str, Any]:
+    from codenames_core.tables.source import read_bytes
+
+    if is_file(name, db):
+        data = b64encode(read_bytes(name)).decode()
+        return {"name": Path(name).stem, "file": data, "rule": rule, "max_guesses": max_guesses}
+    if rule or max_guesses:
+        raise LabError(
+            "--rule and --max-guesses are for files. A study's answers keep the rule that they were stored with."
+        )
+    return {"name": name}
+
+
+def _results(sources: list[dict[str, Any]], choices: dict[str, Any], db: Path | None) -> Any:
+    from codenames_core.runtime import result_commands
+
+    if all("file" in source for source in sources):
+        return result_commands.results(None, silent, sources, choices)
+    return in_database(db, "results", sources=sources, choices=choices)

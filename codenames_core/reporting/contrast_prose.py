@@ -1,0 +1,138 @@
+"""Contrasts as sentences and tables."""
+
+from collections.abc import Iterable, Sequence
+
+import pandas as pd
+
+from codenames_core.analysis.findings import Contrast, Equivalence, Results
+from codenames_core.analysis.game_table import MEASURES as GAME_MEASURES
+from codenames_core.analysis.numbers import figure
+from codenames_core.game.measures import measure_called
+from codenames_core.reporting.prose_numbers import interval, p_is, p_value
+
+SIGNIFICANT = 0.05
+_WHO = {"human": "People", "simulated": "Simulated guessers", "model": "The model guesser"}
+
+
+def is_clear(contrast: Contrast) -> bool:
+    return contrast.p is not None and contrast.p < SIGNIFICANT
+
+
+def clearest(contrasts: Iterable[Contrast]) -> list[Contrast]:
+    """First those that survive their correction, and then by the evidence."""
+    return sorted(contrasts, key=lambda c: (c.difference is None, not is_clear(c), c.p is None, c.p_uncorrected or 0))
+
+
+def label(contrast: Contrast) -> str:
+    title = contrast.name or contrast.factor
+    text = f"{title}{': ' if title else ''}{contrast.a} minus {contrast.b}"
+    return f"{text}, by {contrast.by} ({' minus '.join(contrast.groups)})" if contrast.by else text
+
+
+def sentence(results: Results, contrast: Contrast) -> str:
+    """For single answers."""
+    if contrast.difference is None:
+        return _with_name(contrast, f"'{contrast.a}' and '{contrast.b}' cannot be compared: {contrast.note}.")
+    if contrast.by:
+        return interaction(contrast, measure_called(contrast.measure).label.lower())
+    measure, size = measure_called(contrast.measure), figure(abs(contrast.difference))
+    direction = "higher" if contrast.difference >= 0 else "lower"
+    if measure.name == "correct":
+        did = f"made {size} {'more' if contrast.difference >= 0 else 'fewer'} correct guesses"
+    elif measure.is_reply:
+        did = f"replied {size} {direction} to '{contrast.measure}'"
+    else:
+        did = f"scored {size} {direction} on '{measure.label.lower()}'"
+    sides = _levels(contrast) if contrast.factor else f"with '{contrast.a}' clues than with '{contrast.b}' clues"
+    return _judged(contrast, f"{_WHO[results.origin]} {did} per clue {sides}") + _by_chance(results, contrast)
+
+
+def _by_chance(results: Results, contrast: Contrast) -> str:
+    """More guesses find more words, whatever the clue."""
+    chances = [results.means[name].chance for name in contrast.weights]
+    if contrast.groups or contrast.difference is None or None in chances:
+        return ""
+    lead = sum(weight * (chance or 0) for weight, chance in zip(contrast.weights.values(), chances, strict=True))
+    is_much = abs(lead) > max(abs(contrast.difference) / 4, 0.01)
+    return f" Random guessing alone would give a difference of {figure(lead, signed=True)}." if is_much else ""
+
+
+def of_games_won(results: Results, contrast: Contrast) -> str:
+    if contrast.difference is None:
+        return sentence(results, contrast)
+    if contrast.by:
+        return interaction(contrast, "the share of games won")
+    if contrast.factor or len(contrast.weights) > 2:
+        size = f"{figure(abs(contrast.difference))} {'higher' if contrast.difference >= 0 else 'lower'}"
+        sides = _levels(contrast) if contrast.factor else f"in '{contrast.a}' than in '{contrast.b}'"
+        return _judged(contrast, f"The share of games won was {size} {sides}")
+    a, b = (results.games[name].measures["won"].mean or 0 for name in (contrast.a, contrast.b))
+    return _judged(contrast, f"{a:.0%} of games were won in '{contrast.a}', and {b:.0%} in '{contrast.b}'")
+
+
+def interaction(contrast: Contrast, measure: str) -> str:
+    assert contrast.difference is not None
+    size = f"{figure(abs(contrast.difference))} {'higher' if contrast.difference >= 0 else 'lower'}"
+    compared = f"{contrast.factor} '{contrast.a}' minus '{contrast.b}'".strip()
+    first, second = contrast.groups
+    text = f"The difference in {measure}, {compared}, was {size} where {contrast.by} is '{first}' than '{second}'"
+    if contrast.p is None or is_clear(contrast):
+        return _judged(contrast, text, "interaction")
+    doubt = "So the groups are not shown to differ, even if only one of them has a clear difference of its own."
+    return f"{_judged(contrast, text, 'interaction')} {doubt}"
+
+
+def verdict(p: float) -> str:
+    return (
+        "That is more than sampling noise is likely to explain." if p < SIGNIFICANT else "That could be sampling noise."
+    )
+
+
+def _levels(contrast: Contrast) -> str:
+    return f"where {contrast.factor} is '{contrast.a}' than where it is '{contrast.b}'"
+
+
+def _judged(contrast: Contrast, text: str, what: str = "difference") -> str:
+    if contrast.p is None:
+        return _with_name(contrast, f"{text}. There is no interval, because {contrast.note}.")
+    corrected = f", corrected for {contrast.family:,} comparisons" if contrast.family > 1 else ""
+    size = f"{what} {figure(contrast.difference, signed=True)}"
+    sentences = [
+        f"{text} ({size}, 95% interval {interval(contrast)}; {p_is(contrast.p)}{corrected}).",
+        verdict(contrast.p),
+    ]
+    if contrast.equivalence:
+        sentences.append(_equivalence(contrast.equivalence))
+    if contrast.note:
+        sentences.append(f"Caution: {contrast.note}.")
+    return _with_name(contrast, " ".join(sentences))
+
+
+def _equivalence(test: Equivalence) -> str:
+    assert test.p is not None
+    shown = "They are equivalent" if test.p < SIGNIFICANT else "They are not shown to be equivalent"
+    return f"{shown} within {test.margin:g} (90% interval {interval(test)}; {p_is(test.p)})."
+
+
+def _with_name(contrast: Contrast, text: str) -> str:
+    return f"{contrast.name}: {text}" if contrast.name else text
+
+
+def table(contrasts: Sequence[Contrast], *, of_games: bool = False) -> pd.DataFrame:
+    """With only the columns that some row fills."""
+    rows = [
+        {
+            "Measure": GAME_MEASURES[contrast.measure] if of_games else "",
+            "Comparison": label(contrast),
+            "Difference": figure(contrast.difference, signed=True),
+            "95% interval": interval(contrast),
+            "Effect size": "" if of_games or contrast.effect_size is None else figure(contrast.effect_size),
+            "p": p_value(contrast.p),
+            "Margin": f"{contrast.equivalence.margin:g}" if contrast.equivalence else "",
+            "p of equivalence": p_value(contrast.equivalence.p) if contrast.equivalence else "",
+            "Note": contrast.note,
+        }
+        for contrast in contrasts
+    ]
+    filled = pd.DataFrame(rows)
+    return filled.loc[:, (filled != "").any()]

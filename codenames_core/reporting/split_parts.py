@@ -1,0 +1,109 @@
+"""What a split says: first whether its groups differ, and only then each group."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import pandas as pd
+
+from codenames_core.analysis.findings import Contrast, Mean, Results, Slope, Split, Trend
+from codenames_core.analysis.numbers import figure
+from codenames_core.game.measures import measure_called
+from codenames_core.reporting import contrast_prose, headline, prose, split_figures
+from codenames_core.reporting.parts import Caution, Chart, Finding, Folded, Heading, Part, SideBySide, Table
+from codenames_core.reporting.prose_numbers import interval, p_is, p_value
+
+_MOST_CHARTS = 4
+_MOST_ROWS = 30
+
+
+def of_every_split(results: Results) -> Iterator[Part]:
+    for place, split in enumerate(results.splits, start=1):
+        yield Heading(f"Split by {split.column} ({'exploratory' if split.exploratory else 'planned'})")
+        yield from map(Caution, split.notes)
+        of_games = any(group.games for group in split.groups.values())
+        yield from map(Finding, _of_games(results, split) if of_games else _of_answers(results, split))
+        yield from _charts(results, split, f"split-{place}", of_games)
+        yield from _tables(split, of_games)
+
+
+def _of_answers(results: Results, split: Split) -> list[str]:
+    if split.trend:
+        return [_trend(split.trend, split.column, measure_called(results.measure).label)]
+    told = [*headline.most_telling(split.interactions), *headline.most_telling(split.differences)]
+    return [contrast_prose.sentence(results, contrast) for contrast in told]
+
+
+def _of_games(results: Results, split: Split) -> list[str]:
+    if split.game_trend:
+        return [_trend(split.game_trend, split.column, "The share of games won")]
+    return [
+        contrast_prose.of_games_won(results, contrast)
+        for family in (split.game_interactions, split.game_differences)
+        for contrast in headline.most_telling([contrast for contrast in family if contrast.measure == "won"])
+    ]
+
+
+def _trend(trend: Trend, column: str, measure: str) -> str:
+    text = f"{measure} changed by {figure(trend.slope, signed=True)} for each 1 more in {column}"
+    if trend.p is None:
+        return f"{text}. There is no interval, because {trend.note}."
+    return f"{text} (95% interval {interval(trend)}; {p_is(trend.p)}). {contrast_prose.verdict(trend.p)}"
+
+
+def _tables(split: Split, of_games: bool) -> Iterator[Part]:
+    def of_contrasts(title: str, contrasts: Sequence[Contrast]) -> Part:
+        rows = contrast_prose.table(contrasts, of_games=of_games)
+        return _folded_if_long(title, Table(rows, f"{title}, with corrected p"))
+
+    if trend := split.game_trend if of_games else split.trend:
+        slopes = pd.DataFrame([_slope(name, slope) for name, slope in trend.conditions.items()])
+        yield _folded_if_long("Each condition's trend", Table(slopes, "Each condition's trend, with uncorrected p"))
+        yield of_contrasts("Differences between the trends", trend.interactions)
+    yield of_contrasts("Interactions", split.game_interactions if of_games else split.interactions)
+    yield of_contrasts("Differences between the groups", split.game_differences if of_games else split.differences)
+    rows = [
+        _row(split, level, condition, mean, of_games)
+        for level, means in split_figures.means_by_group(split, of_games).items()
+        for condition, mean in means.items()
+    ]
+    yield _folded_if_long("Each group's means", Table(pd.DataFrame(rows), "Each group's means"))
+
+
+def _slope(condition: str, slope: Slope) -> dict[str, str]:
+    shown = figure(slope.slope, signed=True)
+    return {"Condition": condition, "Slope": shown, "95% interval": interval(slope), "p": p_value(slope.p)}
+
+
+def _charts(results: Results, split: Split, name: str, of_games: bool) -> Iterator[Part]:
+    means = split_figures.means_by_group(split, of_games)
+    if not means:
+        return
+    if len(means) > _MOST_CHARTS and not prose.has_many_conditions(results):
+        description = "Each condition's mean in each group. The table below has the figures."
+        yield Chart(name, description, partial(split_figures.over_groups, split, of_games))
+    description = "This group's means against chance. The table below has the figures."
+    charts = [
+        Chart(f"{name}-{place}", description, partial(split_figures.of_group, results, split, level, of_games))
+        for place, level in enumerate(means, start=1)
+    ]
+    yield SideBySide(charts) if len(charts) <= _MOST_CHARTS else Folded("A chart for each group", [SideBySide(charts)])
+
+
+def _row(split: Split, level: str, condition: str, mean: Mean, of_games: bool) -> dict[str, str]:
+    group = split.groups[level]
+    if of_games:
+        sizes = {"Games": group.games[condition].games, "Pairs": group.games[condition].pairs}
+    else:
+        sizes = {"Answers": group.conditions[condition].answers, "Guessers in the group": group.participants}
+    return {
+        "Group": level,
+        "Condition": condition,
+        **{heading: f"{size:,}" for heading, size in sizes.items()},
+        "Share won" if of_games else "Mean": figure(mean.mean),
+        "95% interval": f"none: {mean.note}" if mean.note else interval(mean),
+        "Chance": figure(mean.chance),
+    }
+
+
+def _folded_if_long(title: str, table: Table) -> Part:
+    return Folded(f"{title} ({len(table.rows):,} rows)", [table]) if len(table.rows) > _MOST_ROWS else table

@@ -1,0 +1,127 @@
+"""The zip follows what was chosen, and its R script runs and agrees with our figures."""
+
+import json
+import shutil
+import subprocess
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from cell_simulation import CellDesign, simulate
+
+from codenames_core import LabError
+from tests.answer_files import answers, csv, played
+from tests.conftest import missing_tool
+from tests.helpers import SHARED
+
+
+def unzipped(study, folder, **choices):
+    study.export(folder / "study.zip", **choices)
+    zipfile.ZipFile(folder / "study.zip").extractall(folder / "study")
+    return folder / "study"
+
+
+def run_in_r(study, folder, **choices):
+    if (
+        not shutil.which("Rscript")
+        or subprocess.run(["Rscript", "-e", "library(lmerTest)"], capture_output=True).returncode
+    ):
+        missing_tool("R with lmerTest is not installed")
+    inside = unzipped(study, folder, **choices)
+    done = subprocess.run(["Rscript", "analysis.R"], cwd=inside, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    return pd.read_csv(inside / "analysis_results.csv", index_col="test")
+
+
+def assert_agree(found, estimates, widths):
+    assert found["estimate"].tolist() == pytest.approx(found["lab_estimate"].tolist(), abs=estimates)
+    assert (found["lab_high"] - found["lab_low"]).tolist() == pytest.approx(
+        (found["high"] - found["low"]).tolist(), rel=widths
+    )
+
+
+def simulated_two_by_two():
+    """With boards, clues and guessers that differ, and a split between people."""
+    design = CellDesign("", conditions=4, boards=40, guessers=80, split="people")
+    study = simulate(
+        design, lambda condition, group: 1 + 0.4 * (condition == 0) + 0.2 * group, np.random.default_rng(0)
+    )
+    observed = study.observed
+    names = np.array(["human calm", "human rushed", "model calm", "model rushed"])[observed.condition]
+    words = [[f"b{board}w{place}" for place in range(6)] for board in observed.board]
+    cells = {
+        "participant": observed.guesser,
+        "condition": names,
+        "words": map("|".join, words),
+        "team": ["|".join(listed[:2]) for listed in words],
+        "clue": "clue",
+        "guesses": [
+            "|".join([*listed[: int(n)], *listed[4:]][:2]) for listed, n in zip(words, study.values, strict=True)
+        ],
+        "source": [name.split()[0] for name in names],
+        "mood": [name.split()[1] for name in names],
+        "played": study.by.level,
+    }
+    return pd.DataFrame(cells).to_csv(index=False).encode()
+
+
+def test_the_report_and_the_zip_of_an_import_follow_the_choices_and_keep_their_cautions(lab, tmp_path):
+    table = answers(played=played, boards=8)
+    table.loc[0, "guesses"] = "elsewhere"
+    study = lab.import_answers(csv(table), name="imported", skip_bad_rows=True).study
+    inside = unzipped(study, tmp_path, measure="streak", by="played", where="trial>1")
+    results = json.loads((inside / "results.json").read_text())
+    assert (results["measure"], results["by"]["column"], results["answers"]) == ("streak", "played", 168)
+    report = (inside / "report.html").read_text(encoding="utf-8")
+    for said in (
+        "Average streak",
+        "Split by played (exploratory)",
+        "168 of 191 answers",
+        "only 8 boards",
+        "skipped 1 row",
+    ):
+        assert said in report
+    assert len(pd.read_csv(inside / "answers.csv")) == 191
+    assert pd.read_csv(inside / "analysis_rows.csv")["analysed"].sum() == 168
+    with pytest.raises(LabError, match="Tables are always whole"):
+        study.export("answers.csv", where="trial>1")
+
+
+@pytest.mark.r
+def test_main_effects_and_interactions_of_simulated_answers_agree_with_lmertest(lab, tmp_path):
+    found = run_in_r(lab.import_answers(simulated_two_by_two(), name="s").study, tmp_path, by="played")
+    assert {
+        "source: human minus model, by mood (calm minus rushed)",
+        "mood: calm minus rushed, by played (0 minus 1)",
+    } < set(found.index)
+    by_reply = found.index.str.contains("played")
+    assert_agree(found[~by_reply], estimates=0.01, widths=0.25)
+    assert_agree(found[by_reply], estimates=0.04, widths=0.25)  # its cells are unequal, and lmer weighs them otherwise
+
+
+@pytest.mark.r
+@pytest.mark.reference
+def test_the_real_two_by_two_agrees_with_lmertest(lab, tmp_path):
+    found = run_in_r(lab.import_answers(SHARED / "human" / "listeners.csv", name="s").study, tmp_path)
+    effects = found[found.index.str.contains(":")]
+    assert len(effects) == 3
+    assert_agree(effects, estimates=0.02, widths=0.45)
+
+
+@pytest.mark.r
+def test_users_text_stays_text_in_the_script(lab, tmp_path):
+    names = ['=a"); stop("x', "käse \\ 🧀", "NA"]
+    table = answers(names, people=30, played=lambda row: ["-ja", "née"][int(row["participant"]) % 2])
+    study = lab.import_answers(csv(table.assign(excluded=[""] * 290 + ["late"] * 10)), name="s").study
+    study.edit({"analysis": {"split_by": ["played", "trial"], "comparisons": [{"against": "NA"}]}})
+    found = run_in_r(study, tmp_path, where="trial>1")
+    assert found.index.str.startswith("mean of").sum() == 3 and "slope over trial" in found.index
+    assert found["estimate"].tolist() == pytest.approx(found["lab_estimate"].tolist(), abs=0.1)
+
+
+@pytest.mark.r
+@pytest.mark.reference
+def test_the_script_fits_whole_games(lab, tmp_path):
+    found = run_in_r(lab.import_answers(SHARED / "human" / "connector-games.csv", name="s").study, tmp_path)
+    assert found.loc["mean of easy", "estimate"] == pytest.approx(0.9736, abs=0.02) and len(found) == 6
