@@ -35,7 +35,7 @@ def test_the_python_and_table_examples_run():
     assert results_of_file(example("tables.md", "csv").encode()).conditions["human"].measures["correct"].mean == 2
 
 
-@pytest.mark.parametrize("name", ["protocol.md", "llm.md", "questions.md", "games.md"])
+@pytest.mark.parametrize("name", ["protocol.md", "llm.md", "questions.md", "games.md", "results.md"])
 def test_the_example_protocols_make_studies(lab, name):
     fields = tomllib.loads(example(name, "toml"))
     assert len(lab.create(fields).load().protocol.conditions) == len(fields["conditions"])
