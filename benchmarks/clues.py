@@ -21,7 +21,7 @@ import numpy as np
 from scipy.spatial.distance import cosine
 
 from codenames_core.game.deal import Layout, deal_boards
-from codenames_core.language.lexicon import commonest
+from codenames_core.language.lexicon import lexicon_of
 from codenames_core.players.base import Context
 from codenames_core.players.moves import give_clues, proposals
 from codenames_core.players.registry import SPYMASTERS
@@ -39,7 +39,7 @@ print(time.perf_counter() - started)
 
 
 def write_random(path):
-    words = list(dict.fromkeys([*shipped_words("everyday"), *commonest()]))[:50_000]
+    words = list(dict.fromkeys([*shipped_words("everyday"), *lexicon_of("en").commonest()]))[:50_000]
     rows = np.random.default_rng(0).normal(size=(len(words), 300)).astype("<f4")
     records = (word.encode() + b" " + row.tobytes() for word, row in zip(words, rows, strict=True))
     path.write_bytes(f"{len(words)} 300\n".encode() + b"\n".join(records))

@@ -19,10 +19,11 @@ from codenames_core.analysis.view import View, results_of, usual_measure
 from codenames_core.errors import LabError, RowProblem, count
 from codenames_core.flow.games.model_moves import players_of
 from codenames_core.game.board import Board
+from codenames_core.language import codes
 from codenames_core.players.preparing import Preparation
 from codenames_core.progress import Progress, Runner, in_this_process, silent
 from codenames_core.protocol import file as protocol_file
-from codenames_core.protocol import loaded
+from codenames_core.protocol import languages, loaded
 from codenames_core.protocol.file import to_toml
 from codenames_core.recruiting import bonuses, recruiters, submissions
 from codenames_core.recruiting.bonuses import Bonus
@@ -69,7 +70,7 @@ from codenames_core.study import (
     rehearsal,
     site,
 )
-from codenames_core.tables import shared_answers
+from codenames_core.tables import messages_file, shared_answers
 from codenames_core.tables.pool import read_pool_file
 from codenames_core.tables.reading import Reading
 from codenames_core.tables.records import read_boards_file
@@ -98,6 +99,10 @@ class Study:
     @property
     def status(self) -> Status:
         return self.load().status
+
+    @property
+    def language(self) -> str:
+        return self.load().protocol.language
 
     def protocol(self) -> str:
         """The design as TOML, with the boards listed."""
@@ -129,13 +134,22 @@ class Study:
         design.redeal(self.db, self.id, str(board_id), discard_clues=discard_clues)
 
     def upload_pool(self, file: Source, *, column: str | None = None, discard_clues: bool = False) -> Reading:
-        pool = read_pool_file(file, column)
+        pool = read_pool_file(file, column, self.language)
         design.edit(self.db, self.id, {"boards": {"pool": pool.words}}, discard_clues=discard_clues, deal=True)
         return pool.reading
 
     def upload_boards(self, file: Source, *, discard_clues: bool = False) -> Reading:
-        read = read_boards_file(file)
+        read = read_boards_file(file, self.language)
         design.set_boards(self.db, self.id, read.boards, discard_clues=discard_clues)
+        return read.reading
+
+    def messages(self) -> pd.DataFrame:
+        """Every line that participants can read, as `upload_messages` takes them."""
+        return messages_file.table(self.load().protocol.say)
+
+    def upload_messages(self, file: Source) -> Reading:
+        read = messages_file.read(file, self.language)
+        self.edit({"texts": {"messages": read.own}})
         return read.reading
 
     def clues(self) -> pd.DataFrame:
@@ -160,7 +174,9 @@ class Study:
         """Clue the boards that lack a clue, for one model condition or all of them. Returns any warnings."""
         protocol = loaded.load_editable(self.db, self.id).protocol
         if protocol.games:  # their clues are made in play, so there is only the vectors' slow first use
-            if needed := Preparation.needed_by([player for c in protocol.conditions for player in players_of(c)]):
+            if needed := Preparation.needed_by(
+                [player for c in protocol.conditions for player in players_of(c, protocol.language)]
+            ):
                 self._runner(needed, progress)
             return []
         if condition:
@@ -229,7 +245,7 @@ class Study:
         pool: "Pool" = (),
     ) -> Results:
         """Split `by` a column or a question, of the answers `where` a filter holds, pooled with studies or files."""
-        dataset = pooling.pooled(_datasets([self, *_listed(pool)]))
+        dataset = pooling.pooled(_datasets([self, *_listed(pool)], language=self.language))
         return results_of(dataset, View(measure, by, filters.parsed(where)), with_excluded=with_excluded)
 
     def table(self, name: str) -> pd.DataFrame:
@@ -249,7 +265,9 @@ class Study:
         """Write a file, in the format that its name ends in: .csv, .xlsx, .parquet, .html or .zip."""
         if Path(path).resolve() == self.db.path:
             raise LabError(f"{path} is the database itself. Choose another file.")
-        export = Export(self.db, self.id, View(measure, by, filters.parsed(where)), _datasets(_listed(pool)))
+        export = Export(
+            self.db, self.id, View(measure, by, filters.parsed(where)), _datasets(_listed(pool), language=self.language)
+        )
         save(Path(path), export.file(Path(path).suffix, table))
 
     def participants(self) -> pd.DataFrame:
@@ -329,9 +347,13 @@ def _listed(pool: Pool) -> list[Study | Source]:
     return [pool] if isinstance(pool, Study | str | Path | bytes) else list(pool)
 
 
-def _datasets(sources: Sequence[Study | Source], option: RuleOption | None = None) -> list[Dataset]:
+def _datasets(
+    sources: Sequence[Study | Source], option: RuleOption | None = None, language: str = codes.ENGLISH
+) -> list[Dataset]:
     return [
-        datasets.of_study(source.db, source.load()) if isinstance(source, Study) else datasets.of_file(source, option)
+        datasets.of_study(source.db, source.load())
+        if isinstance(source, Study)
+        else datasets.of_file(source, option, language=language)
         for source in sources
     ]
 
@@ -400,16 +422,19 @@ class Lab:
         name: str | None = None,
         seed: int | None = None,
         clues: Source | None = None,
+        language: str | None = None,
     ) -> Study:
         """A draft with its boards, from a preset's name, a TOML file or a dict of the same shape.
 
         A table of `clues` takes the place of the protocol's boards and conditions.
         """
-        table = None if clues is None else from_clues.read(clues)
         if isinstance(protocol, Mapping):
-            read = protocol_file.build({"conditions": table.conditions, **protocol} if table else protocol)
+            fields = {**protocol, "language": language} if language else protocol
+            table = None if clues is None else from_clues.read(clues, languages.named_in(fields))
+            read = protocol_file.build({"conditions": table.conditions, **fields} if table else fields)
         else:
-            read = protocol_file.read_protocol(protocol)
+            read = protocol_file.read_protocol(protocol, language)
+            table = None if clues is None else from_clues.read(clues, read.language)
         if seed is not None:
             read = protocol_file.changed(read, {"seed": seed})
         if table is None:
@@ -433,15 +458,19 @@ class Lab:
         rule: str | None = None,
         max_guesses: int | str | None = None,
         clues: Source | None = None,
+        language: str | None = None,
     ) -> Imported:
         """From a table of answers, or from the zip of a whole study.
 
         With a table of `clues`, each answer is credited to every condition that gave its clue.
         """
-        return self._store_import(self._read_import(file, skip_bad_rows, RuleOption(rule, max_guesses), clues), name)
+        read = self._read_import(file, skip_bad_rows, RuleOption(rule, max_guesses), clues, language)
+        return self._store_import(read, name)
 
-    def _read_import(self, file: Source, skip_bad_rows: bool, option: RuleOption, clues: Source | None) -> StudyFile:
-        read = read_study_file(file, skip_bad_rows, option)
+    def _read_import(
+        self, file: Source, skip_bad_rows: bool, option: RuleOption, clues: Source | None, language: str | None
+    ) -> StudyFile:
+        read = read_study_file(file, skip_bad_rows, option, language and codes.checked(language))
         return erased_in_files.without_erased(self.db, read if clues is None else crediting.credited(read, clues))
 
     def _store_import(self, file: StudyFile, name: str) -> Imported:
@@ -497,7 +526,8 @@ def results_of_file(
     by: str | None = None,
     where: Where | None = None,
     pool: Pool = (),
+    language: str = codes.ENGLISH,
 ) -> Results:
     """The results of a table of answers or a study's zip, without a database."""
-    dataset = pooling.pooled(_datasets([file, *_listed(pool)], RuleOption(rule, max_guesses)))
+    dataset = pooling.pooled(_datasets([file, *_listed(pool)], RuleOption(rule, max_guesses), codes.checked(language)))
     return results_of(dataset, View(measure or usual_measure(dataset), by, filters.parsed(where)))

@@ -13,7 +13,7 @@ from codenames_core import limits
 from codenames_core.game.board import Board, Clue
 from codenames_core.game.match import SIDES
 from codenames_core.language.clue_rules import clue_fault
-from codenames_core.language.words import listed, normalise, tidy
+from codenames_core.language.words import as_typed, listed, normalise, shown
 from codenames_core.players.base import Context, NoMoveError, Player, Spymaster
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.players.moves import make_guesses
@@ -40,12 +40,12 @@ def show() -> None:
     if "aid" not in st.session_state:
         _use(board_sources.dealt())
     with st.container(horizontal=True):
-        board_sources.offer(_use)
+        language = board_sources.offer(_use)
     left, right = st.columns([5, 3], gap="medium")
     with right:
-        names, number, top, context = _choices()
+        names, number, top, context = _choices(language)
     with left:
-        position = _board()
+        position = _board(language)
     board = position.view()
     if not methods.ready([(Nearest(), context)], "vectors"):
         return
@@ -73,7 +73,7 @@ def show() -> None:
         partial(_closeness, position, groups, context),
         partial(aid_tools.look_up, context.space),
         partial(aid_tools.draw_map, position, groups, context.space),
-        partial(aid_tools.send, board, groups),
+        partial(aid_tools.send, board, groups, language),
     )
     for tab, body in zip(tabs, bodies, strict=True):
         if tab.open:
@@ -87,7 +87,7 @@ def _use(board: Board) -> None:
     st.session_state["aid-side"] = position.side
 
 
-def _choices() -> tuple[list[str], int | None, int, Context]:
+def _choices(language: str) -> tuple[list[str], int | None, int, Context]:
     position = st.session_state["aid"]
     with st.container(horizontal=True):
         side = st.segmented_control(
@@ -114,14 +114,14 @@ def _choices() -> tuple[list[str], int | None, int, Context]:
         select_all=False,
         persist_state="session",
     )
-    context = Context(methods.vectors("Vectors", "aid-vectors"))
+    context = Context(methods.vectors_for(language, "Vectors", "aid-vectors"), language=language)
     top = st.slider("Clues from each method", 1, 20, 5, key="aid-top", persist_state="session")
     if position.targets or not number:
         return names, None, top, context
     return names, number, top, context
 
 
-def _board() -> Position:
+def _board(language: str) -> Position:
     def act(kind: str, word: str) -> None:
         now = st.session_state["aid"]
         st.session_state["aid"] = now.ticking(word) if kind == "tick" else now.aiming(word)
@@ -140,7 +140,7 @@ def _board() -> Position:
         )
         for word in board.words
     ]
-    cards.show(drawn, str(hash(board)), act, key="aid-board")
+    cards.show(drawn, str(hash(board)), act, "aid-board", language)
     text.plain("Click your team's words to make them targets. Untick words once played.", quiet=True)
     return position
 
@@ -172,7 +172,7 @@ def _weights(name: str, targets: Sequence[str]) -> dict[str, float]:
     weights = {}
     with methods.grid(f"weights-{name}"):
         for word in targets:
-            title = re.sub(r"([!-/:-@[-`{-~])", r"\\\1", word.upper())  # escaped, because a label is Markdown
+            title = re.sub(r"([!-/:-@[-`{-~])", r"\\\1", shown(word))  # escaped, because a label is Markdown
             weights[word] = st.slider(f"Weight of {title}", 0.5, 2.0, 1.0, 0.05, key=f"aid-{name}-weight-{word}")
     return {word: weight for word, weight in weights.items() if weight != 1}
 
@@ -180,7 +180,7 @@ def _weights(name: str, targets: Sequence[str]) -> dict[str, float]:
 def _once(method: Player, context: Context, about: Hashable, compute: Callable[[], _T]) -> _T | None:
     """A method's answer, remembered so that a rerun costs nothing. A costly method waits for a click each time."""
     memory = st.session_state.setdefault("aid-answers", {})
-    key = (type(method), method.model_dump_json(), context.space.identity, about)
+    key = (type(method), method.model_dump_json(), context.space.identity, context.language, about)
     if key not in memory:
         wanted = "clues" if isinstance(method, Spymaster) else "guesses"
         label = f"Ask {method.name} for {wanted}"
@@ -206,18 +206,19 @@ def _advice(method: Spymaster, board: Board, number: int | None, context: Contex
 
 def _typed_clue(position: Position, chosen: Sequence[Spymaster], number: int | None, context: Context) -> list[Clue]:
     left, right = st.columns(2, gap="medium")
-    word = tidy(left.text_input("Your clue", max_chars=limits.WORD_CHARS, key="aid-clue", persist_state="session"))
+    typed = left.text_input("Your clue", max_chars=limits.WORD_CHARS, key="aid-clue", persist_state="session")
+    word = as_typed(typed, context.language)
     name = right.selectbox("Model guesser", GUESSERS.free(), key="aid-guesser")
     if not word:
         return []
     board = position.view()
     guesser = GUESSERS.build(name)
-    if fault := clue_fault(word, board.words):
+    if fault := clue_fault(word, board.words, language=context.language):
         text.notice("warning", fault)
         return []
     picks = len(board.targets) or number or min(3, len(board.team))
     if context.space.unknown([normalise(word)]):
-        text.notice("warning", f"The vectors do not know {word.upper()}, so it cannot be ranked.")
+        text.notice("warning", f"The vectors do not know {shown(word)}, so it cannot be ranked.")
     else:
         with left:
             rankers = [method for method in chosen if method.uses_vectors and not method.costly]

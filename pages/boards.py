@@ -43,10 +43,10 @@ def show(study: AppStudy) -> None:
                     with text.errors_shown():
                         done = f"Redealt board {board.id} of '{loaded.name}' from {pool_name(loaded.protocol)}."
                         changes.apply(study, partial(study.redeal, board.id), done)
-                grid.key_grid(board)
+                grid.key_grid(board, language=loaded.protocol.language)
                 if board.partner_team:
                     st.caption("The partner's key")
-                    grid.key_grid(duet.whole_key(board, "red"))
+                    grid.key_grid(duet.whole_key(board, "red"), language=loaded.protocol.language)
 
 
 def _deal(study: AppStudy, loaded: Loaded) -> None:
@@ -79,16 +79,18 @@ def _upload(study: AppStudy, loaded: Loaded) -> None:
             ],
         )
         upload = uploads.Upload("File (text, CSV or Excel)", "boards")
+        language = loaded.protocol.language
         is_pool = kind == "A pool of words"
-        column = _pool_column(upload) if is_pool else None
+        column = _pool_column(upload, language) if is_pool else None
         replace = upload.button("Replace the boards")  # above what was read, which may not fit in the pop-over
         outcome = st.container()
         if is_pool:
             store = partial(study.upload_pool, column=column)
-            read: object = upload.shown(partial(read_pool_file, column=column), lambda p: p.reading, (kind, column))
+            reader = partial(read_pool_file, column=column, language=language)
+            read: object = upload.shown(reader, lambda pool: pool.reading, (kind, column, language))
         else:
             store = partial(study.upload_boards)
-            read = upload.shown(read_boards_file, lambda file: file.reading, kind)
+            read = upload.shown(partial(read_boards_file, language=language), lambda f: f.reading, (kind, language))
         if replace and read:
             with outcome, text.errors_shown():
                 changes.apply(
@@ -98,10 +100,10 @@ def _upload(study: AppStudy, loaded: Loaded) -> None:
                 )
 
 
-def _pool_column(upload: uploads.Upload) -> str | None:
+def _pool_column(upload: uploads.Upload, language: str) -> str | None:
     """Asks which column holds the words, if the file leaves that open."""
     try:
-        upload.read(read_pool_file, "columns")
+        upload.read(partial(read_pool_file, language=language), ("columns", language))
     except WhichColumnError as error:
         headed = {heading: f"The one headed {heading}" for heading in error.choices}
         unheaded = {f"column {n}": f"Column {n}, which has no header" for n in range(1, len(headed) + 1)}

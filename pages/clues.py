@@ -7,7 +7,6 @@ import streamlit as st
 
 from codenames_core.app_api import AppStudy
 from codenames_core.errors import count
-from codenames_core.players.base import Context
 from codenames_core.players.registry import SPYMASTERS
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Condition
@@ -102,7 +101,9 @@ def _overview(study: AppStudy, loaded: Loaded, condition: Condition, done: int, 
                 jobs.start(job, lambda progress: study.make_model_clues(condition.name, progress=progress))
         if wanted:
             method = SPYMASTERS.build(condition.spymaster or "", condition.parameters)
-            text.plain(methods.downloads(method.downloads(Context(condition.vectors))), quiet=True)
+            text.plain(
+                methods.downloads(method.downloads(study.load().protocol.context(condition.vectors))), quiet=True
+            )
         jobs.watch(job)
 
 

@@ -10,7 +10,6 @@ from codenames_core.analysis import explore
 from codenames_core.analysis.explore import Guessers
 from codenames_core.app_api import AppStudy
 from codenames_core.game.measures import measure_called
-from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.players.registry import GUESSERS
 from codenames_core.progress import Progress
@@ -99,9 +98,10 @@ def _models(study: AppStudy, stored: Sequence[Guessers], measure: str) -> None:
 
 def _listener(study: AppStudy) -> None:
     st.write("Refit the model of human guessers on this study's answers, and see how well it predicts them.")
-    vectors = study.load().protocol.analysis.vectors
+    protocol = study.load().protocol
+    vectors = protocol.analysis.vectors
     key = f"calibrate-{study.id}"
-    if not methods.ready([(Listener(), Context(vectors))], "calibrate"):
+    if not methods.ready([(Listener(), protocol.context(vectors))], "calibrate"):
         return
     if st.button("Calibrate the listener", type="primary"):
         st.session_state[key] = st.session_state.get(key, 0) + 1
@@ -111,7 +111,9 @@ def _listener(study: AppStudy) -> None:
 
     def refit(progress: Progress) -> Calibration:
         answers = study.unscored_answers(recorded=False)
-        calibration: Calibration = lab.runner(partial(calibrate, answers, vectors), progress)
+        calibration: Calibration = lab.runner(
+            partial(calibrate, answers, vectors, language=protocol.language), progress
+        )
         return calibration
 
     found = jobs.result(key, (st.session_state[key], vectors), refit)

@@ -39,7 +39,10 @@ def show(study: AppStudy) -> None:
         st.header("Then, guessers", anchor=False)
     if loaded.protocol.games and loaded.editable:
         with text.errors_shown():
-            methods.ready([player for c in loaded.protocol.conditions for player in players_of(c)], "partners")
+            methods.ready(
+                [player for c in loaded.protocol.conditions for player in players_of(c, loaded.protocol.language)],
+                "partners",
+            )
     _section(study, loaded, "guesser")
     with st.expander(f"Rehearse with simulated {loaded.protocol.participants}"), text.errors_shown():
         rehearse(study, loaded)

@@ -12,12 +12,12 @@ from codenames_core import limits
 from codenames_core.errors import LabError, count
 from codenames_core.game.match import SIDES, Side, Turn
 from codenames_core.game.rules.teams import Teams
-from codenames_core.language.words import listed
+from codenames_core.language.words import listed, shown
 from codenames_core.players.base import Context, Player
 from codenames_core.players.registry import GUESSERS, SPYMASTERS
 from codenames_core.players.seats import STUCK
 from codenames_core.tools.sitting import SEATS, Part, Seat, Sitting
-from pages.widgets import aid_html, board_sources, cards, methods, session, text
+from pages.widgets import aid_html, board_sources, cards, languages, methods, session, text
 
 _PERSON = "A person"
 _AT_FIRST = dict(zip(SEATS, ("utility", _PERSON, "hutson", "nearest"), strict=True))
@@ -56,18 +56,23 @@ def _set_up() -> None:
                 method = _seat(seat) if seat[0] == side else None
                 if method:
                     models[seat] = method
-    left, middle, right = st.columns(3)
+    first, left, middle, right = st.columns([2, 3, 3, 2])
+    with first:
+        language = languages.chosen("play-language")
     with left:
-        for_clues = methods.vectors("Spymasters' vectors", "play-clue-vectors")
+        for_clues = methods.vectors_for(language, "Spymasters' vectors", "play-clue-vectors")
     with middle:
-        for_guesses = methods.vectors("Guessers' vectors", "play-guess-vectors")
+        for_guesses = methods.vectors_for(language, "Guessers' vectors", "play-guess-vectors")
     seed = right.number_input(
         "Seed", 0, 2**53 - 1, None, placeholder="Random", help="The same seed deals the same board."
     )
     if st.button("Start the game", type="primary", icon=":material/play_arrow:"):
         seed = secrets.randbelow(10**9) if seed is None else seed
-        contexts: dict[Part, Context] = {"spymaster": Context(for_clues, seed), "guesser": Context(for_guesses, seed)}
-        _sittings[session.researcher() or ""] = Sitting(Teams(board_sources.dealt(seed)), models, contexts)
+        contexts: dict[Part, Context] = {
+            "spymaster": Context(for_clues, seed, language=language),
+            "guesser": Context(for_guesses, seed, language=language),
+        }
+        _sittings[session.researcher() or ""] = Sitting(Teams(board_sources.dealt(seed, language)), models, contexts)
         st.rerun()
     text.plain("Blue has nine words and starts; red has eight. Games are not stored.", quiet=True)
 
@@ -139,7 +144,13 @@ def _table(sitting: Sitting) -> None:
         for word in game.board.words
     ]
     with board:
-        cards.show(drawn, step, lambda _, word: _move(partial(sitting.guess, word)), key="play-board")
+        cards.show(
+            drawn,
+            step,
+            lambda _, word: _move(partial(sitting.guess, word)),
+            "play-board",
+            sitting.contexts["guesser"].language,
+        )
 
 
 def _move(move: Callable[[], None]) -> None:
@@ -182,7 +193,7 @@ def _banner(sitting: Sitting) -> None:
         loser = game.turns[-1].side.title()
         detail = f"{loser} picked the assassin." if game.hit_assassin else "All its words have been found."
     elif game.clue:
-        headline = f"{game.clue.word.upper()} {game.clue.number}"
+        headline = f"{shown(game.clue.word)} {game.clue.number}"
         left = game.guesses_left
         if left is None:
             detail += ", with no limit on guesses"
@@ -216,7 +227,7 @@ def _log(sitting: Sitting) -> None:
                 lines.append("A fallback clue.")
         guesses = "".join(aid_html.chip(game.board, word) for word in turn.guesses)
         return (
-            f"<li><b>{turn.side.title()}: {escape(turn.clue.word.upper())} {turn.clue.number}</b>"
+            f"<li><b>{turn.side.title()}: {escape(shown(turn.clue.word))} {turn.clue.number}</b>"
             f'<p class="chips">{guesses}</p><span class="quiet">{escape(" ".join(lines))}</span></li>'
         )
 

@@ -9,6 +9,7 @@ import streamlit as st
 from codenames_core import limits
 from codenames_core.app_api import AppLab, StudyRow
 from codenames_core.errors import BadRowsError, LabError, count
+from codenames_core.language import codes
 from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.players.registry import SPYMASTERS
@@ -19,9 +20,10 @@ from codenames_core.tables.reading import Reading
 from codenames_core.tables.rule_columns import RuleOption
 from codenames_core.tables.source import Source
 from codenames_core.web.server import server
-from pages.widgets import actions, deleted, forms, jobs, methods, session, text, uploads
+from pages.widgets import actions, deleted, forms, jobs, languages, methods, session, text, uploads
 
-_LABELS = {"name": "Study name"}
+_LABELS = {"name": "Study name", "language": "Language"}
+_LANGUAGE = "new-language"
 _RULES = {
     "": "As the table says",
     "fixed": "Every pick made with no feedback",
@@ -44,7 +46,9 @@ def show() -> None:
         st.write("Deal boards, collect clues, send guessers a link, and see which clues work.")
     deleted.show_bin()
     _demo(lab, offered=not rows)
-    st.header("New study", anchor=False)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.header("New study", anchor=False)
+        languages.picker(key=_LANGUAGE, label_visibility="collapsed", width=160, persist_state="session")
     tabs = st.tabs(["Preset", "Form", "Protocol file", "Table of clues", "Import answers"])
     for tab, body in zip(tabs, (_from_preset, _from_form, _from_file, _from_clues, _from_answers), strict=True):
         with tab, text.errors_shown():
@@ -110,7 +114,7 @@ def _from_form(lab: AppLab) -> None:
 
 def _from_file(lab: AppLab) -> None:
     upload = uploads.Upload("Protocol (.toml)", "protocol", max_upload_size=limits.PROTOCOL_MB)
-    protocol = upload.shown(read_protocol, reading_of)
+    protocol = upload.shown(partial(read_protocol, language=_language()), reading_of, _language())
     name = _name_input("file", protocol.name if protocol else "The name in the protocol")
     if upload.button("Create from protocol") and protocol:
         _create(lab, protocol.model_dump(), name)
@@ -123,13 +127,13 @@ def _from_clues(lab: AppLab) -> None:
     )
     upload = uploads.Upload("Clues (CSV, Excel or Parquet)", "table-of-clues")
     preset = st.selectbox("Rules, texts and questions of the preset", _presets_of_single_turns())
-    protocol = read_protocol(presets()[preset])
+    protocol = read_protocol(presets()[preset], _language())
 
     def read(data: bytes) -> tuple[from_clues.TableDesign, Reading]:
-        table = from_clues.read(data)
+        table = from_clues.read(data, protocol.language)
         return table, from_clues.reading(protocol, table)
 
-    found = upload.shown(read, lambda pair: pair[1], preset)
+    found = upload.shown(read, lambda pair: pair[1], (preset, protocol.language))
     shares = bool(found and found[0].distinct < len(found[0].cells)) and st.checkbox(
         "Show identical clues once, and credit the answers to every condition that gave them", True
     )
@@ -171,12 +175,13 @@ def _from_answers(lab: AppLab) -> None:
     st.write("One row for each answer, with the columns `words`, `clue`, `guesses`, and `team` or `targets`.")
     upload = uploads.Upload("Answers (CSV, Excel or Parquet), or a study's zip", "import")
     option, credits = _import_options()
-    reader = partial(lab.read_import, option=option, clues=credits.file.getvalue() if credits.file else None)
-    read = upload.shown(reader, lambda file: file.reading, (option, credits.id))
+    clues = credits.file.getvalue() if credits.file else None
+    reader = partial(lab.read_import, option=option, clues=clues, language=_language())
+    read = upload.shown(reader, lambda file: file.reading, (option, credits.id, _language()))
     stem = _stem(upload)
     name = _name_input("import", stem or "The file's name") or stem or "imported"
     skip = st.checkbox("Skip rows that cannot be used")
-    if upload.button("Import", about=(option, credits.id)) and read:
+    if upload.button("Import", about=(option, credits.id, _language())) and read:
         if read.reading.skipped and not skip:
             raise BadRowsError(read.reading.skipped)
         with st.spinner("Storing the answers"):
@@ -189,13 +194,19 @@ def _from_answers(lab: AppLab) -> None:
 
 
 def _create(lab: AppLab, protocol: Source | Mapping[str, Any], name: str, seed: int | None = None) -> None:
-    create = partial(lab.create, protocol, name=name or None, seed=seed)
+    create = partial(lab.create, protocol, name=name or None, seed=seed, language=_language())
     actions.carry_out(
         partial(forms.with_plain_errors, create, _LABELS),
         lambda study: f"Created '{study.name}'.",
         then_page="boards",
         then_study=lambda study: study.id,
     )
+
+
+def _language() -> str | None:
+    """None while it stands at English, so that a protocol or a zip keeps its own."""
+    chosen = codes.checked(st.session_state.get(_LANGUAGE) or codes.ENGLISH)
+    return None if chosen == codes.ENGLISH else chosen
 
 
 def _name_input(form: str, placeholder: str) -> str:

@@ -4,7 +4,7 @@ import pytest
 from codenames_core import LabError
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout, deal_boards
-from codenames_core.language import lexicon
+from codenames_core.language import english
 from codenames_core.resources import shipped_words
 
 POOL = shipped_words("everyday")
@@ -16,7 +16,7 @@ def deal(count=10, seed=0, pool=POOL, **layout):
 
 def test_the_pool_has_over_400_distinct_inoffensive_words():
     assert len(set(POOL)) == len(POOL) >= 400
-    assert not [word for word in POOL if lexicon.is_offensive(word)]
+    assert not [word for word in POOL if english.is_offensive(word)]
 
 
 def test_a_standard_board_is_9_8_7_1():

@@ -10,7 +10,7 @@ from codenames_core import LabError
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout, deal_boards
 from codenames_core.language.clue_rules import clue_fault, looks_alike
-from codenames_core.language.lexicon import is_model_word
+from codenames_core.language.english import is_model_word
 from codenames_core.players import registry
 from codenames_core.players.base import Context, NoMoveError
 from codenames_core.players.moves import give_clues, make_guesses

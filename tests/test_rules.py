@@ -1,6 +1,6 @@
 import pytest
 
-from codenames_core.language import lexicon
+from codenames_core.language import english
 from codenames_core.language.clue_rules import clue_fault
 
 
@@ -65,6 +65,6 @@ def test_proper_nouns_are_an_option():
 
 
 def test_models_draw_on_plain_lemmas():
-    vocabulary = set(lexicon.model_vocabulary())
+    vocabulary = set(english.model_vocabulary())
     assert {"wok", "ocean", "green", "run"} <= vocabulary
     assert not vocabulary & {"the", "because", "cats", "ran", "london", "johnson", "fuck", "retard", "don't", "www"}

@@ -40,7 +40,8 @@ def test_the_screen_is_the_same_whatever_the_key_targets_or_condition(lab):
         name: screen.pop(name) for name in ("boardTexts", "clueLabel", "task", "undo", "submit", "source", "withdrawal")
     }
     assert texts == {name: bot.screen[name] for name in texts}  # the next board's are the same
-    assert set(screen) == {"kind", "step", "words", "min", "max", "clue", "number", "progress", "trouble"}
+    assert set(screen) == {"kind", "step", "words", "faces", "min", "max", "clue", "number", "progress", "trouble"}
+    assert screen["faces"] == [word.upper() for word in screen["words"]]
     assert "|".join(screen["words"]) == study.answers()["shown"][0] != study.answers()["words"][0]
     assert screen["clue"].isupper() and "mine" not in json.dumps(screen["step"])
 

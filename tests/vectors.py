@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from codenames_core.language.lexicon import model_vocabulary
+from codenames_core.language.english import model_vocabulary
 from codenames_core.resources import shipped_words
 
 

@@ -13,7 +13,7 @@ from codenames_core.analysis.picks import single_guesses
 from codenames_core.analysis.results import by_origin, condition_order
 from codenames_core.analysis.scoring import CLUE_KEY, scored
 from codenames_core.game.measures import measure_called
-from codenames_core.language.words import listed, split
+from codenames_core.language.words import listed, shown, split
 from codenames_core.tables import shared_answers
 
 
@@ -57,7 +57,7 @@ def board_groups(guessers: Guessers, board_id: str, each_clue: bool) -> list[tup
         in_condition = on_board[on_board["condition"] == condition]
         by_clue = [rows for _, rows in in_condition.groupby(["clue", "number", "targets"])]
         if each_clue or len(by_clue) <= 1:
-            groups += [(f"{condition}: {r['clue'].iloc[0].upper()} {r['number'].iloc[0]}", r) for r in by_clue]
+            groups += [(f"{condition}: {shown(r['clue'].iloc[0])} {r['number'].iloc[0]}", r) for r in by_clue]
         else:
             groups.append((f"{condition}: {len(by_clue)} clues", in_condition))
     return groups
@@ -90,7 +90,7 @@ def ranked_clues(guessers: Guessers, fewest_answers: int = 1, *, worst_first: bo
     found = found.sort_values(["mean", "count"], ascending=[rising, False], kind="stable")
     return pd.DataFrame(
         {
-            "Clue": [f"{clue.upper()} {number}" for clue, number in zip(found["clue"], found["number"], strict=True)],
+            "Clue": [f"{shown(clue)} {number}" for clue, number in zip(found["clue"], found["number"], strict=True)],
             "Targets": [listed(split(targets)) for targets in found["targets"]],
             "Condition": found["condition"].to_numpy(),
             "Board": found["board_id"].to_numpy(),
@@ -109,10 +109,8 @@ def wrong_picks(guessers: Guessers) -> pd.DataFrame:
     found = found.sort_values(["times", "of"], ascending=[False, True], kind="stable")
     return pd.DataFrame(
         {
-            "Picked": [
-                f"{guess.upper()} ({owner})" for guess, owner in zip(found["guess"], found["role"], strict=True)
-            ],
-            "Clue": [clue.upper() for clue in found["clue"]],
+            "Picked": [f"{shown(guess)} ({owner})" for guess, owner in zip(found["guess"], found["role"], strict=True)],
+            "Clue": [shown(clue) for clue in found["clue"]],
             "Condition": found["condition"].to_numpy(),
             "Board": found["board_id"].to_numpy(),
             "Times": [f"{times:,} of {of:,}" for times, of in zip(found["times"], found["of"], strict=True)],

@@ -1,11 +1,13 @@
 """A lab as the app's pages need it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from codenames_core.api import Imported, Lab
 from codenames_core.app_api.study import AppStudy
+from codenames_core.flow import greeting
+from codenames_core.language.messages import Messages
 from codenames_core.protocol.model import Protocol
 from codenames_core.store import answers, backup_folders, backups, restoring, scrubbing, settings, studies
 from codenames_core.store.studies import StudyRow
@@ -51,12 +53,18 @@ class AppLab(Lab):
     def create_from_clues(self, protocol: Protocol, table: from_clues.TableDesign, name: str | None) -> AppStudy:
         return self.by_id(from_clues.create(self.db, protocol, table, name)[0])
 
-    def read_import(self, file: Source, option: RuleOption, clues: Source | None) -> StudyFile:
+    def read_import(self, file: Source, option: RuleOption, clues: Source | None, language: str | None) -> StudyFile:
         """What `store_import` would store, with the rows that cannot be used listed as skipped."""
-        return self._read_import(file, skip_bad_rows=True, option=option, clues=clues)
+        return self._read_import(file, skip_bad_rows=True, option=option, clues=clues, language=language)
 
     def store_import(self, file: StudyFile, name: str) -> Imported:
         return self._store_import(file, name)
+
+    def messages_for_link(self, query: Mapping[str, str]) -> Messages:
+        return greeting.for_link(self.db, query)
+
+    def messages_for_preview(self, study: int) -> Messages:
+        return greeting.for_study(self.db, study, gives_clues=True)
 
     def bin_rows(self) -> list[StudyRow]:
         return studies.in_bin(self.db)

@@ -6,13 +6,15 @@ from typing import Annotated
 
 import typer
 
-from codenames_core.cli.terminal import ShowProgress, say
+from codenames_core.cli.terminal import LanguageOption, ShowProgress, say
+from codenames_core.language.codes import ENGLISH
 
 VectorsOption = Annotated[
     list[str] | None,
     typer.Option(
         metavar="NAME_OR_PATH",
-        help="minilm (the default), glove-6b, glove-42b, glove-840b or a file. Repeat it for a blend.",
+        help="minilm (the default in English), multilingual, glove-6b, glove-42b, glove-840b, a file, "
+        "or a sentence-transformers model as OWNER/NAME. Repeat it for a blend.",
     ),
 ]
 SeedOption = Annotated[int, typer.Option(min=0, help="For the random methods.")]
@@ -34,6 +36,7 @@ def clue(
     no_filter: Annotated[
         bool, typer.Option("--no-filter", help="Draw on the 50,000 commonest tokens, not just dictionary words.")
     ] = False,
+    language: LanguageOption = None,
 ) -> None:
     """Give a model's clues for each board."""
     from codenames_core.players import registry
@@ -43,7 +46,9 @@ def clue(
     from codenames_core.tools.model_tables import clue_table
 
     method = registry.spymaster(spymaster.lower(), parse_settings(settings or ()))
-    context = Context(vectors, seed, ShowProgress(), vocabulary="all" if no_filter else "lemmas")
+    context = Context(
+        vectors, seed, ShowProgress(), vocabulary="all" if no_filter else "lemmas", language=language or ENGLISH
+    )
     sys.stdout.write(csv_text(clue_table(file, method, number, top, context, say)))
 
 
@@ -53,6 +58,7 @@ def guess(
     vectors: VectorsOption = None,
     seed: SeedOption = 0,
     settings: SetOption = None,
+    language: LanguageOption = None,
 ) -> None:
     """Give a model's guesses for each clue."""
     from codenames_core.players import registry
@@ -62,5 +68,5 @@ def guess(
     from codenames_core.tools.model_tables import guess_table
 
     method = registry.guesser(guesser.lower(), parse_settings(settings or ()))
-    context = Context(vectors, seed, ShowProgress())
+    context = Context(vectors, seed, ShowProgress(), language=language or ENGLISH)
     sys.stdout.write(csv_text(guess_table(file, method, context, say)))

@@ -9,8 +9,9 @@ from typing import Annotated, Any
 import typer
 
 from codenames_core.cli.studies import MaxGuessesOption, RuleOption
-from codenames_core.cli.terminal import DatabaseOption, in_database, is_file, say
+from codenames_core.cli.terminal import DatabaseOption, LanguageOption, in_database, is_file, say
 from codenames_core.errors import LabError
+from codenames_core.language.codes import ENGLISH
 from codenames_core.progress import silent
 from codenames_core.resources import default_database
 
@@ -35,6 +36,7 @@ def results(
     ] = False,
     rule: RuleOption = None,
     max_guesses: MaxGuessesOption = None,
+    language: LanguageOption = None,
     db: DatabaseOption = None,
 ) -> None:
     """Show each condition against chance and against the others."""
@@ -43,7 +45,7 @@ def results(
     failed = False
     for batch in batches:
         try:
-            found = _results([_source(name, db, rule, max_guesses) for name in batch], choices, db)
+            found = _results([_source(name, db, rule, max_guesses, language) for name in batch], choices, db)
         except LabError as error:
             failed = True
             say(f"{batch[0]}: {error}" if len(batches) > 1 else str(error))
@@ -96,12 +98,20 @@ def _choices(measure: str | None, by: list[str] | None, where: list[str] | None)
     return {"measure": measure, "by": by[0] if by else None, "where": where}
 
 
-def _source(name: str, db: Path | None, rule: str | None = None, max_guesses: str | None = None) -> dict[str, Any]:
+def _source(
+    name: str, db: Path | None, rule: str | None = None, max_guesses: str | None = None, language: str | None = None
+) -> dict[str, Any]:
     from codenames_core.tables.source import read_bytes
 
     if is_file(name, db):
         data = b64encode(read_bytes(name)).decode()
-        return {"name": Path(name).stem, "file": data, "rule": rule, "max_guesses": max_guesses}
+        return {
+            "name": Path(name).stem,
+            "file": data,
+            "rule": rule,
+            "max_guesses": max_guesses,
+            "language": language or ENGLISH,
+        }
     if rule or max_guesses:
         raise LabError(
             "--rule and --max-guesses are for files. A study's answers keep the rule that they were stored with."

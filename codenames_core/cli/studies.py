@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from codenames_core.cli.terminal import DatabaseOption, in_database, say
+from codenames_core.cli.terminal import DatabaseOption, LanguageOption, in_database, say
 
 RuleOption = Annotated[str | None, typer.Option(help="What the file's answers were made under: fixed or stop_at_miss.")]
 MaxGuessesOption = Annotated[
@@ -23,18 +23,19 @@ def create(
     clues: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A table of clues, which gives the boards and conditions.")
     ] = None,
+    language: LanguageOption = None,
     db: DatabaseOption = None,
 ) -> None:
     """Create a study with its boards and model clues, and print its name."""
     from codenames_core.protocol.file import changed, read_protocol, reading_of
     from codenames_core.study import from_clues
 
-    read = read_protocol(protocol)
+    read = read_protocol(protocol, language)
     if seed is not None:
         read = changed(read, {"seed": seed})
         if read.board:
             say("The protocol lists its boards, so the seed does not change them.")
-    table = from_clues.read(clues) if clues else None
+    table = from_clues.read(clues, read.language) if clues else None
     say(str(from_clues.reading(read, table) if table else reading_of(read)))
     data = b64encode(table.data).decode() if table else None
     made = in_database(db, "create", may_create=True, protocol=read.model_dump(mode="json"), name=name, clues=data)
@@ -55,11 +56,18 @@ def import_answers(
             metavar="FILE", help="A table of clues: credit each answer to every condition that gave its clue."
         ),
     ] = None,
+    language: LanguageOption = None,
     db: DatabaseOption = None,
 ) -> None:
     """Store answers collected elsewhere as a study."""
     from codenames_core.tables.source import read_bytes
 
     files = {key: b64encode(read_bytes(path)).decode() for key, path in (("file", file), ("clues", clues)) if path}
-    options = {"name": name, "skip_bad_rows": skip_bad_rows, "rule": rule, "max_guesses": max_guesses}
+    options = {
+        "name": name,
+        "skip_bad_rows": skip_bad_rows,
+        "rule": rule,
+        "max_guesses": max_guesses,
+        "language": language,
+    }
     say(*in_database(db, "import_answers", may_create=True, **files, **options))

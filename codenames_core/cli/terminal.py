@@ -16,6 +16,18 @@ DatabaseOption = Annotated[
 ]
 
 
+def _language_code(typed: str | None) -> str | None:
+    from codenames_core.language import codes
+
+    return typed and codes.checked(typed)
+
+
+LanguageOption = Annotated[
+    str | None,
+    typer.Option(metavar="CODE", callback=_language_code, help="The language of the words, such as de or pt-BR."),
+]
+
+
 def say(*lines: str) -> None:
     for line in lines:
         print(line, file=sys.stderr)

@@ -10,8 +10,10 @@ import typer
 
 from codenames_core import limits
 from codenames_core.cli.models import VectorsOption
-from codenames_core.cli.terminal import ShowProgress
+from codenames_core.cli.terminal import LanguageOption, ShowProgress, say
 from codenames_core.errors import LabError
+from codenames_core.language import codes
+from codenames_core.resources import has_standard_pool, standard_pool
 
 if TYPE_CHECKING:
     from codenames_core.game.deal import Layout
@@ -48,6 +50,7 @@ def tournament(
     cover: Annotated[bool, typer.Option(help="In solo, cover an opponent's word after each turn.")] = True,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write every turn to this CSV file.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="One line of JSON for each pair.")] = False,
+    language: LanguageOption = None,
 ) -> None:
     """Play every spymaster with every guesser over seeded games."""
     import pandas as pd
@@ -58,7 +61,7 @@ def tournament(
     from codenames_core.players.settings import parse_settings
     from codenames_core.tables.pool import read_pool_file
     from codenames_core.tables.write import csv_file, save
-    from codenames_core.tools.tournament import Format, as_text, run, turn_rows
+    from codenames_core.tools.tournament import Format, as_text, doubts_about, run, turn_rows
 
     givers = list(dict.fromkeys(map(str.lower, spymaster or SPYMASTERS.free())))
     pickers = list(dict.fromkeys(map(str.lower, guesser or GUESSERS.free())))
@@ -70,23 +73,26 @@ def tournament(
     for name, method_parameters in parameters.items():
         if name not in (*givers, *pickers, *rivals) or not isinstance(method_parameters, dict):
             raise LabError(f"--set takes METHOD.KEY=VALUE, such as somers.c=3, and no method '{name}' is playing.")
-    contexts = Context(vectors, seed, progress), Context(guesser_vectors or vectors, seed, progress)
+    language = language or codes.ENGLISH
+    contexts = [Context(names, seed, progress, language=language) for names in (vectors, guesser_vectors or vectors)]
 
     def team(giver: str, picker: str) -> Team:
         return Team(
             SPYMASTERS.build(giver, parameters.get(giver)), GUESSERS.build(picker, parameters.get(picker)), *contexts
         )
 
-    words = read_pool_file(pool).words if pool else ()
+    if not (pool or has_standard_pool(codes.base(language))):
+        raise LabError(f"We have no pool of {codes.name(language)} words. Give one with --pool.")
+    words = read_pool_file(pool, language=language).words if pool else standard_pool(codes.base(language))
     form = Format(
         rules, _layout(layout) if layout else None, words, max_turns, cover, team(*rivals) if rivals else None
     )
     standings, rows = [], []
-    for standing, played in run(
-        [team(giver, picker) for giver in givers for picker in pickers], games, seed, progress, form
-    ):
+    teams = [team(giver, picker) for giver in givers for picker in pickers]
+    for standing, played in run(teams, games, seed, progress, form):
         standings.append(standing)
         rows += list(turn_rows(played)) if out else []
+    say(*(f"Caution: {doubt}." for doubt in doubts_about(teams, words)))
     print("\n".join(json.dumps(asdict(standing)) for standing in standings) if as_json else as_text(standings))
     if out:
         save(out, csv_file(pd.DataFrame(rows)))

@@ -1,15 +1,15 @@
 """Showing questions, and reading the replies to them."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 from typing import Annotated
 
 from pydantic import Field
 
 from codenames_core import limits
-from codenames_core.errors import LabError
 from codenames_core.flow.step_kind import Reply, Screen
-from codenames_core.language import messages
+from codenames_core.language.messages import Messages, sentences
 from codenames_core.protocol.model import Protocol
 from codenames_core.protocol.questions import Question
 from codenames_core.store.participants import Step
@@ -20,7 +20,13 @@ _ON_A_SCREEN = 10
 _MOST_REPLIES = _ON_A_SCREEN * limits.BOARD_WORDS
 _TYPED_ON_A_SCREEN = limits.MESSAGE_CHARS // 3
 """So that a reply fits in a message, even if every character is escaped."""
-_MISFIT = "These answers do not fit the questions. Please reload the page."
+_ARABIC_POINT = "\u066b"
+_A_NUMBER = {  # by whether it has a lowest and a highest value
+    (False, False): "any_number",
+    (True, False): "number_from",
+    (False, True): "number_up_to",
+    (True, True): "number_between",
+}
 
 Choice = int | Annotated[str, Field(max_length=limits.FREE_ANSWER_CHARS)] | list[int] | None
 
@@ -51,55 +57,57 @@ def asked_on(step: Step, protocol: Protocol) -> list[Question]:
     return [question for question in protocol.every_question if question.id in step.expected]
 
 
-def shown(questions: Sequence[Question], words: Sequence[str] = (), *, marks_optional: bool = True) -> Screen:
+def shown(
+    say: Messages, questions: Sequence[Question], words: Sequence[str] = (), *, marks_optional: bool = True
+) -> Screen:
     """`words` are those that a question may be asked for, one by one. What screens people out is not sent."""
     boxes = sum(len(question.parts(words)) for question in questions if question.kind == "text")
     return {
-        "questions": [_shown(question, words, marks_optional) for question in questions],
+        "questions": [_shown(say, question, words, marks_optional) for question in questions],
         "maxLength": min(limits.FREE_ANSWER_CHARS, _TYPED_ON_A_SCREEN // max(boxes, 1)),
     }
 
 
-def _shown(question: Question, words: Sequence[str], marks_optional: bool) -> Screen:
+def _shown(say: Messages, question: Question, words: Sequence[str], marks_optional: bool) -> Screen:
     is_scale = question.kind in ("scale", "grid")
-    hints = [_how_to_reply(question), messages.OPTIONAL if marks_optional and not question.required else ""]
+    hints = [_how_to_reply(say, question), say("optional") if marks_optional and not question.required else ""]
     return {
         "kind": "scale" if is_scale else question.kind,
         "text": question.text,
-        "hint": " ".join(filter(None, hints)),
+        "hint": sentences(*hints),
         "options": list(map(str, question.points)) if is_scale else list(question.options),
         "labels": list(question.labels),
-        "parts": [{"word": part.upper()} if question.each_word else part for part in question.parts(words).values()],
+        "parts": [{"word": say.shown(part)} if question.each_word else part for part in question.parts(words).values()],
         "keyboard": "decimal" if question.min is not None and question.min >= 0 else "text",  # iOS's has no minus
-        "clear": "" if question.required else messages.CLEAR,
+        "clear": "" if question.required else say("clear"),
     }
 
 
-def _how_to_reply(question: Question) -> str:
+def _how_to_reply(say: Messages, question: Question) -> str:
     if question.kind == "several":
-        return messages.CHOOSE_SEVERAL
+        return say("choose_several")
     if question.kind != "number":
         return ""
-    template = messages.A_NUMBER[question.min is not None, question.max is not None]
-    return template.format(min=_plain(question.min or 0), max=_plain(question.max or 0))
+    key = _A_NUMBER[question.min is not None, question.max is not None]
+    return say(key, min=_plain(question.min or 0), max=_plain(question.max or 0))
 
 
-def chosen(questions: Sequence[Question], reply: Choices, words: Sequence[str] = ()) -> Replies:
+def chosen(say: Messages, questions: Sequence[Question], reply: Choices, words: Sequence[str] = ()) -> Replies:
     """Each reply as text, under its column; None where it was left blank."""
     parts = [(question, *part) for question in questions for part in question.parts(words).items()]
     if len(reply.choices) != len(parts):
-        raise LabError(_MISFIT)
+        raise say.refusal("replies_do_not_fit")
     replies: Replies = {}
     for (question, column, about), choice in zip(parts, reply.choices, strict=True):
-        part = about.upper() if question.each_word else about
+        part = say.shown(about) if question.each_word else about
         name = f"{question.text[:120]} ({part[:120]})" if part else question.text[:120]
-        replies[column] = _as_text(question, choice, name)
+        replies[column] = _as_text(say, question, choice, name)
         if question.required and replies[column] is None:
-            raise LabError(messages.PLEASE_ANSWER.format(question=name))
+            raise say.refusal("please_answer", question=name)
     return replies
 
 
-def _as_text(question: Question, choice: Choice, name: str) -> str | None:
+def _as_text(say: Messages, question: Question, choice: Choice, name: str) -> str | None:
     options = [str(point) for point in question.points] if question.kind in ("scale", "grid") else question.options
     match question.kind, choice:
         case _, None:
@@ -113,12 +121,13 @@ def _as_text(question: Question, choice: Choice, name: str) -> str | None:
             printable = "".join(character for character in encodable if character >= " " or character == "\n")
             return printable.strip() or None
         case "number", str(typed):
-            return _number(question, typed, name) if typed.strip() else None
-    raise LabError(_MISFIT)
+            return _number(say, question, typed, name) if typed.strip() else None
+    raise say.refusal("replies_do_not_fit")
 
 
-def _number(question: Question, typed: str, name: str) -> str:
+def _number(say: Messages, question: Question, typed: str, name: str) -> str:
     """A comma marks decimals, unless it could as well mark thousands."""
+    typed = unicodedata.normalize("NFKC", typed).replace(_ARABIC_POINT, ".")  # a Japanese keyboard's are wide
     try:
         value = math.nan if cells.could_be_thousands(typed.strip()) else float(typed.replace(",", "."))
     except ValueError:
@@ -126,7 +135,7 @@ def _number(question: Question, typed: str, name: str) -> str:
     lowest = -math.inf if question.min is None else question.min
     highest = math.inf if question.max is None else question.max
     if not (math.isfinite(value) and lowest <= value <= highest):
-        raise LabError(messages.NOT_A_NUMBER.format(question=name, wanted=_how_to_reply(question)))
+        raise say.refusal("not_a_number", question=name, wanted=_how_to_reply(say, question))
     return _plain(value)
 
 

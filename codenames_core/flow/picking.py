@@ -3,24 +3,17 @@
 A guesser's screens are built from a step's words, clue and number alone: no key, targets or condition.
 """
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
+from typing import Any, get_args
 
 from pydantic import Field
 
 from codenames_core import limits
-from codenames_core.errors import LabError, count
 from codenames_core.flow.step_kind import Draw, Moment, Reply, Screen, Seconds, ShortText
 from codenames_core.flow.steps import kinds
-from codenames_core.language import messages
-
-FILLERS = """bicycle blanket button camera chair cloud doctor eagle guitar helmet island kitten letter magnet
-mirror monday pencil piano river shovel sister soldier spoon tennis tiger village""".split()  # noqa: SIM905
-"""For boards that are not the study's."""
-MOST_PRACTICE_TARGETS = 6
-
-Marked = list[str | dict[str, str]]
-"""A sentence in parts. The game's words in it are shown apart from the rest, and never translated."""
+from codenames_core.game.board import Owner
+from codenames_core.language.catalogue import PRACTICE_TARGETS
+from codenames_core.language.messages import Messages
 
 
 class Picks(Reply):
@@ -29,7 +22,12 @@ class Picks(Reply):
 
 
 def practice_number(draw: Draw) -> int:
-    return min(draw.protocol.common_number or 2, MOST_PRACTICE_TARGETS)
+    return min(draw.protocol.common_number or 2, PRACTICE_TARGETS)
+
+
+def fillers(draw: Draw) -> tuple[str, ...]:
+    """For boards that are not the study's."""
+    return draw.protocol.say.word_list("practice_other_words")
 
 
 def filler_board_size(draw: Draw) -> int:
@@ -47,8 +45,7 @@ def bounds(at: Moment, number: int) -> tuple[int, int]:
 def check(at: Moment, reply: Picks, fewest: int, most: int) -> None:
     distinct = set(reply.picks)
     if not (distinct.issubset(at.step.shown) and fewest <= len(distinct) == len(reply.picks) <= most):
-        wanted = count(most, "word") if fewest == most else f"{fewest} to {most} words"
-        raise LabError(f"Please pick {wanted} from this board.")
+        raise at.say.refusal("please_pick" if fewest == most else "please_pick_range", n=most, fewest=fewest, most=most)
 
 
 def record_if_right(at: Moment, reply: Picks) -> None:
@@ -57,49 +54,52 @@ def record_if_right(at: Moment, reply: Picks) -> None:
     at.record(at.step.kind, {"picks": reply.picks, "seconds": reply.seconds}, passed)
 
 
-def board(words: Sequence[str], fewest: int, most: int) -> Screen:
+def board(say: Messages, words: Sequence[str], fewest: int, most: int) -> Screen:
+    wanted = most if fewest == most else say("range", fewest=fewest, most=most)
     texts = {
-        "label": messages.BOARD,
-        "status": messages.PICKED.format(wanted=_how_many(fewest, most)),
-        "pick": messages.PICK_NUMBER,
-        "undoFirst": messages.UNDO_FIRST,
-        "moreBelow": messages.MORE_BELOW,
+        "label": say("board_keys"),
+        "status": say("picked", wanted=wanted),
+        "pick": say("pick_number"),
+        "undoFirst": say("undo_first"),
+        "moreBelow": say("more_below"),
     }
-    return {"words": list(words), "min": fewest, "max": most, "boardTexts": texts}
+    return {"words": list(words), "faces": say.faces(words), "min": fewest, "max": most, "boardTexts": texts}
 
 
 def pick_screen(at: Moment, fewest: int, most: int) -> Screen:
-    return {"kind": "pick", **board(at.step.shown, fewest, most), "undo": messages.UNDO, "submit": messages.SUBMIT}
+    return {
+        "kind": "pick",
+        **board(at.say, at.step.shown, fewest, most),
+        "undo": at.say("undo"),
+        "submit": at.say("submit"),
+    }
 
 
 def clue_screen(at: Moment, clue: str, number: int) -> Screen:
     fewest, most = bounds(at, number)
     if most == 1:
-        task = "Pick the word that the clue means."
+        task = at.say("pick_one")
     else:
-        task = f"Pick {_how_many(fewest, most)} words that the clue means, best first."
+        task = at.say("pick_several", n=most) if fewest == most else at.say("pick_range", fewest=fewest, most=most)
     return {**pick_screen(at, fewest, most), **clue_heading(at, clue, number), "task": task}
 
 
 def clue_heading(at: Moment, clue: str, number: int) -> Screen:
     """`source` is what the protocol tells people of where the clue is from, which need not be true."""
     source = at.protocol.condition(at.step.condition).source_label if at.step.clue else ""
-    return {"clueLabel": "Clue: ", "clue": clue.upper(), "number": number, "source": source}
+    return {**heading(at.say, clue, number), "source": source}
+
+
+def heading(say: Messages, clue: str, number: int) -> Screen:
+    return {"clueLabel": f"{say('clue_label')} ", "clue": say.shown(clue), "number": number}
 
 
 def progress(at: Moment) -> dict[str, Any]:
     is_board = [kinds()[step.kind].is_board for step in at.steps]
     done, total = sum(is_board[: at.position]), sum(is_board)
-    text = messages.PROGRESS.format(number=done + 1, total=total)
-    return {"done": done, "total": total, "text": text, "label": messages.BOARDS_DONE}
+    text = at.say("board_progress", number=done + 1, total=total)
+    return {"done": done, "total": total, "text": text, "label": at.say("boards_done")}
 
 
-def marked(words: Sequence[str], between: str = ", ") -> Marked:
-    parts: Marked = []
-    for word in words:
-        parts += [between, {"word": word.upper()}]
-    return parts[1:]
-
-
-def _how_many(fewest: int, most: int) -> str:
-    return str(most) if fewest == most else messages.RANGE.format(fewest=fewest, most=most)
+def legend(say: Messages, owners: Collection[Owner | None]) -> dict[str, str]:
+    return {owner: say(f"owner_{owner}") for owner in get_args(Owner) if owner in owners}

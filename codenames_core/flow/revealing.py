@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from codenames_core.errors import LabError
 from codenames_core.flow import picking
 from codenames_core.flow.picking import Picks
 from codenames_core.flow.step_kind import Moment, Screen
 from codenames_core.game.board import Owner
-from codenames_core.language import messages
+from codenames_core.language.messages import Marked, Messages
 from codenames_core.store import responses
 
 _PICK = "pick"
@@ -61,13 +60,13 @@ def take(turn: Turn, reply: Picks) -> Turn:
     """A reply holds one pick, or none to leave the board. Looking at how it ended adds nothing to its time."""
     if not reply.picks:
         if not turn.may_stop:
-            raise LabError(messages.PICK_ONE)
+            raise turn.at.say.refusal("please_pick_unrevealed")
         return turn.after(reply) if turn.left else turn
     is_free = reply.picks[0] in turn.at.step.shown and reply.picks[0] not in turn.picks
     if len(reply.picks) > 1 or not is_free or not turn.left:
-        raise LabError(messages.PICK_ONE)
+        raise turn.at.say.refusal("please_pick_unrevealed")
     if reply.seconds is None or len(reply.pick_seconds) != 1:
-        raise LabError(messages.NO_TIMINGS)
+        raise turn.at.say.refusal("no_timings")
     turn.at.record(_PICK, reply.model_dump(exclude={"step", "nonce"}))
     return turn.after(reply)
 
@@ -78,29 +77,33 @@ def screen(turn: Turn, clue: str) -> Screen:
     return {
         "kind": "reveal",
         **picking.clue_heading(at, clue, turn.number),
-        **picking.board(at.step.shown, 1, 1),
+        **picking.board(at.say, at.step.shown, 1, 1),
         "owners": owners,
-        "legend": {owner: messages.OWNERS[owner] for owner in owners if owner},
-        "task": "" if turn.picks else messages.PICK_TO_REVEAL,
+        "legend": picking.legend(at.say, owners),
+        "task": "" if turn.picks else at.say("pick_to_reveal"),
         "news": _news(turn),
-        "submit": messages.REVEAL if turn.left else "",
+        "submit": at.say("reveal") if turn.left else "",
         "leave": _leave(turn),
         "keepsPlace": bool(turn.picks),
     }
 
 
-def _news(turn: Turn) -> picking.Marked:
+def _news(turn: Turn) -> Marked:
     if not turn.picks:
         return []
     last = turn.picks[-1]
     if turn.left:
-        following = messages.PICKS_LEFT.format(n=turn.left)
+        following = turn.at.say("picks_left", n=turn.left)
     else:
-        following = messages.MISS_ENDS_IT if turn.has_missed else messages.NO_PICKS_LEFT
-    return [*picking.marked([last]), f" {messages.OUTCOME_OF_PICK[turn.owner_of(last)]} {following}"]
+        following = turn.at.say("miss_ends_it") if turn.has_missed else turn.at.say("no_picks_left")
+    return [*outcome_of(turn.at.say, last, turn.owner_of(last)), f" {following}"]
+
+
+def outcome_of(say: Messages, word: str, owner: Owner) -> Marked:
+    return say.marked(f"revealed_{owner}", word=say.words([word]))
 
 
 def _leave(turn: Turn) -> str:
     if not turn.left:
-        return messages.CONTINUE
-    return messages.STOP_HERE if turn.may_stop else ""
+        return turn.at.say("continue")
+    return turn.at.say("stop_here") if turn.may_stop else ""

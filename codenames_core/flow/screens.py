@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from codenames_core import limits
 from codenames_core.flow import wording
 from codenames_core.flow.step_kind import Screen
-from codenames_core.language import messages
+from codenames_core.language.messages import Messages, sentences
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Outcome
 from codenames_core.recruiting import recruiters
@@ -40,42 +40,40 @@ _OUTCOME_OF: dict[str, Outcome] = {
 _DEBRIEFED = ("completed", "failed_checks", "stopped", "timed_out", "withdrawn", "erased", "erased_after_finishing")
 
 
-def notice(title: str, text: wording.Shown, back: WayBack | None = None) -> Screen:
-    return {
-        "kind": "notice",
-        "step": f"notice:{title}",
-        "title": title,
-        "text": text,
-        "back": _shown(back),
-        "final": True,
-    }
+def notice(title: str, text: wording.Shown) -> Screen:
+    return {"kind": "notice", "step": f"notice:{title}", "title": title, "text": text, "back": None, "final": True}
+
+
+def standard_notice(say: Messages, key: str, back: WayBack | None = None) -> Screen:
+    return {**notice(say(f"{key}_title"), say(key)), "back": _shown(back, say)}
 
 
 def ask_for_id(study: Loaded, role: Role) -> Screen:
+    say = study.protocol.say
     name = study.protocol.recruiting_for(role).recruiter
     recruiter = RECRUITERS[name]
     return {
         "kind": "id",
         "step": "id",
         "final": True,
-        "title": messages.TITLE,
-        "text": messages.NO_ID,
-        "label": messages.YOUR_ID if name == "link" else messages.YOUR_RECRUITER_ID.format(recruiter=recruiter.label),
+        "title": say("title"),
+        "text": say("no_id"),
+        "label": say("your_id") if name == "link" else say("your_recruiter_id", recruiter=recruiter.label),
         "parameter": recruiter.id_parameter,
         "maxLength": limits.ID_CHARS,
-        "submit": messages.CONTINUE,
+        "submit": say("continue"),
     }
 
 
 def returning(study: Loaded, role: Role, arrival: Arrival, has_ended: bool) -> Screen:
     """For a shared computer or a forwarded link. It shows nothing of the person who came first."""
-    title, text = messages.ENDED_BEFORE if has_ended else messages.STARTED_BEFORE
+    say = study.protocol.say
     return {
         "kind": RETURNING,
         "step": RETURNING,
-        "title": title,
-        "text": text,
-        "submit": messages.CONTINUE,
+        "title": say("welcome_back"),
+        "text": say("ended_before" if has_ended else "started_before"),
+        "submit": say("continue"),
         "other": someone_else(study, role, arrival),
     }
 
@@ -87,7 +85,7 @@ def someone_else(study: Loaded, role: Role, arrival: Arrival) -> dict[str, str]:
         fresh[recruiters.VISIT_PARAMETER] = recruiters.ASK_FOR_ID
     else:
         fresh[recruiters.NOT_PARAMETER] = arrival.identity.partition(":")[2]
-    return {"label": messages.SOMEONE_ELSE, "url": f"?{urlencode(fresh)}"}
+    return {"label": study.protocol.say("someone_else"), "url": f"?{urlencode(fresh)}"}
 
 
 def leaving(
@@ -97,27 +95,31 @@ def leaving(
     outcome = _OUTCOME_OF[reason]
     settings = study.protocol.recruiting_for(role)
     recruiter = RECRUITERS[settings.recruiter]
-    title, text = messages.EXITS[reason]
+    say = study.protocol.say
+    text = say(reason)
     if reason in ("paused", "not_open"):
-        text = f"{text} {recruiter.giving_up or messages.TRY_LATER}"
+        text = sentences(text, say(recruiter.giving_up or "try_later"))
     elif reason not in (*recruiters.WORKED, "stopped", "place_free", "erased_after_finishing"):
-        text = f"{text} {recruiter.giving_up}".strip()
+        text = sentences(text, recruiter.giving_up and say(recruiter.giving_up))
     code = recruiters.exit_code(settings, outcome, personal_code)
     needs_code = personal_code or outcome in settings.codes or outcome == "withdrawn"
     return {
         "kind": "exit",
         "step": f"exit:{reason}",
         "final": reason != "stopped",  # they can go on if the study is reopened
-        "title": title,
+        "title": say(f"{reason}_title"),
         "text": text,
         "code": code if needs_code else "",
-        "codeLabel": messages.COMPLETION_CODE if outcome == "completed" else messages.CODE,
-        "copy": messages.COPY,
-        "back": _shown(recruiter.way_back(settings, outcome, arrival, code)),
+        "codeLabel": say("completion_code") if outcome == "completed" else say("code"),
+        "copy": {"label": say("copy_code"), "done": say("copied"), "failed": say("copy_failed")},
+        "back": _shown(recruiter.way_back(settings, outcome, arrival, code), say),
         "disclosure": disclosure,
         "debrief": wording.formatted(study.protocol, study.protocol.texts.debrief) if reason in _DEBRIEFED else "",
     }
 
 
-def _shown(back: WayBack | None) -> dict[str, object] | None:
-    return {name: value for name, value in vars(back).items() if value} if back else None
+def _shown(back: WayBack | None, say: Messages) -> dict[str, object] | None:
+    if back is None:
+        return None
+    link = {"label": say(back.message, recruiter=back.recruiter), "url": back.url}
+    return {**link, "post": back.post} if back.post else {**link}

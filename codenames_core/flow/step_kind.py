@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from codenames_core import limits
 from codenames_core.flow.assignment import Slot
+from codenames_core.language.messages import Messages
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Outcome, Protocol
 from codenames_core.store import participants, responses
@@ -90,6 +91,10 @@ class Moment:
     @property
     def protocol(self) -> Protocol:
         return self.study.protocol
+
+    @property
+    def say(self) -> Messages:
+        return self.protocol.say
 
     @property
     def person(self) -> Participant:

@@ -3,9 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from codenames_core import clock
-from codenames_core.errors import LabError
 from codenames_core.flow.step_kind import Moment
-from codenames_core.language import messages
 from codenames_core.language.words import join
 
 
@@ -13,7 +11,7 @@ def answer(
     at: Moment, picks: Sequence[str], pick_seconds: Sequence[float], seconds: float | None, flags: Collection[str]
 ) -> dict[str, object]:
     if seconds is None or len(pick_seconds) != len(picks):
-        raise LabError(messages.NO_TIMINGS)
+        raise at.say.refusal("no_timings")
     is_fast = seconds < at.protocol.quality.fast_seconds
     return {
         "clue": at.step.clue,

@@ -15,6 +15,7 @@ from codenames_core.flow.games import partnership, seating, telling
 from codenames_core.flow.step_kind import Exit, Moment, Next, Screen, Skip
 from codenames_core.flow.steps import kinds
 from codenames_core.language import messages
+from codenames_core.language.messages import RefusalError
 from codenames_core.protocol import loaded
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Exclusions, Recruiting
@@ -59,6 +60,8 @@ class Visit:
         self._steps: list[Step] = []
         self._steps_drawn_at: datetime | None = None
         self._shown_for: object = None
+        self._say = messages.english()
+        """Its study's, once that has been seen, and also after it has gone."""
 
     def arrive(self) -> Screen:
         with self._db.transaction():
@@ -95,12 +98,13 @@ class Visit:
                 self._take(fields)
                 return self._screen()
         except ValidationError:
-            trouble = {"text": messages.NOT_ACCEPTED}
+            trouble = {"text": self._say("not_accepted")}
         except StoreError as error:
             _log.error("A participant's reply could not be stored. %s", error)
-            trouble = {"text": messages.NOT_SAVED, "retry": True}
+            trouble = {"text": self._say("not_saved"), "retry": True}
         except LabError as error:
-            trouble = {"text": str(error)}
+            can_read = isinstance(error, RefusalError) or self._say.is_english
+            trouble = {"text": str(error) if can_read else self._say("not_accepted")}
         return {"trouble": {**trouble, "nonce": str(fields.get("nonce"))[:40]}}
 
     def _take(self, fields: Mapping[str, object]) -> None:
@@ -146,11 +150,12 @@ class Visit:
         study, person = self._study(), self._person()
         self._shown_for, self.at = self._state(study, person), None
         if study is None:
-            words = messages.GONE if self.participant else messages.NO_STUDY
-            return screens.notice(*words, recruiters.way_home(self._arrival, Recruiting()))
+            home = recruiters.way_home(self._arrival, Recruiting())
+            return screens.standard_notice(self._say, "gone" if self.participant else "no_study", home)
+        self._say = study.protocol.say
         screen = self._inside(study, person) if person else self._outside(study)
         contact = study.protocol.texts.contact
-        return {**screen, "contact": messages.CONTACT.format(contact=contact)} if contact else screen
+        return {**screen, "contact": self._say("contact", contact=contact)} if contact else screen
 
     def _inside(self, study: Loaded, person: Participant) -> Screen:
         assert self.participant
@@ -160,7 +165,7 @@ class Visit:
         if at is None:
             paired = partnership.find(self._db, person.pair)
             reason = self._why_leaving(study, person)
-            disclosure = telling.disclosure(paired.condition) if paired else ""
+            disclosure = telling.disclosure(paired.condition, self._say) if paired else ""
             if person.condition and not paired and reason != "stopped":  # they may have met a partner who never began
                 disclosure = telling.general_disclosure(study.protocol)
             screen = screens.leaving(study, self._role, reason, self._arrival, person.code, disclosure)
@@ -168,7 +173,7 @@ class Visit:
             self.at = at
             screen = _step_screen(at, person)
         if person.started_at:
-            screen["withdrawal"] = withdrawal.screen(self.participant, person, self._role, is_at_work=at is not None)
+            screen["withdrawal"] = withdrawal.screen(self.participant, person, self._role, at is not None, self._say)
         return screen
 
     def _outside(self, study: Loaded) -> Screen:
@@ -178,19 +183,19 @@ class Visit:
             is_anonymous = not self._arrival.recruiter_id  # then a cookie brings the next person here too
             other = screens.someone_else(study, self._role, self._arrival) if is_anonymous else None
             outcomes = {person.outcome for person in erased if person.role == self._role}
-            screen = screens.notice(*messages.ERASED, home)
+            screen = screens.standard_notice(self._say, "erased_earlier", home)
             if "withdrawn" in outcomes:
                 screen = screens.leaving(study, self._role, "erased", self._arrival)
             elif "completed" in outcomes:
                 screen = screens.leaving(study, self._role, "erased_after_finishing", self._arrival)
             return {**screen, "other": other, "disclosure": telling.general_disclosure(study.protocol)}
         if self.participant is not None:
-            return screens.notice(*messages.GONE, home)
+            return screens.standard_notice(self._say, "gone", home)
         if admission.is_too_early(study, self._role):
             reason = "not_collecting" if self._role == "giver" else "not_open"
             return screens.leaving(study, self._role, reason, self._arrival)
         if self._arrival.only_looking:
-            return screens.notice(messages.ACCEPT_FIRST, wording.instructions(study, self._role))
+            return screens.notice(self._say("accept_first"), wording.instructions(study, self._role))
         return screens.ask_for_id(study, self._role)
 
     def _may_be_someone_else(self, study: Loaded, person: Participant) -> bool:

@@ -3,7 +3,7 @@
 from codenames_core import clock
 from codenames_core.flow import sharing
 from codenames_core.flow.step_kind import Reply, Screen
-from codenames_core.language import messages
+from codenames_core.language.messages import Messages
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.store import clues, erasures, participants, settings
 from codenames_core.store.database import Database
@@ -18,24 +18,24 @@ def step_name(participant: int, is_at_work: bool) -> str:
     return f"{participant}:withdraw" if is_at_work else f"{participant}:erase"
 
 
-def screen(participant: int, person: Participant, role: Role, is_at_work: bool) -> Screen:
+def screen(participant: int, person: Participant, role: Role, is_at_work: bool, say: Messages) -> Screen:
     """It travels with every other screen, for the browser to show when asked. After an exit it offers erasing alone."""
-    paragraphs = [messages.WITHDRAW_CHOICE if is_at_work else messages.ERASE_CHOICE]
+    paragraphs = [say("withdraw_choice") if is_at_work else say("erase_choice")]
     if role == "giver":
-        paragraphs.append(messages.ERASING_CLUES)
+        paragraphs.append(say("erasing_clues"))
     if person.pair:
-        paragraphs.append(messages.ERASING_MOVES)
+        paragraphs.append(say("erasing_moves"))
     if person.outcome == "completed":
-        paragraphs.append(messages.ERASING_AFTER_FINISHING)
+        paragraphs.append(say("erasing_after_finishing"))
     return {
         "kind": "withdraw",
         "step": step_name(participant, is_at_work),
-        "open": messages.WITHDRAW,
-        "title": messages.WITHDRAW_TITLE,
+        "open": say("withdraw"),
+        "title": say("withdraw_title"),
         "text": "\n\n".join(paragraphs),
-        "keep": messages.WITHDRAW_AND_KEEP if is_at_work else "",
-        "erase": messages.WITHDRAW_AND_ERASE,
-        "back": messages.GO_BACK,
+        "keep": say("withdraw_and_keep") if is_at_work else "",
+        "erase": say("withdraw_and_erase"),
+        "back": say("go_back"),
     }
 
 

@@ -3,9 +3,9 @@
 import json
 from typing import Literal
 
-from codenames_core.errors import count
 from codenames_core.flow.games import telling
 from codenames_core.language.formatting import as_html
+from codenames_core.language.messages import sentences
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Protocol
 
@@ -13,34 +13,15 @@ Key = Literal["consent", "instructions", "giver_instructions", "no_ai"]
 Shown = str | dict[str, str]
 """Plain text, or `{"html": ...}`."""
 
-_CONSENT = """\
-This is a research study of how people understand clues in a word game. It takes a few minutes.
-
-We record your answers, how long they take, and whether you leave the page or paste text. If a recruiting \
-site sent you and you agree, we keep the ID it gave us so that you can be paid or credited. We do not record your IP \
-address. Your answers may be published, without anything that identifies you.
-
-Taking part is voluntary. You can stop at any time with the Withdraw button, and choose whether we keep or erase \
-what you have given. Later, you can ask the researcher who invited you to erase your data."""
-_WITH_A_PARTNER = (
-    "You play it with a partner, who may be a person or a computer program, and who sees your moves but not who you "
-    "are. Moves that another person has played on stay in their games even if your data are erased."
-)
-_NO_AI = "Please use your own judgement, without AI tools or searching. We are studying how people think."
-_BOARDS = (
-    "You will see boards of words, each with a one-word clue and a number. The clue points to that many "
-    "words on the board."
-)
-
 
 def standard(protocol: Protocol) -> dict[str, str]:
     """Today's wording, by `Key`."""
-    games = protocol.games
+    games, say = protocol.games, protocol.say
     return {
-        "consent": _CONSENT.replace("It takes a few minutes.", _WITH_A_PARTNER) if games else _CONSENT,
+        "consent": say("consent", task=say("consent_task_with_partner" if games else "consent_task_alone")),
         "instructions": telling.instructions(protocol, games) if games else _for_guessers(protocol),
         "giver_instructions": _for_givers(protocol),
-        "no_ai": _NO_AI,
+        "no_ai": say("no_ai"),
     }
 
 
@@ -67,42 +48,27 @@ def instructions(study: Loaded, role: str, condition: str = "") -> Shown:
 
 
 def _for_guessers(protocol: Protocol) -> str:
-    guessing = protocol.guessing
+    guessing, say = protocol.guessing, protocol.say
     if guessing.task == "rate":
-        task = "The words that it is meant for are marked. Look at the other words too, and then judge the clue."
-        return f"{_BOARDS}\n\n{task}"
-    if guessing.stops_at_miss:
-        task = (
-            "Pick one word at a time, starting with your best guess, and reveal it. A revealed pick cannot be undone. "
-            "If it is one of your team's words, you may pick another or stop. Any other word ends that board."
-        )
-    else:
-        task = (
-            f"Pick {_how_many(protocol)} that you think the clue means, starting with your best guess. "
-            "To undo a pick, select it again."
-        )
-    return f"{_BOARDS}\n\n{task}\n\nSome clues are hard. If you are unsure, make your best guess."
+        return "\n\n".join([say("about_boards"), say("about_rating")])
+    task = say("about_revealing") if guessing.stops_at_miss else sentences(_how_many(protocol), say("about_undoing"))
+    return "\n\n".join([say("about_boards"), task, say("about_hard_clues")])
 
 
 def _how_many(protocol: Protocol) -> str:
+    say = protocol.say
     if not protocol.common_number:
-        return "the words"
+        return say("about_picking_any")
     fewest, most = protocol.guessing.bounds(protocol.common_number)
-    return f"the {count(most, 'word')}" if fewest == most else f"{fewest} to {most} words"
+    return say("about_picking", n=most) if fewest == most else say("about_picking_range", fewest=fewest, most=most)
 
 
 def _for_givers(protocol: Protocol) -> str:
+    say = protocol.say
     numbers = {protocol.clue_rules(name).fixed_number for name in protocol.crowd_conditions}
     number = numbers.pop() if len(numbers) == 1 else None
     if protocol.clues.targets == "assigned":
-        task = "On each board the target words are marked."
+        task = say("about_assigned_targets")
     else:
-        task = f"On each board, choose {number or 'one or more'} of your team's words as targets."
-    names = "" if protocol.clues.proper_nouns else " Names of people, places and brands are not allowed."
-    return (
-        f"You will give clues in a word game. {task} Then type one word that would lead another person to "
-        "those targets.\n\n"
-        "They will see the same words without any marks, so avoid clues that also fit the other words, above "
-        "all one marked as the assassin.\n\n"
-        f"A clue cannot be a word on the board, or a form or part of one.{names}"
-    )
+        task = say("about_choosing_targets", n=number) if number else say("about_choosing_any_targets")
+    return sentences(say("about_giving", task=task), "" if protocol.clues.proper_nouns else say("about_names"))

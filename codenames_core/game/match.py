@@ -10,8 +10,10 @@ from typing import Any, ClassVar, Literal, Self
 
 from codenames_core.errors import LabError
 from codenames_core.game.board import Board, Clue, Owner
+from codenames_core.language import codes, messages
 from codenames_core.language.clue_rules import clue_fault
-from codenames_core.language.words import normalise
+from codenames_core.language.messages import Messages, RefusalError
+from codenames_core.language.words import normalise, shown
 
 Side = Literal["blue", "red"]
 """Whose key a turn is played on. Blue's is the board's own, and blue starts."""
@@ -138,13 +140,16 @@ class Game(ABC):
                 owed = owed + [turn.clue.word] * short if short >= 0 else owed[-short:]
         return list(dict.fromkeys(owed))
 
-    def give(self, clue: Clue, *, proper_nouns: bool = True) -> Self:
+    def give(
+        self, clue: Clue, *, proper_nouns: bool = True, language: str = codes.ENGLISH, say: Messages | None = None
+    ) -> Self:
         """A word that has been covered no longer rules a clue out."""
         self._expect(guess=False)
-        if fault := clue_fault(clue.word, self.visible, proper_nouns=proper_nouns):
-            raise LabError(fault)
+        say = say or messages.english()
+        if fault := clue_fault(clue.word, self.visible, proper_nouns=proper_nouns, language=language, say=say):
+            raise RefusalError(fault)
         if normalise(clue.word) in self.spent_clues:
-            raise LabError(f"{clue.word.upper()} has been tried already. Give a new clue.")
+            raise say.refusal("clue_was_tried", clue=shown(clue.word, language))
         if not 0 <= clue.number <= len(self.left(self.side)):
             raise LabError(f"The number must be from 0 to {len(self.left(self.side))}, the words that are left.")
         return self.give_unchecked(clue)
@@ -158,7 +163,7 @@ class Game(ABC):
         self._expect(guess=True)
         word = normalise(word)
         if word not in self.in_play:
-            raise LabError(f"{word.upper()} is not in play.")
+            raise LabError(f"{shown(word)} is not in play.")
         turn = replace(self.turns[-1], guesses=(*self.turns[-1].guesses, word))
         return self._with_last(guesses=turn.guesses, ended=self._ending(turn))
 

@@ -1,71 +1,115 @@
 """Which clues are legal."""
 
-import re
+import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
+
+import regex
 
 from codenames_core import limits
-from codenames_core.language import lexicon
-from codenames_core.language.words import normalise
+from codenames_core.language import codes, messages
+from codenames_core.language.lexicon import lexicon_of
+from codenames_core.language.messages import Messages
+from codenames_core.language.words import JOINERS, in_capitals, normalise, shown
+
+_RUN = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}{JOINERS}\u05f3\u05f4\u0f0b]*"
+"""With the marks that Hebrew and Tibetan write inside a word."""
+_ONE_WORD = regex.compile(rf"{_RUN}(?:(?:['-]|(?<=l)\u00b7){_RUN})*")
 
 
-def clue_fault(clue: str, board_words: Iterable[str], *, proper_nouns: bool = True) -> str | None:
-    """The rule that a clue breaks, as a sentence for the person who gave it; None if it is legal."""
-    word = normalise(clue)
+class _Forms(NamedTuple):
+    capitals: str
+    stems: frozenset[str]
+    parts: frozenset[str]
+    """The stems of the words that it is made of."""
+
+
+def clue_fault(
+    clue: str,
+    board_words: Iterable[str],
+    *,
+    proper_nouns: bool = True,
+    language: str = codes.ENGLISH,
+    say: Messages | None = None,
+) -> str | None:
+    """The rule that a clue breaks, as a sentence for the person who gave it; None if it is legal.
+
+    The sentence is English unless there are other messages to `say` it with.
+    """
+    say = say or messages.english()
+    word, lexicon = normalise(clue, language), lexicon_of(language)
     if not word:
-        return "The clue is empty."
+        return say("clue_is_empty")
     if len(word) > limits.WORD_CHARS:
-        return f"A clue has at most {limits.WORD_CHARS} characters."
-    if " " in word:
-        return "A clue must be one word, without spaces."
-    pieces = lexicon.pieces(word)
-    if not pieces or not re.fullmatch(r"[^\W_]+(['-][^\W_]+)*", word):
-        return "A clue must be one word, of letters or digits."
-    if len(pieces) > 1 and not lexicon.is_hyphenated_word(word):
-        return "A clue must be one word, not several joined by hyphens."
+        return say("clue_is_too_long", most=limits.WORD_CHARS)
+    if " " in word and not _spaces_its_syllables(word, language):
+        return say("clue_has_spaces")
+    if not lexicon.pieces(word) or not _ONE_WORD.fullmatch(word.replace(" ", "")):
+        return say("clue_has_symbols")
+    if "-" in word and len(lexicon.pieces(word)) > 1 and not lexicon.is_hyphenated_word(word):
+        return say("clue_has_hyphens")
     for other in board_words:
-        if fault := _clash(word, other):
-            return fault
+        if clash := _clash(_forms(word, language), _forms(other, language)):
+            return say(clash, clue=shown(word, language), word=shown(other, language))
     if not proper_nouns and lexicon.is_proper_noun(word):
-        return f"{word.upper()} is a proper noun, and this study does not allow them."
+        return say("clue_is_a_name", clue=shown(word, language))
     return None
 
 
-def _clash(clue: str, other: str) -> str | None:
-    clue_whole, clue_stems, clue_parts = _forms(clue)
-    other_whole, other_stems, other_parts = _forms(other)
-    if clue_whole == other_whole:
-        return f"{other.upper()} is on the board, so it cannot be the clue."
-    if clue_stems & other_stems:
-        return f"{clue.upper()} is a form of {other.upper()}, which is on the board."
-    if clue_stems & other_parts:
-        return f"{clue.upper()} is part of {other.upper()}, which is on the board."
-    if other_stems & clue_parts:
-        return f"{clue.upper()} contains {other.upper()}, which is on the board."
-    return None
+def _spaces_its_syllables(word: str, language: str) -> bool:
+    """Most Vietnamese words are two syllables with a space between."""
+    return codes.base(language) == "vi" and word.count(" ") == 1
+
+
+def _clash(clue: _Forms, other: _Forms) -> str | None:
+    """The key of its message."""
+    if clue.capitals == other.capitals:
+        return "clue_is_on_board"
+    if clue.stems & other.stems:
+        return "clue_is_a_form"
+    if clue.stems & other.parts:
+        return "clue_is_a_part"
+    return "clue_contains" if other.stems & clue.parts else None
 
 
 @lru_cache(maxsize=4096)
-def _forms(word: str) -> tuple[str, frozenset[str], frozenset[str]]:
-    """A word written solid, its stems, and the stems of its parts."""
+def _forms(word: str, language: str) -> _Forms:
+    lexicon = lexicon_of(language)
     pieces = lexicon.pieces(word)
     whole = "".join(pieces)
     parts = lexicon.compound_parts(whole)
     if len(pieces) > 1:
         parts = parts.union(*(lexicon.stems(piece) | lexicon.compound_parts(piece) for piece in pieces))
-    return whole, lexicon.stems(whole), parts
+    capitals = in_capitals(whole, language)
+    if codes.script(language) == "Grek":  # its capitals are written without their accents
+        capitals = unicodedata.normalize("NFD", capitals).replace("\u0301", "")
+    return _Forms(capitals, lexicon.stems(whole), parts)
 
 
-_pieces = lru_cache(maxsize=4096)(lexicon.pieces)
+@lru_cache(maxsize=4096)
+def _pieces(word: str, language: str) -> list[str]:
+    return lexicon_of(language).pieces(word)
 
 
-def looks_alike(clue: str, board_words: Iterable[str]) -> bool:
+def looks_alike(clue: str, board_words: Iterable[str], language: str = codes.ENGLISH) -> bool:
     """Whether a clue is spelt much like a board word. Models are held to this as well as to the rules.
 
-    Vectors built from word pieces rate CARPET close to CARPENTER, and the rules miss rare derivatives.
+    Vectors built from word pieces rate CARPET close to CARPENTER, and the rules miss rare derivatives. Outside English
+    the rules know no compounds, so there a word inside another counts however short it is.
     """
-    for piece in (piece for word in board_words for piece in _pieces(word)):
+    shortest_inside = 4 if codes.is_english(language) else 3
+    for piece in (piece for word in board_words for piece in _pieces(word, language)):
         short, long = sorted((clue, piece), key=len)
-        if len(short) >= 3 and (long.startswith(short[:4]) or (len(short) >= 4 and short in long)):
+        if len(short) >= 3 and long.startswith(short[:4]):
+            return True
+        if short in long and (len(short) >= shortest_inside or _is_word_in_itself(short, long, language)):
             return True
     return False
+
+
+def _is_word_in_itself(short: str, long: str, language: str) -> bool:
+    """A Chinese character is one anywhere, and two letters may be at either end, as EI in EIGELB."""
+    if codes.is_english(language):
+        return False
+    return bool(regex.search(r"\p{Han}", short)) or (len(short) == 2 and short in (long[:2], long[-2:]))

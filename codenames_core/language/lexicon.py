@@ -1,202 +1,191 @@
-"""What we know about English words: lemmas, stems, compounds, names, and which words a model may say."""
+"""What we know about a language's words. English has rules of its own; the others rest on libraries' data."""
 
-import re
 import unicodedata
-from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
-from importlib.resources import files
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property, lru_cache
+from math import log10
 
-from codenames_core.resources import shipped_words
+import regex
 
-COMMONEST = 50_000
+from codenames_core.language import codes, english
+from codenames_core.language.english import COMMONEST
 
-# A suffix, and what may have been dropped from the stem to attach it.
-_SUFFIXES: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("s", "ful", "less", "ness", "ment", "ship", "hood", "like", "dom", "ward"), ("",)),
-    **dict.fromkeys(("ed", "ing", "er", "est", "y", "ish", "able", "en", "or", "ery", "age"), ("", "e")),
-    **dict.fromkeys(("al", "ic", "ical", "ial", "ous", "ist", "ism", "ize", "ise", "ian"), ("", "e", "y")),
-    **dict.fromkeys(("ion", "ive", "ity", "ance", "ence", "ant", "ent", "ure", "ee", "ess"), ("", "e")),
-    "ation": ("", "e", "ate"),
-    "ly": ("", "le"),
-    "tist": ("ce",),
-    "tific": ("ce",),
-}
-_PREFIXES = ("un", "non", "re", "dis", "mis", "pre", "anti", "semi", "sub", "inter", "multi", "micro", "mini")
-_IRREGULAR = {
-    "breadth": "broad",
-    "death": "dead",
-    "depth": "deep",
-    "flight": "fly",
-    "growth": "grow",
-    "height": "high",
-    "icy": "ice",
-    "length": "long",
-    "strength": "strong",
-    "truth": "true",
-    "warmth": "warm",
-    "width": "wide",
-}
-_NOT_NAMES = frozenset(
-    (
-        "civic",
-        "corps",
-        "democratic",
-        "east",
-        "historic",
-        "jeans",
-        "mix",
-        "naval",
-        "poles",
-        "series",
-        "titanic",
-    )
-)
+_SIMPLEMMA_CODES = {"sr": "hbs", "hr": "hbs", "bs": "hbs", "fil": "tl"}
+_WORDFREQ_CODES = {"sr": "sh", "hr": "sh", "bs": "sh", "nn": "nb"}
+_WITH_CAPITAL_NOUNS = ("de", "lb")
+_SCRIPTS_OF = {"Jpan": ("Hani", "Hira", "Kana"), "Hans": ("Hani",), "Hant": ("Hani",), "Kore": ("Hang",)}
+_FUNCTION_WORDS = 100
+"""So many of a language's commonest words are mostly articles, pronouns and the like."""
+_MOST_MODEL_WORDS = 20_000
+_OPTIONAL_MARKS = regex.compile(r"(?<=[\p{Arabic}\p{Hebrew}]\p{Mn}*)\p{Mn}|\u0640")
+"""Vowel marks, and the stroke that only stretches a word."""
+_KEYBOARD_TWINS = str.maketrans("\u06cc\u06a9", "\u064a\u0643")
+"""Persian and Arabic keyboards give different code points for the same two letters."""
 
 
-@cache
-def _lemmas() -> Mapping[str, str]:
-    from simplemma.strategies import DefaultDictionaryFactory
+class Lexicon:
+    """Words are normalised. Get one from `lexicon_of`."""
 
-    return DefaultDictionaryFactory().get_dictionary("en")
+    knows_names = False
+    knows_offensive_words = False
 
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self._base = codes.base(language)
+        self.stems = lru_cache(maxsize=65_536)(self._stems)
 
-@cache
-def _inflected() -> frozenset[str]:
-    return frozenset(lemma for form, lemma in _lemmas().items() if form != lemma)
+    def pieces(self, word: str) -> list[str]:
+        """The runs of letters or digits, in one spelling where a script has several. Accents stay."""
+        return english.runs(_OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKC", word)).translate(_KEYBOARD_TWINS))
 
+    @property
+    def knows_forms(self) -> bool:
+        return self._has_dictionary or self._stemmer is not None
 
-@cache
-def _ranks() -> dict[str, int]:
-    from wordfreq import top_n_list
+    def _stems(self, word: str) -> frozenset[str]:
+        """The word, and those that it is a form of. A stemmer drops accents too, so it is the second choice."""
+        if not self._has_dictionary:
+            return frozenset({word, self._stemmer(word)} if self._stemmer else {word})
+        found, waiting = {word}, [word]
+        while waiting:
+            form = waiting.pop()
+            spellings = {form, form.capitalize()} if self._base in _WITH_CAPITAL_NOUNS else {form}
+            spellings.add(form.translate({twin: letter for letter, twin in _KEYBOARD_TWINS.items()}))
+            lemmas = (self._lemmas.get(spelling, form).lower() for spelling in spellings)
+            new = {"".join(self.pieces(lemma)) for lemma in lemmas} - found
+            found |= new
+            waiting += new
+        return frozenset(found)
 
-    return {word: rank for rank, word in enumerate(top_n_list("en", COMMONEST))}
+    def compound_parts(self, word: str) -> frozenset[str]:
+        return frozenset()
 
+    def is_hyphenated_word(self, word: str) -> bool:
+        """Without a dictionary there is no telling, so it passes."""
+        parts = self.pieces(word)
+        is_listed = any(form in self._lemmas for form in (word, word.title(), word.capitalize(), "".join(parts)))
+        return is_listed or not self._has_dictionary or (len(parts) == 2 and len(parts[0]) == 1)
 
-@cache
-def _shipped(name: str) -> frozenset[str]:
-    return frozenset(shipped_words(name))
-
-
-@cache
-def _offensive() -> frozenset[str]:
-    published = (files("better_profanity") / "profanity_wordlist.txt").read_text(encoding="utf-8")
-    return frozenset(published.lower().splitlines()) | _shipped("offensive")
-
-
-def pieces(word: str) -> list[str]:
-    """The runs of letters or digits in a normalised word, without accents: ST. PATRICK gives st, patrick."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
-    return re.findall(r"[^\W_]+", bare.removesuffix("'s").replace("'", ""))
-
-
-def _is_root(text: str) -> bool:
-    fragment = len(text) == 3 and text in _shipped("fragments")
-    return len(text) >= 3 and text in _ranks() and text in _lemmas() and not fragment
-
-
-def _one_step_shorter(word: str) -> Iterator[str]:
-    lemma = _lemmas().get(word, word).lower()
-    if lemma != word:
-        yield lemma
-    if word in _IRREGULAR:
-        yield _IRREGULAR[word]
-    if word in _shipped("opaque"):
-        return
-    guesses = [word.removeprefix(prefix) for prefix in _PREFIXES if len(word) - len(prefix) >= 3]
-    for suffix, dropped in _SUFFIXES.items():
-        base = word.removesuffix(suffix)
-        if base == word or len(base) < 3 or (suffix == "s" and base.endswith("s")):
-            continue
-        before_vowel = suffix[0] in "aeiouy"
-        # English would have doubled the consonant (PINNING), so PINING is from PINE and not from PIN.
-        would_double = before_vowel and re.fullmatch(r"[^aeiou]+[aeiou][^aeiouwxy]", base)
-        guesses += [base + ending for ending in dropped if ending or not would_double]
-        if base.endswith("i"):
-            guesses.append(base[:-1] + "y")
-        if before_vowel and base[-1] == base[-2] and not _is_root(base):
-            guesses.append(base[:-1])
-    yield from (guess for guess in guesses if guess != word and _is_root(guess))
-
-
-@lru_cache(maxsize=65_536)
-def stems(word: str) -> frozenset[str]:
-    """The word, and every word that it inflects or derives from: RUNNERS gives runner and run."""
-    found, waiting = {word}, [word]
-    while waiting:
-        new = set(_one_step_shorter(waiting.pop())) - found
-        found |= new
-        waiting += new
-    return frozenset(found)
-
-
-@lru_cache(maxsize=65_536)
-def compound_parts(word: str) -> frozenset[str]:
-    """The stems of the words that a closed compound joins: SNOWMAN gives snow and man."""
-    parts: set[str] = set()
-    for stem in stems(word) - _shipped("opaque"):
-        for cut in range(3, len(stem) - 2):
-            left, right = stem[:cut], stem[cut:]
-            if _is_root(left) and _is_root(right) and right not in _SUFFIXES and left not in _PREFIXES:
-                parts |= stems(left) | stems(right)
-    return frozenset(parts)
-
-
-def is_proper_noun(word: str) -> bool:
-    """Whether the dictionary knows a normalised word only as a name."""
-    if word in _shipped("names"):
-        return True
-    if word in _NOT_NAMES:
+    def is_proper_noun(self, word: str) -> bool:
         return False
-    if word.capitalize() not in _lemmas():
+
+    def is_offensive(self, word: str) -> bool:
         return False
-    # The dictionary lists LONDON in both cases, like GREEN; but a common word has inflections.
-    return _lemmas().get(word) not in _inflected() or not _lemmas()[word].islower()
+
+    def load(self) -> None:
+        """A large dictionary takes seconds, which someone's first clue should not."""
+        self.stems("a")
+
+    # The words that models draw on
+
+    @property
+    def has_word_list(self) -> bool:
+        from wordfreq import available_languages
+
+        return self._wordfreq_code in available_languages()
+
+    def commonest(self, most: int = COMMONEST) -> tuple[str, ...]:
+        from wordfreq import top_n_list
+
+        return tuple(top_n_list(self._wordfreq_code, most)) if self.has_word_list else ()
+
+    def model_words(self, *, every_form: bool, among: Iterable[str] | None = None) -> tuple[str, ...]:
+        """The commonest words that a model may give, or those `among` others, in their order."""
+        if among is None and not self.has_word_list:
+            return ()
+        tokens = self.commonest()[_FUNCTION_WORDS:] if among is None else among
+        if self._has_dictionary:
+            # wordfreq folds case, which makes STRASSE of Straße.
+            listed = {form.casefold(): form.lower() for form in sorted(self._plain_forms(every_form), reverse=True)}
+            tokens = [listed[token.casefold()] for token in tokens if token.casefold() in listed]
+        return tuple(dict.fromkeys(filter(self._spelling.fullmatch, tokens)))[:_MOST_MODEL_WORDS]
+
+    def zipf(self, word: str) -> float:
+        """The logarithm of its uses in a thousand million words; 0 if it is unknown."""
+        share = self.shares.get(word.casefold())
+        return log10(share) + 9 if share else 0.0
+
+    def _plain_forms(self, every_form: bool) -> Iterable[str]:
+        """A capital marks a name, unless all nouns have one."""
+        forms = self._lemmas if every_form else (form for form, lemma in self._lemmas.items() if form == lemma)
+        return (form for form in forms if self._base in _WITH_CAPITAL_NOUNS or form == form.lower())
+
+    @cached_property
+    def _spelling(self) -> "regex.Pattern[str]":
+        """A word in the language's own script. Where a character is a syllable, two make one."""
+        script = codes.script(self.language)
+        letters = "".join(rf"\p{{Script_Extensions={name}}}" for name in _SCRIPTS_OF.get(script, (script,)))
+        shortest = 2 if script in _SCRIPTS_OF else 3
+        return regex.compile(rf"(?=\p{{L}})[[{letters}]&&[\p{{L}}\p{{M}}]]{{{shortest},}}", regex.V1)
+
+    @property
+    def _wordfreq_code(self) -> str:
+        return _WORDFREQ_CODES.get(self._base, self._base)
+
+    @cached_property
+    def shares(self) -> Mapping[str, float]:
+        """Of all running words, by folded spelling."""
+        from wordfreq import get_frequency_dict
+
+        return get_frequency_dict(self._wordfreq_code) if self.has_word_list else {}
+
+    @cached_property
+    def _has_dictionary(self) -> bool:
+        from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+        return _SIMPLEMMA_CODES.get(self._base, self._base) in SUPPORTED_LANGUAGES
+
+    @cached_property
+    def _lemmas(self) -> Mapping[str, str]:
+        from simplemma.strategies import DefaultDictionaryFactory
+
+        code = _SIMPLEMMA_CODES.get(self._base, self._base)
+        return DefaultDictionaryFactory().get_dictionary(code) if self._has_dictionary else {}
+
+    @cached_property
+    def _stemmer(self) -> Callable[[str], str] | None:
+        import snowballstemmer
+
+        name = codes.name(self.language).lower()
+        # A stemmer keeps state while it works, so each word gets its own.
+        return (
+            (lambda word: str(snowballstemmer.stemmer(name).stemWord(word)))
+            if name in snowballstemmer.algorithms()
+            else None
+        )
 
 
-def is_offensive(word: str) -> bool:
-    return word in _offensive() or _lemmas().get(word, word) in _offensive()
+class _English(Lexicon):
+    knows_names = True
+    knows_offensive_words = True
 
+    def pieces(self, word: str) -> list[str]:
+        return english.pieces(word)
 
-def is_model_word(word: str) -> bool:
-    """Whether a model may give this word: a plain dictionary lemma, and no name, stop word or slur."""
-    return (
-        len(word) >= 3
-        and word.isascii()
-        and word.isalpha()
-        and _lemmas().get(word) == word
-        and word not in _shipped("stop-words")
-        and word not in _shipped("fragments")
-        and not is_offensive(word)
-        and not is_proper_noun(word)
-    )
+    def _stems(self, word: str) -> frozenset[str]:
+        return english.stems(word)
+
+    def compound_parts(self, word: str) -> frozenset[str]:
+        return english.compound_parts(word)
+
+    def is_hyphenated_word(self, word: str) -> bool:
+        return english.is_hyphenated_word(word)
+
+    def is_proper_noun(self, word: str) -> bool:
+        return english.is_proper_noun(word)
+
+    def is_offensive(self, word: str) -> bool:
+        return english.is_offensive(word)
+
+    def model_words(self, *, every_form: bool, among: Iterable[str] | None = None) -> tuple[str, ...]:
+        return english.model_forms() if every_form else english.model_vocabulary()
+
+    def zipf(self, word: str) -> float:
+        from wordfreq import zipf_frequency
+
+        return float(zipf_frequency(word, codes.ENGLISH))
 
 
 @cache
-def model_vocabulary() -> tuple[str, ...]:
-    """The words among the 50,000 commonest that a model may give, commonest first."""
-    return tuple(filter(is_model_word, _ranks()))
-
-
-@cache
-def model_forms() -> tuple[str, ...]:
-    """The same words and their inflections (MICE beside MOUSE), commonest first."""
-    lemmas = set(model_vocabulary())
-    ruled_out = _shipped("stop-words") | _shipped("fragments") | _shipped("names")
-    return tuple(
-        word
-        for word in _ranks()
-        if _lemmas().get(word) in lemmas and word.isascii() and word.isalpha() and len(word) >= 3
-        if word not in ruled_out and not is_offensive(word)
-    )
-
-
-def commonest() -> tuple[str, ...]:
-    """The 50,000 commonest tokens of English, whatever they are."""
-    return tuple(_ranks())
-
-
-def is_hyphenated_word(word: str) -> bool:
-    """Whether hyphenated text is one word: in the dictionary (X-RAY, WI-FI), or a letter and a word."""
-    parts = pieces(word)
-    known = any(form in _lemmas() for text in (word, "".join(parts)) for form in (text, text.title()))
-    return known or (len(parts) == 2 and len(parts[0]) == 1)
+def lexicon_of(language: str) -> Lexicon:
+    return _English(codes.ENGLISH) if codes.is_english(language) else Lexicon(language)

@@ -1,138 +1,121 @@
-"""What participants read on screens that several kinds of step share. A kind's own texts are in its file."""
+"""What participants read, in their study's language. The lines are in data/messages."""
 
-TITLE = "Word game study"
-CONTINUE = "Continue"
-SUBMIT = "Submit"
-UNDO = "Undo"
+import re
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+from typing import Any
 
-# A board. The browser fills in {n}.
-BOARD = "Words on the board. Use the arrow keys to move between them."
-BOARDS_DONE = "Boards done"
-PROGRESS = "Board {number} of {total}"
-RANGE = "{fewest} to {most}"
-PICKED = "{{n}} of {wanted} picked"
-PICK_NUMBER = "pick {n}"
-UNDO_FIRST = "To change a pick, undo one first."
-OWNERS = {"team": "team", "opponent": "opponent", "neutral": "neutral", "assassin": "assassin"}
-MORE_BELOW = "More words below"
-NO_TIMINGS = "The answer came without its timings. Please reload the page."
+from codenames_core.errors import LabError
+from codenames_core.language import codes
+from codenames_core.language.words import normalise, shown, split
+from codenames_core.resources import HOME
 
-# A board whose picks are revealed
-PICK_TO_REVEAL = "Pick the word that you are surest of, and reveal it."
-PICK_ONE = "Please pick one word that has not been revealed."
-REVEAL = "Reveal"
-STOP_HERE = "Stop here"
-OUTCOME_OF_PICK = {
-    "team": "is one of your team's words.",
-    "opponent": "is the opponent's word.",
-    "neutral": "is a neutral word.",
-    "assassin": "is the assassin.",
-}
-PICKS_LEFT = "Picks left: {n}."
-NO_PICKS_LEFT = "That was your last pick."
-MISS_ENDS_IT = "That ends this board."
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+Lines = Mapping[str, str]
+"""By key. A line that depends on a number has its plural form after a dot, as `minutes.one`."""
+Marked = list[str | dict[str, str]]
+"""A sentence in parts. The game's words in it are shown apart from the rest, and never translated."""
 
-# Questions
-OPTIONAL = "Optional."
-CLEAR = "Clear"
-CHOOSE_SEVERAL = "Choose all that apply."
-A_NUMBER = {  # by whether it has a lowest and a highest value
-    (False, False): "A number.",
-    (True, False): "A number, {min} or more.",
-    (False, True): "A number, {max} or less.",
-    (True, True): "A number from {min} to {max}.",
-}
-PLEASE_ANSWER = "Please answer: {question}"
-NOT_A_NUMBER = "Please check: {question} {wanted} Write it like 1500 or 2.5."
 
-# Beneath every screen
-CONTACT = "Questions? Contact: {contact}"
-WITHDRAW = "Withdraw"
-WITHDRAW_TITLE = "Withdraw from the study?"
-WITHDRAW_CHOICE = (
-    "You can stop now, without giving a reason. You cannot come back afterwards.\n\n"
-    "We can keep what you have given so far, or erase it together with your ID. Erasing cannot be undone."
-)
-ERASE_CHOICE = "We can erase what you have given, together with your ID. That cannot be undone."
-ERASING_CLUES = "A clue of yours that others may have answered already stays, with nothing that links it to you."
-ERASING_MOVES = "Moves that another person has played on stay in their games, with nothing that links them to you."
-ERASING_AFTER_FINISHING = "Hand in your code first. A bonus cannot be paid once your answers are erased."
-WITHDRAW_AND_KEEP = "Withdraw and keep my data"
-WITHDRAW_AND_ERASE = "Withdraw and erase my data"
-GO_BACK = "Go back"
+class RefusalError(LabError):
+    """Its message is in the participant's language."""
 
-# The connection
-CONNECTION = {
-    "connecting": "Connecting. Please keep this page open: nothing is lost.",
-    "sending": "Still sending. Please keep this page open.",
-}
-NOT_SAVED = "This could not be saved yet. Please keep the page open: we are trying again."
-NOT_ACCEPTED = "That could not be accepted. Please try again."
 
-# Before the study
-ACCEPT_FIRST = "Accept the HIT to take part"
-NO_ID = "Your link did not carry your ID, which we need in order to pay or credit you."
-YOUR_ID = "Your participant ID"
-YOUR_RECRUITER_ID = "Your {recruiter} ID"
-STARTED_BEFORE = (
-    "Welcome back",
-    "Someone has already started in this browser, or with this link. If that was you, carry on.",
-)
-ENDED_BEFORE = (
-    "Welcome back",
-    "Someone has already taken part in this browser, or with this link. If that was you, continue to see your code.",
-)
-SOMEONE_ELSE = "I am someone else"
+class Messages:
+    """Call it with a key, and what to fill in. A line that the language lacks is English."""
 
-# Exits: a title and a text for each reason
-EXITS = {
-    "completed": ("Thank you", "You have finished, and your answers are saved."),
-    "no_consent": ("You have not taken part", "You did not agree to take part, so the study ends here."),
-    "screened_out": ("The study ends here", "From your answers, you cannot go on with it. Thank you for your time."),
-    "failed_checks": ("The study ends here", "Too many attention checks were missed. Thank you for your time."),
-    "full": ("This study is full", "There is no place for you at the moment. Thank you for your interest."),
-    "closed": ("This study is closed", "It is not taking participants. Thank you for your interest."),
-    "stopped": (
-        "This study is closed",
-        "The researcher closed it before you could finish. What you have sent is saved. "
-        "If you were promised pay or credit, please contact them.",
-    ),
-    "paused": ("This study is paused", "It is not taking new participants at the moment."),
-    "not_open": ("This study is not open yet", "It cannot be taken at the moment."),
-    "not_collecting": (
-        "This study is not taking clues",
-        "It has enough, or has not begun. Thank you for your interest.",
-    ),
-    "key_seen": ("You cannot take this part", "You have already been given these boards in another part."),
-    "took_part": (
-        "You cannot take this study",
-        "It is for people who did not take part in an earlier one like it. Thank you for your interest.",
-    ),
-    "withdrawn": ("You have withdrawn", "What you gave until now is kept. Thank you for your time."),
-    "erased": ("You have withdrawn", "What you gave has been erased, together with your ID. Thank you for your time."),
-    "erased_after_finishing": ("Your data have been erased", "They are no longer part of this study. Thank you."),
-    "no_partner": (
-        "We could not find you a partner",
-        "Nobody else came in time. Thank you for waiting. If you were promised pay, hand in this code for your wait.",
-    ),
-    "timed_out": (
-        "The study has ended for you",
-        "We heard nothing from you for too long, so the games were stopped. What you have sent is saved.",
-    ),
-    "place_free": ("A place has come free", "Reload this page to take part."),
-}
-TRY_LATER = "Please try the link again later."
-COMPLETION_CODE = "Your completion code"
-CODE = "Your code"
-COPY = {"label": "Copy code", "done": "Copied", "failed": "Select the code and copy it"}
-RETURN_TO = "Return to {recruiter}"
-RETURN_THE_STUDY = "Please return the study on Prolific."
-RETURN_THE_HIT = "Please return the HIT."
-SUBMIT_THE_HIT = "Submit the HIT"
+    def __init__(self, language: str, own: Lines, *, in_english: bool = False) -> None:
+        self.language = language
+        self.lines = {} if in_english else {**shipped(language), **own}
+        self.is_english = codes.is_english(language) or not self.lines
 
-# Notices: a title and a text each
-NO_STUDY = ("This link does not lead to a study", "Check that you copied all of it, or ask who sent it to you.")
-NO_PREVIEW = "There is nothing to preview"
-GONE = ("Your session has ended", "Please reload this page.")
-ERASED = ("Your data have been erased", "They are no longer part of this study, and you cannot take it again.")
-TROUBLE = ("Something went wrong", "Everything you have sent so far is saved. Please reload this page.")
+    def __call__(self, key: str, /, **values: object) -> str:
+        """A placeholder without a value stays, for the browser to fill."""
+        return PLACEHOLDER.sub(lambda found: str(values.get(found[1], found[0])), self._line(key, values.get("n")))
+
+    def marked(self, key: str, /, **values: Marked | int) -> Marked:
+        parts: Marked = []
+        for place, part in enumerate(PLACEHOLDER.split(self._line(key, values.get("n")))):
+            value = values.get(part, "") if place % 2 else part
+            parts += value if isinstance(value, list) else [str(value)]
+        return [part for part in parts if part]
+
+    def words(self, words: Iterable[str], between: str = "between_words") -> Marked:
+        parts: Marked = []
+        for word in words:
+            parts += [self(between), {"word": self.shown(word)}]
+        return parts[1:]
+
+    def shown(self, word: str) -> str:
+        return shown(word, self.language)
+
+    def faces(self, words: Sequence[str]) -> dict[str, str]:
+        """What to draw on each card for which the browser's own capitals will not do."""
+        is_plain = codes.is_english(self.language)
+        return {word: self.shown(word) for word in words if not (is_plain and self.shown(word) == word.upper())}
+
+    def word_list(self, key: str) -> tuple[str, ...]:
+        return tuple(normalise(word, self.language) for word in split(self(key)))
+
+    def refusal(self, key: str, /, **values: object) -> RefusalError:
+        return RefusalError(self(key, **values))
+
+    @property
+    def for_browser(self) -> dict[str, str]:
+        """What it needs before any screen has come."""
+        direction = "rtl" if not self.is_english and codes.is_right_to_left(self.language) else "ltr"
+        texts = {key: self(key) for key in ("connecting", "sending", "gone_title", "gone")}
+        return {"lang": self.language if self.lines else codes.ENGLISH, "dir": direction, **texts}
+
+    def _line(self, key: str, number: object) -> str:
+        for language, lines in ((self.language, self.lines), (codes.ENGLISH, shipped(codes.ENGLISH))):
+            if key in lines:
+                return lines[key]
+            if isinstance(number, int):
+                for form in (codes.plural_form(language, number), "other"):
+                    if f"{key}.{form}" in lines:
+                        return lines[f"{key}.{form}"]
+        raise KeyError(key)
+
+
+def sentences(*each: str) -> str:
+    return " ".join(filter(None, each))
+
+
+@cache
+def shipped_languages() -> list[str]:
+    return sorted(path.stem for path in (HOME / "data" / "messages").glob("*.toml"))
+
+
+@cache
+def shipped(language: str) -> Lines:
+    """Empty for a language that we have no lines for."""
+    if codes.base(language) not in shipped_languages():
+        return {}
+    return flat(
+        tomllib.loads((HOME / "data" / "messages" / f"{codes.base(language)}.toml").read_text(encoding="utf-8"))
+    )
+
+
+def flat(lines: Mapping[str, Any]) -> dict[str, Any]:
+    """TOML reads `minutes.one` as a table."""
+    found: dict[str, Any] = {}
+    for key, line in lines.items():
+        found |= {f"{key}.{form}": text for form, text in line.items()} if isinstance(line, Mapping) else {key: line}
+    return found
+
+
+def messages_of(language: str, own: Lines) -> Messages:
+    return _kept(language, tuple(own.items()))
+
+
+@lru_cache(maxsize=64)
+def _kept(language: str, own: tuple[tuple[str, str], ...]) -> Messages:
+    return Messages(language, dict(own))
+
+
+@cache
+def english(language: str = codes.ENGLISH) -> Messages:
+    """Our English lines, for the researcher, round the words of any language."""
+    return Messages(language, {}, in_english=True)

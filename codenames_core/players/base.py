@@ -12,10 +12,11 @@ from pydantic import BaseModel, ConfigDict
 
 from codenames_core.errors import LabError
 from codenames_core.game.board import Board
+from codenames_core.language import codes
 from codenames_core.progress import Progress, silent
 from codenames_core.vectors.catalogue import download_size
-from codenames_core.vectors.space import DEFAULT, Space, is_ready, load_space
-from codenames_core.vectors.vocabulary import Vocabulary
+from codenames_core.vectors.space import Space, default_vectors, is_ready, load_space
+from codenames_core.vectors.vocabulary import Vocabulary, WordList
 
 
 class NoMoveError(LabError):
@@ -46,7 +47,7 @@ class Context:
     """The vectors, loaded only if a method asks for them, and the seed of all randomness.
 
     `vocabulary` says which words are candidate clues, and `also` adds one, so that a person's clue can be ranked.
-    In a whole game, `history` holds the earlier turns.
+    `language` is that of the board. In a whole game, `history` holds the earlier turns.
     """
 
     history: tuple[PastTurn, ...] = ()
@@ -60,20 +61,23 @@ class Context:
         vocabulary: Vocabulary = "lemmas",
         also: str = "",
         proper_nouns: bool = True,
+        language: str = codes.ENGLISH,
     ) -> None:
-        self.vectors = tuple(vectors or DEFAULT)
+        self.language = codes.checked(language)
+        self.vectors = tuple(vectors or default_vectors(self.language))
         self.seed, self.progress, self.also, self.proper_nouns = seed, progress, also, proper_nouns
         self.vocabulary: Vocabulary = vocabulary
 
     @cached_property
     def space(self) -> Space:
-        space = load_space(self.vectors, self.progress, self.vocabulary)
+        space = load_space(self.vectors, self.progress, self.vocabulary, self.language)
         return space.including(self.also) if self.also else space
 
     def but(self, **changes: Any) -> "Context":
         """A copy with some of the constructor's arguments replaced."""
         arguments = {
-            name: getattr(self, name) for name in ("vectors", "seed", "progress", "vocabulary", "also", "proper_nouns")
+            name: getattr(self, name)
+            for name in ("vectors", "seed", "progress", "vocabulary", "also", "proper_nouns", "language")
         }
         return Context(**{**arguments, **changes}).told(self.history)
 
@@ -134,12 +138,16 @@ class Player(BaseModel, ABC):
 
     def downloads(self, context: Context) -> dict[str, str]:
         """The size of each file that a first use would download."""
-        sizes = {name: download_size(name) for used in self.contexts(context) for name in used.vectors}
+        sizes = {
+            name: download_size(name, WordList(language=used.language))
+            for used in self.contexts(context)
+            for name in used.vectors
+        }
         return {name: size for name, size in sizes.items() if size}
 
     def is_ready(self, context: Context) -> bool:
         """Whether it could move without a download or a long first read."""
-        return all(is_ready(used.vectors, used.vocabulary) for used in self.contexts(context))
+        return all(is_ready(used.vectors, used.vocabulary, used.language) for used in self.contexts(context))
 
     def prepare(self, context: Context) -> None:
         """Do the slow work of a first use, so that `is_ready` holds from then on, in any process."""

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from codenames_core.game.board import Board
-from codenames_core.language.lexicon import model_vocabulary
-from codenames_core.players.base import Context, Guesser, Proposal, Spymaster
+from codenames_core.language import codes
+from codenames_core.players.base import Context, Guesser, NoMoveError, Proposal, Spymaster
+from codenames_core.vectors.vocabulary import WordList
 
 
 class RandomSpymaster(Spymaster):
@@ -15,7 +16,9 @@ class RandomSpymaster(Spymaster):
 
     def propose(self, board: Board, number: int | None, context: Context) -> Iterator[Proposal]:
         rng = context.rng(*sorted(board.words), *sorted(board.targets))
-        team, vocabulary = sorted(board.team), model_vocabulary()
+        team, vocabulary = sorted(board.team), WordList(language=context.language).listed()
+        if not vocabulary:
+            raise NoMoveError(f"we have no list of {codes.name(context.language)} words to draw from")
         for row in rng.permutation(len(vocabulary)):
             targets = board.targets or tuple(team[i] for i in rng.permutation(len(team))[: number or 2])
             yield Proposal(vocabulary[row], targets)

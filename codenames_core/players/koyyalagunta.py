@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from codenames_core.game.board import Board
+from codenames_core.language.lexicon import lexicon_of
 from codenames_core.players.base import Context, Proposal, Spymaster
 from codenames_core.players.scoring import Table, best_first
 from codenames_core.vectors.table import Matrix
@@ -53,7 +54,7 @@ class Koyyalagunta(Spymaster):
             for row in map(board.words.index, table.team):
                 table.similarity[row] += self.dictionary_weight * other.similarity[row][places]
         if self.frequency_term:
-            scores -= self.frequency_weight * _frequency_penalty(tuple(table.candidates))
+            scores -= self.frequency_weight * _frequency_penalty(tuple(table.candidates), context.language)
         size = table.size(number, default=2)
         scores += table.closest_first()[:size].sum(axis=0)
         return (table.proposal(i, size, scores[i]) for i in best_first(scores) if scores[i] > -np.inf)
@@ -67,10 +68,10 @@ def _places(words: tuple[str, ...], among: tuple[str, ...]) -> NDArray[np.intp]:
 
 
 @lru_cache(maxsize=4)
-def _frequency_penalty(words: tuple[str, ...]) -> Matrix:
+def _frequency_penalty(words: tuple[str, ...], language: str) -> Matrix:
     """1 over the number of documents that hold a word; and 1, the most, for a word that nearly all of them hold."""
-    from wordfreq import get_frequency_dict
-
-    shares = get_frequency_dict("en", wordlist="best")
-    documents = -_DOCUMENTS * np.expm1(-_DOCUMENT_WORDS * np.array([shares.get(word, 0.0) for word in words]))
+    shares = lexicon_of(language).shares
+    documents = -_DOCUMENTS * np.expm1(
+        -_DOCUMENT_WORDS * np.array([shares.get(word.casefold(), 0.0) for word in words])
+    )
     return np.where(documents > _TOO_COMMON, 1, 1 / np.maximum(documents, 1)).astype(np.float32)

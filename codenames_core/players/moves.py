@@ -7,9 +7,11 @@ from itertools import islice
 
 from codenames_core.errors import LabError, count
 from codenames_core.game.board import Board, Clue
+from codenames_core.language import codes
 from codenames_core.language.clue_rules import clue_fault, looks_alike
-from codenames_core.language.lexicon import is_offensive
-from codenames_core.language.words import join, listed, normalise
+from codenames_core.language.english import seem_foreign
+from codenames_core.language.lexicon import lexicon_of
+from codenames_core.language.words import join, listed, normalise, shown
 from codenames_core.players.base import Context, Guesser, NoMoveError, Player, Proposal, Ranking, Spymaster
 from codenames_core.players.plugins import blaming
 
@@ -46,6 +48,11 @@ def give_clues(
         details["filtered"] = False
     if unknown := unknown_words(method, board.words, context):
         details["unknown_words"] = unknown
+    if not codes.is_english(context.language):
+        details["language"] = context.language
+    if doubts := language_doubts(method, board.words, context):
+        details["caution"] = "; ".join(doubts)
+        warn("; ".join(doubts))
     with blaming(method):
         proposed = proposals(method, board, number, context)
         if unknown:
@@ -65,6 +72,16 @@ def failure(method: Spymaster, error: NoMoveError) -> Clue:
 
 def unknown_words(method: Player, words: Sequence[str], context: Context) -> list[str]:
     return list(dict.fromkeys(word for used in method.contexts(context) for word in used.space.unknown(words)))
+
+
+def language_doubts(method: Player, words: Sequence[str], context: Context) -> list[str]:
+    """Why its moves may mean nothing."""
+    name = codes.name(context.language)
+    sources = [source for used in method.contexts(context) for source in used.space.sources]
+    doubts = [f"the vectors {source.label} do not know {name}" for source in sources if not source.knows_the_language]
+    if codes.is_english(context.language) and (sources or isinstance(method, Spymaster)) and seem_foreign(words):
+        doubts.append("the board is taken for English and does not look it; name its language")
+    return list(dict.fromkeys(doubts))
 
 
 def proposals(method: Spymaster, board: Board, number: int | None, context: Context) -> Iterator[Proposal]:
@@ -87,12 +104,13 @@ def _distinct(proposed: Iterator[Proposal]) -> Iterator[Proposal]:
 
 def why_not(word: str, board: Board, context: Context) -> str | None:
     """The rules and the ban on offensive words always hold. Look-alikes pass when the filters are off."""
-    word = normalise(word)
-    if fault := clue_fault(word, board.words, proper_nouns=context.proper_nouns):
+    language = context.language
+    word = normalise(word, language)
+    if fault := clue_fault(word, board.words, proper_nouns=context.proper_nouns, language=language):
         return fault
-    if context.vocabulary != "all" and looks_alike(word, board.words):
-        return f"{word.upper()} is spelt too much like a word on the board."
-    return f"{word.upper()} may offend." if is_offensive(word) else None
+    if context.vocabulary != "all" and looks_alike(word, board.words, language):
+        return f"{shown(word)} is spelt too much like a word on the board."
+    return f"{shown(word)} may offend." if lexicon_of(language).is_offensive(word) else None
 
 
 def may_give(word: str, board: Board, context: Context) -> bool:
@@ -104,7 +122,7 @@ def _clue(method: Spymaster, proposal: Proposal, board: Board, number: int | Non
     wanted = len(board.targets) or number
     if not targets or len(set(targets) & set(allowed)) != len(targets) or len(targets) != (wanted or len(targets)):
         raise LabError(
-            f"{method.name} gave {proposal.word.upper()} for {listed(targets) or 'no targets'}, "
+            f"{method.name} gave {shown(proposal.word)} for {listed(targets) or 'no targets'}, "
             f"and its targets must be {wanted or 'some'} of {listed(allowed)}."
         )
     quality = {"score": None if proposal.score is None else float(proposal.score), "fallback": bool(proposal.fallback)}
@@ -157,10 +175,12 @@ def ranked_guesses(
     warn: Warn,
     unfinished: Sequence[str],
 ) -> Ranking:
-    clue = normalise(clue)
+    clue = normalise(clue, context.language)
+    if doubts := language_doubts(method, words, context):
+        warn("; ".join(doubts))
     if unknown := unknown_words(method, [clue, *words], context):
         if clue in unknown:
-            raise NoMoveError(f"the vectors do not know the clue {clue.upper()}")
+            raise NoMoveError(f"the vectors do not know the clue {shown(clue)}")
         warn(f"the vectors do not know {listed(unknown)}, so it cannot be picked")
     with blaming(method):
         ranking = method.guess(words, clue, number, [normalise(word) for word in unfinished], context)

@@ -58,7 +58,7 @@ def model_clue(game: _G, method: Spymaster, context: Context) -> _G:
         (clue,) = clues_in(game, RandomSpymaster(), context, notes.append, number=1)
     if clue.details["fallback"]:
         notes.append("no clue met the method's standard, so this one is a fallback")
-    return game.give(clue).noting(*notes)
+    return game.give(clue, language=context.language).noting(*notes)
 
 
 def model_guesses(game: _G, method: Guesser, context: Context) -> Iterator[_G]:
@@ -93,7 +93,7 @@ def clues_in(
     out_of_play = set(game.visible).difference(key.words)
 
     def allows(word: str) -> bool:
-        return normalise(word) not in game.spent_clues and not clue_fault(word, out_of_play)
+        return normalise(word) not in game.spent_clues and not clue_fault(word, out_of_play, language=context.language)
 
     told = context.told(history(game, "giver"))
     return give_clues(method, key, number and min(number, len(key.team)), told, warn, top, allows)

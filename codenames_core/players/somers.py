@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from codenames_core.game.board import Board
-from codenames_core.language.lexicon import pieces
+from codenames_core.language.english import pieces
 from codenames_core.language.words import normalise
 from codenames_core.players.base import Context, NoMoveError, Proposal, Spymaster
 from codenames_core.players.scoring import Table, best_first, highest_columns

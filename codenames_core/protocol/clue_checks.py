@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from codenames_core.errors import LabError, count
 from codenames_core.game.board import Board, BoardError, Clue
 from codenames_core.language.clue_rules import clue_fault
-from codenames_core.language.words import listed, normalise, tidy
-from codenames_core.protocol.model import Clues
+from codenames_core.language.messages import Messages, RefusalError
+from codenames_core.language.words import among, as_typed, listed, normalise
+from codenames_core.protocol.model import Clues, Protocol
 
 
 def check_targets(rules: Clues, board: Board, targets: Sequence[str]) -> None:
@@ -20,13 +21,21 @@ def check_targets(rules: Clues, board: Board, targets: Sequence[str]) -> None:
         raise BoardError("targets", "choose at least one target")
 
 
-def checked_clue(rules: Clues, board: Board, word: str, targets: Sequence[str], giver: str) -> Clue:
+def checked_clue(
+    protocol: Protocol, condition: str, board: Board, word: str, targets: Sequence[str], giver: str, say: Messages
+) -> Clue:
     """A person's clue, or an error that tells them which rule it breaks."""
-    chosen = tuple(map(normalise, targets)) or board.targets
+    rules, language = protocol.clue_rules(condition), protocol.language
+    chosen = tuple(among(normalise(target, language), board.words) for target in targets) or board.targets
     try:
         check_targets(rules, board, chosen)
     except BoardError as error:
         raise LabError(f"The targets do not fit: {error}.") from None
-    if fault := clue_fault(word, board.words, proper_nouns=rules.proper_nouns):
-        raise LabError(fault)
-    return Clue(tidy(word), len(chosen), chosen, giver, "human")
+    if fault := fault_in(protocol, word, board.words, say):
+        raise RefusalError(fault)
+    return Clue(as_typed(word, language), len(chosen), chosen, giver, "human")
+
+
+def fault_in(protocol: Protocol, clue: str, words: Sequence[str], say: Messages | None = None) -> str:
+    """The rule of this study that a clue breaks; empty if it is legal."""
+    return clue_fault(clue, words, proper_nouns=protocol.clues.proper_nouns, language=protocol.language, say=say) or ""

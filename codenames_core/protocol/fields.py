@@ -8,12 +8,12 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from codenames_core import limits
 from codenames_core.errors import LabError
-from codenames_core.language.words import tidy
+from codenames_core.language.words import is_printable, tidy
 
 
 def _name(text: str) -> str:
     name = tidy(text)
-    if not 0 < len(name) <= limits.NAME_CHARS or not name.isprintable():
+    if not 0 < len(name) <= limits.NAME_CHARS or not is_printable(name):
         raise LabError(f"must be 1 to {limits.NAME_CHARS} printable characters")
     return name
 

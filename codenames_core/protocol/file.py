@@ -14,6 +14,8 @@ from pydantic import ValidationError
 from codenames_core import limits
 from codenames_core.errors import LabError, count, did_you_mean
 from codenames_core.game.board import Board
+from codenames_core.language import codes
+from codenames_core.protocol import languages
 from codenames_core.protocol.analysis_plan import AnalysisPlan
 from codenames_core.protocol.errors import ProtocolError
 from codenames_core.protocol.model import STORED, Protocol
@@ -28,6 +30,7 @@ _TEXT_OR_COMMENT = re.compile(
     r"""|'''[\s\S]*?(?:'{3,5}|\Z)"""
     r"""|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?|#.*"""
 )
+_LANGUAGE = re.compile(rb"""(?im)^[ \t]*language[ \t]*=[ \t]*["']([\w-]+)""")
 _MOST_KEY_PARTS = 16
 _DEEP_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{_MOST_KEY_PARTS}}}")
 _HUGE_NUMBER = "The protocol holds a whole number that is too large. The most is 18 digits."
@@ -39,17 +42,26 @@ def presets() -> dict[str, Path]:
     return {path.stem: path for path in paths}
 
 
-def read_protocol(source: Source) -> Protocol:
-    """From a preset's name, a path, or a file's contents."""
+def read_protocol(source: Source, language: str | None = None) -> Protocol:
+    """From a preset's name, a path, or a file's contents. A `language` takes the place of its own."""
     if isinstance(source, str) and not Path(source).is_file():
         if source.lower() not in presets():
             hint = did_you_mean(source, presets()) or f" The presets are {', '.join(presets())}."
             raise LabError(f"'{source}' is neither a preset nor a file.{hint}")
         source = presets()[source.lower()]
-    fields = _parse(decode(read_bytes(source, limits.PROTOCOL_MB)))
+    data = read_bytes(source, limits.PROTOCOL_MB)
+    fields = _parse(decode(data, language or _language_named(data)))
+    if language:
+        fields["language"] = language
     if not isinstance(source, bytes):
         fields.setdefault("name", Path(source).stem[: limits.NAME_CHARS])
     return build(fields)
+
+
+def _language_named(data: bytes) -> str:
+    """It is needed to read the rest, and is the same bytes in every code page."""
+    named = _LANGUAGE.search(data)
+    return languages.named_in({"language": named[1].decode()}) if named else codes.ENGLISH
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -111,7 +123,7 @@ def changed(protocol: Protocol, changes: Mapping[str, Any]) -> Protocol:
     for key, value in upgraded(changes).items():
         is_section = isinstance(value, Mapping) and isinstance(fields.get(key), dict)
         fields[key] = {**fields[key], **value} if is_section else value
-    return build(fields)
+    return build(languages.after_language(fields, protocol.language))
 
 
 def reading_of(protocol: Protocol) -> Reading:
@@ -142,6 +154,8 @@ def to_toml(protocol: Protocol, boards: Sequence[Board]) -> str:
                 del condition[key]
         if not protocol.games:
             del condition["told"]
+    if not protocol.texts.messages:
+        del fields["texts"]["messages"]
     plan = fields["analysis"]
     plan["comparisons"] = list(map(_with_filled_keys, plan["comparisons"]))
     for key in ("comparisons", "split_by", "changed_after_answers"):

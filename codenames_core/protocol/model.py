@@ -1,6 +1,7 @@
 """A study's design. docs/protocol.md describes every field."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self, TypeAlias
 from urllib.parse import urlsplit
 
@@ -12,14 +13,18 @@ from codenames_core.game import guessing_rules
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout
 from codenames_core.game.measures import MEASURES
+from codenames_core.language import catalogue, codes
+from codenames_core.language.messages import Messages, flat, messages_of
 from codenames_core.language.words import check_word, normalise, tidy
 from codenames_core.players import registry
-from codenames_core.players.base import Guesser
+from codenames_core.players.base import Context, Guesser
+from codenames_core.progress import Progress, silent
 from codenames_core.protocol import game_checks
 from codenames_core.protocol import questions as asked
 from codenames_core.protocol.analysis_plan import AnalysisPlan
 from codenames_core.protocol.fields import Keyword, Line, Name, Section, Text, as_list, first_repeat, without_repeats
 from codenames_core.protocol.games import Games, Told, with_usual_sections
+from codenames_core.protocol.languages import in_its_language
 from codenames_core.protocol.questions import CheckQuestion, Question, ShortQuestion, When, with_ids
 from codenames_core.protocol.upgrades import current_format
 from codenames_core.tables import columns
@@ -74,6 +79,11 @@ def _without_nulls(parameters: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in parameters.items() if value is not None}
 
 
+def _by_full_key(lines: Any) -> Any:
+    return flat(lines) if isinstance(lines, dict) else lines
+
+
+Message = Annotated[str, Field(max_length=limits.TEXT_CHARS)]
 Parameters = Annotated[dict[str, Any], AfterValidator(_without_nulls)]
 Word = Annotated[str, AfterValidator(_word)]
 WebAddress = Annotated[str, Field(max_length=2000), AfterValidator(_web_address)]
@@ -267,6 +277,7 @@ class Texts(Section):
     markdown: bool = True
     consent_statements: tuple[Line, ...] = Field(default=(), max_length=limits.STATEMENTS)
     contact: Annotated[str, Field(max_length=limits.CONTACT_CHARS), AfterValidator(tidy)] = ""
+    messages: Annotated[dict[str, Message], BeforeValidator(_by_full_key)] = Field(default={})
 
 
 class Quality(Section):
@@ -313,6 +324,7 @@ class Protocol(Section):
     format: int = Field(default_factory=current_format)
     name: Name = "study"
     description: Text = ""
+    language: Annotated[str, AfterValidator(codes.checked)] = codes.ENGLISH
     seed: int | None = Field(default=None, ge=0, lt=2**53)
     boards: Boards = Boards()
     clues: Clues = Clues()
@@ -332,6 +344,7 @@ class Protocol(Section):
     board: tuple[ListedBoard, ...] = Field(default=(), max_length=limits.BOARDS)
 
     _filled = model_validator(mode="before")(staticmethod(with_usual_sections))
+    _localised = model_validator(mode="before")(staticmethod(in_its_language))
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -344,6 +357,7 @@ class Protocol(Section):
         for condition in self.conditions:
             self._check_condition(condition)
         game_checks.check(self)
+        catalogue.check(self.language, self.texts.messages)
         names = [condition.name for condition in self.conditions]
         if names != [game_checks.IMPORTED]:  # an import's conditions are in its rows
             self.analysis.check_names(names)
@@ -364,6 +378,15 @@ class Protocol(Section):
                 )
         if self.clues.targets == "assigned" and condition.number not in (None, self.clues.number):
             raise LabError(f"'{condition.name}' cannot have a number of its own, since targets are assigned")
+
+    @property
+    def say(self) -> Messages:
+        """What its participants read."""
+        return messages_of(self.language, self.texts.messages)
+
+    def context(self, vectors: Sequence[str], progress: Progress = silent) -> Context:
+        """For its models."""
+        return Context(vectors, self.seed or 0, progress, proper_nouns=self.clues.proper_nouns, language=self.language)
 
     @property
     def participants(self) -> str:

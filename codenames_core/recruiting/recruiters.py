@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from codenames_core import limits
-from codenames_core.language import messages
 from codenames_core.protocol.model import Outcome, RecruiterName, Recruiting
 from codenames_core.store.participants import Role
 
@@ -36,10 +35,11 @@ class Arrival:
 
 @dataclass(frozen=True)
 class WayBack:
-    """A link, or with `post` a form."""
+    """A link, or with `post` a form. `message` is the key of its label."""
 
-    label: str
+    message: str
     url: str
+    recruiter: str = ""
     post: Mapping[str, str] | None = None
 
 
@@ -55,7 +55,7 @@ class Recruiter:
     home = ""
     """Where people go back to when the study names no better place."""
     giving_up = ""
-    """What it wants of someone who leaves with nothing to submit."""
+    """The key of the message with what it wants of someone who leaves with nothing to submit."""
 
     def way_back(self, settings: Recruiting, outcome: Outcome, arrival: Arrival, code: str) -> WayBack | None:
         return self.link_to(settings.redirects.get(outcome) or self.site(settings))
@@ -64,7 +64,7 @@ class Recruiter:
         return self.home
 
     def link_to(self, url: str) -> WayBack | None:
-        return WayBack(messages.RETURN_TO.format(recruiter=self.label), url) if url else None
+        return WayBack("return_to", url, self.label) if url else None
 
 
 class PlainLink(Recruiter):
@@ -79,7 +79,7 @@ class PlainLink(Recruiter):
         return RECRUITERS[arrival.recruiter].way_back(settings, outcome, arrival, code)
 
     def link_to(self, url: str) -> WayBack | None:
-        return WayBack(messages.CONTINUE, url) if url else None
+        return WayBack("continue", url) if url else None
 
 
 class Prolific(Recruiter):
@@ -90,7 +90,7 @@ class Prolific(Recruiter):
     other_parameters = ("STUDY_ID", "SESSION_ID")
     link_suffix = "&PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
     home = "https://app.prolific.com/"
-    giving_up = messages.RETURN_THE_STUDY
+    giving_up = "return_the_study"
 
     def way_back(self, settings: Recruiting, outcome: Outcome, arrival: Arrival, code: str) -> WayBack | None:
         if outcome in settings.codes and outcome not in settings.redirects:
@@ -134,7 +134,7 @@ class MTurk(Recruiter):
     exits = "Workers submit the HIT from the last page. Without a code here, each gets one of their own."
     other_parameters = ("assignmentId", "hitId", "turkSubmitTo")
     home = "https://worker.mturk.com/"
-    giving_up = messages.RETURN_THE_HIT
+    giving_up = "return_the_hit"
     _HOSTS = ("https://www.mturk.com", "https://workersandbox.mturk.com")
 
     def way_back(self, settings: Recruiting, outcome: Outcome, arrival: Arrival, code: str) -> WayBack | None:
@@ -143,7 +143,7 @@ class MTurk(Recruiter):
         host = arrival.fields.get("turkSubmitTo", "").rstrip("/")
         if host in self._HOSTS and "assignmentId" in arrival.fields:
             post = {"assignmentId": arrival.fields["assignmentId"], "code": code}
-            return WayBack(messages.SUBMIT_THE_HIT, f"{host}/mturk/externalSubmit", post)
+            return WayBack("submit_the_hit", f"{host}/mturk/externalSubmit", post=post)
         return self.link_to(settings.redirects.get(outcome, ""))  # going home would leave the HIT unsubmitted
 
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from codenames_core.analysis.dataset import Dataset, replies_by_row
 from codenames_core.errors import count
+from codenames_core.language.codes import ENGLISH
 from codenames_core.protocol.file import plan_of
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.store import participants, responses, skipped_rows
@@ -32,9 +33,9 @@ def of_study(db: Database, study: Loaded) -> Dataset:
     return Dataset(study.name, answers, replies, study.protocol.analysis, identities, (*_of_skipped(skipped), *notes))
 
 
-def of_file(source: Source, option: RuleOption | None = None, name: str = "") -> Dataset:
+def of_file(source: Source, option: RuleOption | None = None, name: str = "", language: str = ENGLISH) -> Dataset:
     """A table of answers, or a study's zip."""
-    answers, people, analysis = read_for_analysis(source, option)
+    answers, people, analysis = read_for_analysis(source, option, language)
     name = name or ("file" if isinstance(source, bytes) else Path(source).stem)
     return Dataset(name, answers, replies_by_row(answers, people), plan_of(analysis))
 

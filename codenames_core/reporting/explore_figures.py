@@ -9,6 +9,7 @@ from codenames_core.analysis import explore
 from codenames_core.analysis.explore import Guessers
 from codenames_core.analysis.plotting import AMBER, BLUE, INK, add_labelled_shares, label, new_figure
 from codenames_core.errors import count
+from codenames_core.language.words import shown
 
 _MARKS = {"target": "★ ", "team": "● ", "opponent": "▲ ", "assassin": "✕ ", "": ""}
 LEGEND = "★ target, ● team, ▲ opponent, ✕ assassin. Each word shows the share of answers that picked it."
@@ -20,8 +21,7 @@ def board_heat_map(answers: pd.DataFrame, title: str, origin: str) -> go.Figure:
     rows = math.ceil(len(shares) / columns)
     figure = new_figure(f"{label(title, 200)} ({count(len(answers), 'answer')})", origin, 100 + 54 * rows)
     cells = [
-        f"{label(word.upper(), 11)}<br>{_MARKS[mark]}{share:.0%}"
-        for word, share, mark in shares.itertuples(index=False)
+        f"{label(shown(word), 11)}<br>{_MARKS[mark]}{share:.0%}" for word, share, mark in shares.itertuples(index=False)
     ]
     add_labelled_shares(
         figure,

@@ -146,6 +146,7 @@ class Export:
             "study": self._dataset.name,
             "exported_at": f"{clock.now():%Y-%m-%dT%H:%M:%SZ}",
             "origins": sorted(set(self._answers["origin"])),
+            "language": self._study.protocol.language,
             "analysis": self._analysis(),
             "shown": {"measure": results.measure, "by": self._view.by, "where": list(map(str, self._view.where))},
             "questions": [question.model_dump(mode="json", exclude_none=True) for question in questions],

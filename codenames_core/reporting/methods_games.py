@@ -5,6 +5,7 @@ import pandas as pd
 from codenames_core.analysis.findings import Results
 from codenames_core.errors import count
 from codenames_core.flow.games.telling import duration
+from codenames_core.language.messages import english
 from codenames_core.protocol.games import Games
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Condition, Protocol
@@ -39,6 +40,7 @@ def methods(study: Loaded, results: Results, people: pd.DataFrame) -> str:
 def _procedure(protocol: Protocol, games: Games, people: pd.DataFrame) -> list[str]:
     boards = min(protocol.guessing.boards_per_person or protocol.boards.count, protocol.boards.count)
     roles = "roles swapping between boards" if games.roles == "swap" else "fixed roles"
+    allowed = duration(games.turn_seconds, english())
     alone = int((people["state"] == "no_partner").sum())
     return [
         f"{count(len(people), 'person', 'people')} arrived. Each who asked for a partner joined anyone waiting, "
@@ -46,7 +48,7 @@ def _procedure(protocol: Protocol, games: Games, people: pd.DataFrame) -> list[s
         *map(_partner, protocol.conditions),
         f"A pair played on {boards} of {count(protocol.boards.count, 'board')}, the least played in its condition "
         f"first, in a random order{'' if games.rules == 'duet' else f', with {roles}'}.",
-        f"A clue, and a turn's guesses, each had {duration(games.turn_seconds)}, after which the turn was lost.",
+        f"A clue, and a turn's guesses, each had {allowed}, after which the turn was lost.",
         *([f"{count(alone, 'person', 'people')} found no partner."] if alone else []),
         *methods_design.questions(protocol),
     ]

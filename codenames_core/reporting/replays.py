@@ -8,7 +8,7 @@ import pandas as pd
 from codenames_core.analysis.game_table import UNREADABLE
 from codenames_core.game.board import Board, BoardError
 from codenames_core.language.words import listed as in_capitals
-from codenames_core.language.words import split
+from codenames_core.language.words import shown, split
 from codenames_core.tables import game_columns
 from codenames_core.tables.turns import Replay, Row
 
@@ -67,10 +67,8 @@ class ListedGame:
         marks |= {word: str(place) for place, word in enumerate(guesses, start=1)}
         giver = _who(row["clue_giver"], row["clue_origin"])
         meant = f", for {in_capitals(targets)}" if targets else ""
-        clue = (
-            f"{giver} gave {row['clue'].upper()} {row['number']}{meant}." if row["clue"] else f"{giver} gave no clue."
-        )
-        picks = ", ".join(f"{word.upper()} ({key.owner(word)})" for word in guesses)
+        clue = f"{giver} gave {shown(row['clue'])} {row['number']}{meant}." if row["clue"] else f"{giver} gave no clue."
+        picks = ", ".join(f"{shown(word)} ({key.owner(word)})" for word in guesses)
         guesser = _who(row["participant"] or row["guesser"], row["origin"])
         return ShownTurn(clue, f"{guesser} picked {picks}." if picks else "", self._ending(number), key, marks)
 

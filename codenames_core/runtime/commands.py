@@ -22,7 +22,8 @@ def create(
     if clues is None:
         study = lab.create(protocol, name=name)
     else:
-        made, _ = from_clues.create(lab.db, build(protocol), from_clues.read(b64decode(clues)), name)
+        rules = build(protocol)
+        made, _ = from_clues.create(lab.db, rules, from_clues.read(b64decode(clues), rules.language), name)
         study = lab.by_id(made)
     messages, failed = [f"Created '{study.name}' with {count(len(study.boards()), 'board')}."], False
     try:
@@ -40,6 +41,10 @@ def import_answers(lab: Lab, progress: Progress, file: str, clues: str | None = 
     return [str(imported.reading), *imported.messages()]
 
 
+def language_of(lab: Lab, progress: Progress, name: str) -> str:
+    return lab.study(name).language
+
+
 def backup(lab: Lab, progress: Progress, folder: str | None) -> str:
     return str(lab.backup(folder))
 
@@ -53,5 +58,6 @@ def restore(lab: Lab, progress: Progress, file: str, study: str | None) -> list[
 
 
 COMMANDS: dict[str, Callable[..., Any]] = {
-    command.__name__: command for command in (create, import_answers, results, export, backup, restore_losses, restore)
+    command.__name__: command
+    for command in (create, import_answers, results, export, language_of, backup, restore_losses, restore)
 }

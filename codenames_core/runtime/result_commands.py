@@ -27,10 +27,18 @@ def results(lab: Lab | None, progress: Progress, sources: Sequence[Named], choic
 
 
 def export(
-    lab: Lab, progress: Progress, name: str, suffix: str, table: str | None, pool: Sequence[Named], choices: Named
+    lab: Lab,
+    progress: Progress,
+    name: str,
+    suffix: str,
+    table: str | None,
+    pool: Sequence[Named] = (),
+    choices: Named | None = None,
 ) -> str:
     others = [_dataset(lab, source) for source in pool]
-    return b64encode(Export(lab.db, lab.study(name).id, _view(choices), others).file(suffix, table)).decode()
+    return b64encode(
+        Export(lab.db, lab.study(name).id, _view(choices) if choices else View(), others).file(suffix, table)
+    ).decode()
 
 
 def _view(choices: Named) -> View:
@@ -40,6 +48,6 @@ def _view(choices: Named) -> View:
 def _dataset(lab: Lab | None, source: Named) -> Dataset:
     if "file" in source:
         option = RuleOption(source["rule"], source["max_guesses"])
-        return datasets.of_file(b64decode(source["file"]), option, source["name"])
+        return datasets.of_file(b64decode(source["file"]), option, source["name"], source["language"])
     assert lab
     return datasets.of_study(lab.db, lab.study(source["name"]).load())

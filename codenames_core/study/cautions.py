@@ -2,12 +2,17 @@
 
 from codenames_core.errors import count
 from codenames_core.flow import places
+from codenames_core.language import codes, support
+from codenames_core.language.english import seem_foreign
+from codenames_core.language.lexicon import lexicon_of
 from codenames_core.language.words import listed
 from codenames_core.players.registry import GUESSERS, SPYMASTERS
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Protocol
-from codenames_core.store import clues, participants, studies
+from codenames_core.resources import has_standard_pool, standard_pool
+from codenames_core.store import boards, clues, participants, studies
 from codenames_core.store.database import Database
+from codenames_core.vectors.catalogue import is_known_to_lack
 
 _NAMED_CLUES = 5
 
@@ -93,6 +98,28 @@ def of_clues(db: Database, study: Loaded) -> list[str]:
     return found
 
 
+def of_language(db: Database, study: Loaded) -> list[str]:
+    protocol, language = study.protocol, study.protocol.language
+    words = {word for on_board in boards.words_of(db, study.id).values() for word in on_board}
+    if codes.is_english(language):
+        hint = "The boards do not look English. Choose the study's language under Design, Texts."
+        return [hint] if seem_foreign(words) else []
+    name = codes.name(language)
+    found = [
+        *support.of_messages(protocol.say),
+        *support.of_rules(language, refuses_names=not protocol.clues.proper_nouns),
+    ]
+    if not has_standard_pool(codes.base(language)) and words.issubset(standard_pool()):
+        found.append(f"We have no pool of {name} words, so the boards are English. Upload a pool under Boards.")
+    by_models = [condition.vectors for condition in protocol.conditions if condition.source == "model"]
+    for vectors in dict.fromkeys(name for names in (*by_models, protocol.analysis.vectors) for name in names):
+        if is_known_to_lack(vectors, language):
+            found.append(f"The vectors {vectors} do not know {name}, so models that use them play blind.")
+    if by_models and not lexicon_of(language).has_word_list:
+        found.append(f"We have no list of common {name} words, so models take their clues from the vectors' own.")
+    return found
+
+
 def of_givers(db: Database, study: Loaded) -> list[str]:
     return [
         f"{giver} is excluded, but their clues are in use. Exclude them again to take the clues out."
@@ -106,4 +133,10 @@ def of_study(db: Database, study: Loaded) -> list[str]:
 
 def of_protocol(db: Database, study: Loaded) -> list[str]:
     protocol = study.protocol
-    return [*of_checks(protocol), *of_exclusions(protocol), *of_design(protocol), *of_refusals(db, study)]
+    return [
+        *of_checks(protocol),
+        *of_exclusions(protocol),
+        *of_design(protocol),
+        *of_refusals(db, study),
+        *of_language(db, study),
+    ]

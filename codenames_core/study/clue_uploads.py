@@ -9,10 +9,9 @@ import pandas as pd
 
 from codenames_core.errors import LabError, RowProblem, count
 from codenames_core.game.board import Board, BoardError, Clue
-from codenames_core.language.clue_rules import clue_fault
 from codenames_core.language.words import join, normalise, tidy
 from codenames_core.protocol import loaded
-from codenames_core.protocol.clue_checks import check_targets
+from codenames_core.protocol.clue_checks import check_targets, fault_in
 from codenames_core.protocol.model import Condition, Protocol
 from codenames_core.store import boards, clues
 from codenames_core.store.clues import ClueRow, ClueStatus
@@ -50,7 +49,7 @@ def read(db: Database, study: int, condition: str | None, source: Source) -> Upl
     chosen = protocol.condition(condition) if condition else None
     if chosen and not chosen.takes_uploads:
         raise LabError(f"The clues of '{chosen.name}' come from {chosen.origin_of_clues}, so they cannot be uploaded.")
-    sheet = records.read_table(source, ["clue"], also_known=["status", "clue_id"])
+    sheet = records.read_table(source, ["clue"], also_known=["status", "clue_id"], language=protocol.language)
     if not {"board_id", "words"} & set(sheet.columns):
         raise LabError("The table needs a column 'board_id' or 'words', to say which board each clue is for.")
     _sort_out_namesakes(sheet)
@@ -133,10 +132,10 @@ class _Parser:
         key = self._board(row)
         clue = self._clue(row, self._stored[key], condition)
         status = cells.choice("status", row.get("status", ""), columns.CLUE_STATUSES, "approved")
-        flag = clue_fault(clue.word, self._stored[key].words, proper_nouns=self._protocol.clues.proper_nouns)
+        flag = fault_in(self._protocol, clue.word, self._stored[key].words)
         extra = {name: row[column] for column, name in self._kept.items()}
         reviewed = cast(ClueStatus, "rejected" if status == "excluded" else status)
-        return ClueRow(key, condition.name, clue, reviewed, flag or "", extra=extra)
+        return ClueRow(key, condition.name, clue, reviewed, flag, extra=extra)
 
     def _condition(self, row: Mapping[str, str]) -> Condition:
         name = tidy(row.get("condition", ""))

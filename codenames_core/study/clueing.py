@@ -6,6 +6,8 @@ from dataclasses import replace
 from codenames_core.errors import LabError
 from codenames_core.flow import sharing
 from codenames_core.game.board import Board, Clue
+from codenames_core.language import messages
+from codenames_core.language.words import shown
 from codenames_core.protocol import loaded
 from codenames_core.protocol.clue_checks import checked_clue
 from codenames_core.protocol.model import Condition
@@ -22,7 +24,7 @@ def add_typed(db: Database, study: int, condition: str, board_id: str, word: str
     chosen = protocol.condition(condition)
     if not chosen.takes_uploads:
         raise LabError(f"The clues of '{chosen.name}' come from {chosen.origin_of_clues}, so they cannot be typed.")
-    clue = checked_clue(protocol.clue_rules(chosen.name), board, word, targets, "researcher")
+    clue = checked_clue(protocol, chosen.name, board, word, targets, "researcher", messages.english())
     replace_clues(db, study, [ClueRow(key, chosen.name, clue)], {key: board})
 
 
@@ -63,7 +65,7 @@ def review(db: Database, study: int, ids: Collection[int], status: clues.ClueSta
             raise LabError("That row records a model's failure to give a clue, so it cannot be reviewed.")
         if excluded := [row.clue for row in chosen if row.status == "excluded"]:
             raise LabError(
-                f"{excluded[0].word.upper()} is from {excluded[0].giver}, who is excluded. Take them back in first."
+                f"{shown(excluded[0].word)} is from {excluded[0].giver}, who is excluded. Take them back in first."
             )
         for condition in loaded.load(db, study).protocol.conditions:
             if condition.copy_of and any(row.condition == condition.name for row in chosen):

@@ -19,7 +19,7 @@ def credited(file: StudyFile, clue_table: Source) -> StudyFile:
     if file.clues:
         raise LabError("A study's zip has its own clues, so it cannot be credited to those of another table.")
     try:
-        table = from_clues.read(clue_table)
+        table = from_clues.read(clue_table, file.language)
     except LabError as error:
         error.args = (f"In the table of clues: {error}",)
         raise

@@ -11,12 +11,13 @@ from codenames_core.errors import LabError, count
 from codenames_core.flow import exclusion_rules, sharing
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout, deal_board, deal_boards
-from codenames_core.language.clue_rules import clue_fault
+from codenames_core.language import codes
 from codenames_core.players.registry import GUESSERS
 from codenames_core.protocol import loaded, question_edits
+from codenames_core.protocol.clue_checks import fault_in
 from codenames_core.protocol.file import changed
 from codenames_core.protocol.model import Protocol
-from codenames_core.resources import shipped_words
+from codenames_core.resources import standard_pool
 from codenames_core.store import answers, boards, clues, participants, responses, studies
 from codenames_core.store.database import Database
 from codenames_core.study import game_boards, lifecycle
@@ -111,7 +112,7 @@ def edit(
             raise LabError(
                 f"'{current.name}' has been opened, so what guessers see can no longer change. Clone it instead."
             )
-        if old.analysis.vectors != new.analysis.vectors:
+        if (old.analysis.vectors, old.language) != (new.analysis.vectors, new.language):
             answers.forget_vector_guesses(db, study)
         for guesser in {old.analysis.model_guesser, new.analysis.model_guesser}:
             before = old.analysis.parameters if old.analysis.model_guesser == guesser else {}
@@ -183,7 +184,9 @@ def _changed(db: Database, study: loaded.Loaded, changes: Mapping[str, Any]) -> 
 def _refit(db: Database, study: int, old: Protocol, new: Protocol, deal: bool, discard_clues: bool) -> Protocol:
     """Bring the stored boards and clues into line with a changed protocol."""
     stored = boards.of_study(db, study)
-    if deal or new.board or (old.seed, old.boards) != (new.seed, new.boards):
+    if old.language != new.language:
+        _check_no_givers(db, study)
+    if deal or new.board or (old.seed, old.boards) != (new.seed, new.boards) or _follow_language(stored, old, new):
         new, wanted = prepare(new)
     else:
         reassign = new.clues.targets == "free" or old.clues.number != new.clues.number
@@ -195,6 +198,8 @@ def _refit(db: Database, study: int, old: Protocol, new: Protocol, deal: bool, d
     if same_boards and number_fits:
         kept = [condition.making for condition in new.conditions]
         lasting = {condition.name for condition in old.conditions if condition.making in kept}
+        if old.language != new.language:
+            lasting -= {condition.name for condition in old.conditions if condition.spymaster}
     if not lasting.issuperset(old.crowd_conditions) or not same_boards:
         _check_no_givers(db, study)
     _discard(db, old, [row for row in clues.of_study(db, study) if row.condition not in lasting], discard_clues)
@@ -205,17 +210,24 @@ def _refit(db: Database, study: int, old: Protocol, new: Protocol, deal: bool, d
         for (key, board), relabelled in zip(stored.items(), wanted, strict=True):
             if board.columns != relabelled.columns:
                 boards.replace(db, key, relabelled)
-    if old.clues.proper_nouns != new.clues.proper_nouns:
+    if (old.clues.proper_nouns, old.language) != (new.clues.proper_nouns, new.language):
         _flag_again(db, study, new)
     if not new.crowd_conditions:
         studies.set_status(db, study, "draft")
     return new
 
 
+def _follow_language(stored: Mapping[int, Board], old: Protocol, new: Protocol) -> bool:
+    """Boards from one language's standard pool give way to another's. A researcher's own words stay."""
+    if old.language == new.language or _pool(old) == _pool(new):
+        return False
+    return {word for board in stored.values() for word in board.words}.issubset(_pool(old))
+
+
 def _flag_again(db: Database, study: int, protocol: Protocol) -> None:
     words = boards.words_of(db, study)
     for row in clues.of_study(db, study):
-        flag = clue_fault(row.clue.word, words[row.board], proper_nouns=protocol.clues.proper_nouns) or ""
+        flag = fault_in(protocol, row.clue.word, words[row.board])
         if row.clue.word and flag != row.flag:
             clues.set_flag(db, row.id, flag)
 
@@ -258,7 +270,7 @@ def pool_name(protocol: Protocol) -> str:
 
 
 def _pool(protocol: Protocol) -> Sequence[str]:
-    return protocol.boards.pool or shipped_words("everyday")
+    return protocol.boards.pool or standard_pool(codes.base(protocol.language))
 
 
 def _discard(db: Database, protocol: Protocol, rows: Sequence[clues.ClueRow], allowed: bool) -> None:

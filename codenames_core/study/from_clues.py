@@ -8,6 +8,7 @@ from typing import Any
 from codenames_core import limits
 from codenames_core.errors import LabError, count
 from codenames_core.game.board import Board, BoardError, Clue
+from codenames_core.language.codes import ENGLISH
 from codenames_core.language.words import normalise, tidy
 from codenames_core.protocol.file import changed
 from codenames_core.protocol.model import Protocol
@@ -46,9 +47,9 @@ class TableDesign:
         return changed(protocol, {"conditions": self.conditions, "board": listed, "clues": rules})
 
 
-def read(source: Source) -> TableDesign:
+def read(source: Source, language: str = ENGLISH) -> TableDesign:
     data = read_bytes(source)
-    sheet = records.read_table(data, ["words", "clue"], also_known=["status", "clue_id"])
+    sheet = records.read_table(data, ["words", "clue"], also_known=["status", "clue_id"], language=language)
     parser = records.BoardParser(sheet)
     boards: dict[str, Board] = {}
     names: dict[str, str] = {}

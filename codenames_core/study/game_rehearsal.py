@@ -51,11 +51,15 @@ class Simulated:
 def simulate(protocol: Protocol, dealt: Sequence[Board], people: int, progress: Progress) -> list[Simulated]:
     """Conditions, seats and boards are balanced as they are for people."""
     check_size(people)
-    if any(method.costly for condition in protocol.conditions for method, _ in model_moves.players_of(condition)):
+    if any(
+        method.costly
+        for condition in protocol.conditions
+        for method, _ in model_moves.players_of(condition, protocol.language)
+    ):
         raise LabError("A partner calls a server, and a rehearsal would make hundreds of calls. Preview it instead.")
     assert protocol.games
     order, rng = Random(protocol.seed), np.random.default_rng(protocol.seed)
-    context = Context(protocol.analysis.vectors, protocol.seed or 0, progress, proper_nouns=protocol.clues.proper_nouns)
+    context = protocol.context(protocol.analysis.vectors, progress)
     on_board: defaultdict[str, Counter[int]] = defaultdict(Counter)
     model_seats: defaultdict[str, Counter[int]] = defaultdict(Counter)
     made: list[Simulated] = []
@@ -88,7 +92,9 @@ def _play(
         game = play.game
         try:
             if play.mover == pair.model_seat:
-                move = model_moves.work_out(pair.condition, protocol.clues, game, int(rng.integers(2**31)))
+                move = model_moves.work_out(
+                    pair.condition, protocol.clues, protocol.language, game, int(rng.integers(2**31))
+                )
             else:
                 move = _as_a_person(game, protocol.clues.fixed_number, context, rng)
         except NoMoveError as error:

@@ -74,7 +74,7 @@ def _protocol(file: StudyFile, name: str) -> Protocol:
     analysis = {key: value for key, value in file.analysis.items() if key != "model_guesser" or str(value) in GUESSERS}
     questions = [{"id": key, "text": text} for key, text in file.questions.items()]
     conditions = [{"name": IMPORTED, "source": "file"}]
-    fields: dict[str, Any] = {"name": name, "conditions": conditions, "analysis": analysis}
+    fields: dict[str, Any] = {"name": name, "language": file.language, "conditions": conditions, "analysis": analysis}
     if file.full_questions:
         full = [question for question in file.full_questions if isinstance(question, dict)]
         in_full = {column for question in build({**fields, "questions": full}).questions for column in question.parts()}
@@ -104,7 +104,7 @@ def _store(db: Database, study: int, file: StudyFile) -> int:
     by_people = file.answers.to_dict("records")
     is_credit = ((shared != "") & shared.duplicated()).tolist()
     by_models = file.model_answers.to_dict("records")
-    listed = _with_unlisted_clues(file.clues, [*by_people, *by_models])
+    listed = _with_unlisted_clues(file.clues, [*by_people, *by_models], file.language)
     clue_ids = _add_clues(db, study, file.boards, listed)
     # Among clues that are alike, an answer was to the first that had not been rejected.
     answerable = sorted(zip(listed, clue_ids, strict=True), key=lambda pair: pair[0].status in ("rejected", "pending"))
@@ -179,7 +179,7 @@ def _in_parts(rows: Sequence[_T], store: Callable[[Sequence[_T]], Sequence[int] 
     return ids
 
 
-def _with_unlisted_clues(listed: Sequence[ListedClue], rows: Sequence[Record]) -> list[ListedClue]:
+def _with_unlisted_clues(listed: Sequence[ListedClue], rows: Sequence[Record], language: str) -> list[ListedClue]:
     """A zip lists its clues, answered or not. Those of a table are known from its rows alone."""
     known = set(map(_key_of_listed, listed))
     found = list(listed)
@@ -192,7 +192,7 @@ def _with_unlisted_clues(listed: Sequence[ListedClue], rows: Sequence[Record]) -
         board = board_of(*(row[column] for column in columns.BOARD))
         details = clue_details(row.get("clue_details", ""))
         clue = Clue(row["clue"], row["number"], split(row["targets"]), row["clue_giver"], row["clue_origin"], details)
-        flag = clue_fault(clue.word, board.words) or ""
+        flag = clue_fault(clue.word, board.words, language=language) or ""
         found.append(ListedClue(board, row["condition"], clue, "approved" if clue.word else "rejected", flag, {}))
     return found
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from codenames_core.game.board import Board
-from codenames_core.language.words import join, listed, split
+from codenames_core.language.words import join, listed, shown, split
 from codenames_core.protocol import loaded
 from codenames_core.store import boards, clues, responses
 from codenames_core.store.database import Database
@@ -67,7 +67,7 @@ def clue_summary(clue_rows: pd.DataFrame, ratings: "pd.Series[str] | None" = Non
     said = zip(clue_rows["clue"], clue_rows["number"], strict=True)
     cells = {
         "Board": clue_rows["board_id"],
-        "Clue": [f"{word.upper()} {number}" if word else "" for word, number in said],
+        "Clue": [f"{shown(word)} {number}" if word else "" for word, number in said],
         "Targets": [listed(split(targets)) for targets in clue_rows["targets"]],
     }
     if ratings is not None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from codenames_core.game.board import Board, Clue
 from codenames_core.players import registry
-from codenames_core.players.base import Context, NoMoveError
+from codenames_core.players.base import NoMoveError
 from codenames_core.players.moves import failure, give_clues, recorded_guesses
 from codenames_core.progress import Progress
 from codenames_core.protocol.model import Condition, Protocol
@@ -20,7 +20,7 @@ class MadeClues:
 
 def make_clues(protocol: Protocol, condition: Condition, boards: Sequence[Board], progress: Progress) -> MadeClues:
     method = registry.spymaster(condition.spymaster or "", condition.parameters)
-    context = Context(condition.vectors, protocol.seed or 0, progress, proper_nouns=protocol.clues.proper_nouns)
+    context = protocol.context(condition.vectors, progress)
     number = protocol.clue_rules(condition.name).fixed_number
     made = MadeClues({}, [])
     for done, board in enumerate(boards, start=1):
@@ -43,7 +43,7 @@ def guess_clues(
 ) -> list[dict[str, Any]]:
     """Rows of `model_guesses`. A task is a board's words, a clue and how many to pick, under the clue's id."""
     method = protocol.analysis.guesser(guesser)
-    context = Context(protocol.analysis.vectors, protocol.seed or 0, progress)
+    context = protocol.context(protocol.analysis.vectors, progress)
     vectors = method.vectors_used(context)
     rows: list[dict[str, Any]] = []
     for key, (words, clue, number) in tasks.items():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from codenames_core.flow import places, tally
+from codenames_core.language.words import shown
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.store import boards, clues
 from codenames_core.store.database import Database
@@ -68,7 +69,7 @@ def pace(everyone: pd.DataFrame, role: Role, study: Loaded) -> Pace:
 def fill(db: Database, study: Loaded) -> pd.DataFrame:
     """For each clue that guessers are shown: the finished answers that count, and the places held by people at work."""
     names = {key: board.id for key, board in boards.of_study(db, study.id).items()}
-    words = {row.id: row.clue.word.upper() for row in clues.of_study(db, study.id)}
+    words = {row.id: shown(row.clue.word) for row in clues.of_study(db, study.id)}
     rows = [
         (names[slot.board], ", ".join(slot.conditions), words[slot.clue or 0], slot.finished, slot.held)
         for slot in tally.counted(db, study.id, places.active_since(study.protocol))

@@ -12,7 +12,7 @@ from codenames_core.flow.assignment import Slot, assign
 from codenames_core.game.board import Board
 from codenames_core.game.guessing_rules import until_miss
 from codenames_core.language.words import join
-from codenames_core.players.base import Context, NoMoveError
+from codenames_core.players.base import NoMoveError
 from codenames_core.players.listener.choices import Choices
 from codenames_core.players.listener.guesser import Listener, meant_by_a_person
 from codenames_core.progress import Progress
@@ -47,7 +47,7 @@ def simulate(
     check_size(guessers)
     if protocol.guessing.task == "rate":
         raise LabError("A study of ratings cannot be rehearsed, because the listener only guesses. Preview it instead.")
-    context = Context(protocol.analysis.vectors, protocol.seed or 0, progress)
+    context = protocol.context(protocol.analysis.vectors, progress)
     choices = []
     for row in given:
         try:

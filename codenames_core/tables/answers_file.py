@@ -11,6 +11,7 @@ from codenames_core import limits
 from codenames_core.errors import BadRowsError, LabError, RowProblem, count
 from codenames_core.game.board import BoardError, Clue
 from codenames_core.game.guessing_rules import RATING
+from codenames_core.language.codes import ENGLISH
 from codenames_core.language.words import join, tidy
 from codenames_core.tables import cells, columns, game_columns, rule_columns, shared_answers, turns
 from codenames_core.tables.reading import SAMPLE_ROWS, Reading
@@ -43,9 +44,10 @@ def read_answers(
     option: RuleOption | None = None,
     within_limits: bool = False,
     limit_mb: int = limits.FILE_MB,
+    language: str = ENGLISH,
 ) -> AnswersFile:
     """`within_limits` holds the table to what a study may have."""
-    sheet = read_sheet(source, KNOWN, ["words", "clue", "guesses"], limit_mb)
+    sheet = read_sheet(source, KNOWN, ["words", "clue", "guesses"], limit_mb, language)
     # Whatever a release has exported must open again, and the first held its imports to no lengths or count of boards.
     is_export = {"clue_flag", "chance_correct"} <= set(sheet.columns)
     are_turns = game_columns.settle(sheet)

@@ -10,6 +10,7 @@ from typing import Any
 
 from codenames_core import limits
 from codenames_core.errors import LabError
+from codenames_core.language import codes
 
 FORMAT = 1
 _MANIFEST = "codenames-lab.json"
@@ -21,6 +22,7 @@ class Bundle:
     questions: Sequence[Any]
     tables: Mapping[str, bytes]
     """The CSV files that were asked for and are there, by their names without the ending."""
+    language: str
 
 
 def pack(manifest: Mapping[str, object], files: Mapping[str, bytes]) -> bytes:
@@ -54,7 +56,10 @@ def unpack(data: bytes, tables: Collection[str] = ()) -> Bundle | None:
             found, analysis = int(manifest["format"]), dict(manifest["analysis"])
             if found <= FORMAT:
                 return Bundle(
-                    analysis, list(manifest.get("questions", ())), {name: read(f"{name}.csv") for name in wanted}
+                    analysis,
+                    list(manifest.get("questions", ())),
+                    {name: read(f"{name}.csv") for name in wanted},
+                    codes.checked(str(manifest.get("language", codes.ENGLISH))),
                 )
     except LabError:
         raise

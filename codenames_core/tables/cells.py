@@ -9,7 +9,7 @@ import pandas as pd
 from codenames_core import limits
 from codenames_core.errors import did_you_mean
 from codenames_core.game.board import BoardError
-from codenames_core.language.words import normalise, tidy
+from codenames_core.language.words import among, normalise, tidy
 from codenames_core.tables import printed_lists
 
 # How R, pandas and databases write a missing value. In a column of words these are words.
@@ -30,7 +30,7 @@ def word_list(cell: str, board: Collection[str] = ()) -> list[str]:
         parts = cell.split(next((mark for mark in "|,;\n" if mark in cell), "|"))
     words = [normalise(part) for part in parts]
     if board:
-        words = ["" if word in MISSING and word not in board else word for word in words]
+        words = ["" if word in MISSING and word not in board else among(word, board) for word in words]
     while words and not words[-1]:
         words.pop()
     return words

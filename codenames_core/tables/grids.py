@@ -11,6 +11,7 @@ from itertools import islice
 
 from codenames_core import limits
 from codenames_core.errors import LabError
+from codenames_core.language.codes import ENGLISH
 from codenames_core.tables.source import Source, decode, read_bytes
 
 Grid = list[list[str]]
@@ -22,7 +23,9 @@ _ROWS_WITH_EMPTY_ONES = 2**21  # twice as many as a worksheet has
 _SHARED_TEXTS = 100_000
 
 
-def read_grids(source: Source, count_headers: CountHeaders, limit_mb: int = limits.FILE_MB) -> dict[str, Grid]:
+def read_grids(
+    source: Source, count_headers: CountHeaders, limit_mb: int = limits.FILE_MB, language: str = ENGLISH
+) -> dict[str, Grid]:
     """The stripped cells of each sheet. A CSV file is one sheet, and its headers tell its separator."""
     data = read_bytes(source, limit_mb)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -31,7 +34,7 @@ def read_grids(source: Source, count_headers: CountHeaders, limit_mb: int = limi
         return _workbook(data)
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
         return {"": _parquet(data)}
-    return {"": _delimited(decode(data), count_headers)}
+    return {"": _delimited(decode(data, language), count_headers)}
 
 
 def _limited(rows: Iterable[Sequence[object]]) -> Grid:

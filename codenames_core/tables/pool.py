@@ -9,6 +9,9 @@ import pandas as pd
 
 from codenames_core import limits
 from codenames_core.errors import BadRowsError, LabError, RowProblem, count, did_you_mean
+from codenames_core.language import codes
+from codenames_core.language.codes import ENGLISH
+from codenames_core.language.english import seem_foreign
 from codenames_core.language.words import check_word, listed, normalise
 from codenames_core.tables import formulas, printed_lists
 from codenames_core.tables.grids import Grid, read_grids
@@ -46,9 +49,9 @@ def read_pool(source: Source, column: str | None = None) -> list[str]:
     return read_pool_file(source, column).words
 
 
-def read_pool_file(source: Source, column: str | None = None) -> Pool:
+def read_pool_file(source: Source, column: str | None = None, language: str = ENGLISH) -> Pool:
     """A list of words, or one column of a table: by its header, or as 'column 2' if it has none."""
-    rows, notes = _rows(read_bytes(source))
+    rows, notes = _rows(read_bytes(source), language)
     rows, skipped = _without_remarks(rows)
     place = _place_of_words(rows, column)
     used, ignored = [], []
@@ -59,12 +62,14 @@ def read_pool_file(source: Source, column: str | None = None) -> Pool:
         ignored = [cell for other, cell in enumerate(header) if cell and other != index]
         skipped += [RowProblem(number, "word", "it is above the header") for number, _ in rows[: max(top, 0)]]
         rows = [(number, row[index : index + 1]) for number, row in rows[top + 1 :] if row != header]
-    found = _words(rows)
+    found = _words(rows, language)
     words = list(dict.fromkeys(found))
     if not 0 < len(words) <= limits.POOL_WORDS:
         raise LabError(f"A pool has 1 to {limits.POOL_WORDS:,} words, and this file has {len(words):,}.")
     if len(found) > len(words):
         notes.append(f"Counted {count(len(found) - len(words), 'repeated word')} once.")
+    if codes.is_english(language) and seem_foreign(words):
+        notes.append("The words do not look English. If they look garbled too, choose the study's language first.")
     if not place and _starts_like_a_heading(rows):
         notes.append(f"{listed(words[:1])} is read as a word. If it is a heading, replace it by 'word'.")
     ends = words if len(words) <= 2 * SAMPLE_ROWS else [*words[:SAMPLE_ROWS], "...", *words[-SAMPLE_ROWS:]]
@@ -73,13 +78,13 @@ def read_pool_file(source: Source, column: str | None = None) -> Pool:
     return Pool(words, Reading([count(len(words), "word")], sample, used, (), ignored, skipped, notes))
 
 
-def _rows(data: bytes) -> tuple[_Rows, list[str]]:
+def _rows(data: bytes, language: str) -> tuple[_Rows, list[str]]:
     """And a note, if other sheets hold anything."""
-    text = "" if data.startswith((b"PK\x03\x04", b"PAR1", b"\xd0\xcf")) else decode(data).strip()
+    text = "" if data.startswith((b"PK\x03\x04", b"PAR1", b"\xd0\xcf")) else decode(data, language).strip()
     if text.startswith(("[", "{", "c(")) and (grid := _as_list(text)) is not None:
         grids = {"": grid}
     else:
-        grids = read_grids(data, header_counter(_HEADERS))
+        grids = read_grids(data, header_counter(_HEADERS), language=language)
     filled = [name for name, grid in grids.items() if any(map(any, grid))]
     rows = [(number, row) for number, row in enumerate(grids[filled[0]] if filled else [], start=1) if any(row)]
     return rows, [f"Read the sheet '{filled[0]}', and not: {', '.join(filled[1:])}."] if filled[1:] else []
@@ -141,11 +146,11 @@ def _place_of_words(rows: _Rows, column: str | None) -> tuple[int, int] | None:
     return None
 
 
-def _words(rows: _Rows) -> list[str]:
+def _words(rows: _Rows, language: str = ENGLISH) -> list[str]:
     words, problems = [], []
     for number, row in rows:
         cells = "|".join(map(formulas.restore, row)).split("|")
-        in_row = [word for word in map(normalise, cells) if word]
+        in_row = [word for cell in cells if (word := normalise(cell, language))]
         try:
             for word in in_row:
                 _check(word, beside_others=len(row) > 1)

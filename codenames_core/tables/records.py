@@ -11,6 +11,7 @@ import pandas as pd
 from codenames_core import limits
 from codenames_core.errors import BadRowsError, LabError, RowProblem, count
 from codenames_core.game.board import Board, BoardError, Clue
+from codenames_core.language.codes import ENGLISH
 from codenames_core.language.words import join
 from codenames_core.tables import cells, columns
 from codenames_core.tables.reading import SAMPLE_ROWS, Reading
@@ -36,8 +37,10 @@ class BoardsFile:
     reading: Reading
 
 
-def read_table(source: Source, required: Sequence[str], also_known: Sequence[str] = ()) -> Sheet:
-    return read_sheet(source, (*KNOWN, *also_known), required)
+def read_table(
+    source: Source, required: Sequence[str], also_known: Sequence[str] = (), language: str = ENGLISH
+) -> Sheet:
+    return read_sheet(source, (*KNOWN, *also_known), required, language=language)
 
 
 def parse_rows(
@@ -128,9 +131,9 @@ def read_boards(source: Source) -> list[Board]:
     return read_boards_file(source).boards
 
 
-def read_boards_file(source: Source) -> BoardsFile:
+def read_boards_file(source: Source, language: str = ENGLISH) -> BoardsFile:
     """The boards of a table, each with a key. Rows that repeat a board exactly count once."""
-    sheet = read_table(source, ["words"], columns.SECOND_KEY)
+    sheet = read_table(source, ["words"], columns.SECOND_KEY, language)
     parser, boards = BoardParser(sheet), dict[str, Board]()
 
     def parse(row: Mapping[str, str]) -> str:

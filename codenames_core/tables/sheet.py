@@ -7,13 +7,15 @@ from itertools import islice
 
 from codenames_core import limits
 from codenames_core.errors import LabError, RowProblem, count, did_you_mean
-from codenames_core.language.words import tidy
-from codenames_core.tables import formulas
+from codenames_core.language.codes import ENGLISH
+from codenames_core.language.words import as_typed, has_two_letters_i, tidy, with_small_i
+from codenames_core.tables import columns, formulas
 from codenames_core.tables.grids import HEADER_WITHIN, CountHeaders, Grid, read_grids
 from codenames_core.tables.source import Source
 
 _NUMBERED = re.compile(r"(guess|target|word)_?(\d{1,3})")
 _LIST_OF = {"guess": "guesses", "target": "targets", "word": "words"}
+_LISTS_OF_WORDS = {*columns.BOARD[1:], *columns.SECOND_KEY, "targets", "guesses", "shown"}
 _USUAL_SHEET = {"guesses": "answers", "clue": "clues", "words": "boards"}  # as our own workbooks name them
 
 
@@ -56,13 +58,17 @@ def header_counter(known: Collection[str]) -> CountHeaders:
 
 
 def read_sheet(
-    source: Source, known: Collection[str], required: Sequence[str], limit_mb: int = limits.FILE_MB
+    source: Source,
+    known: Collection[str],
+    required: Sequence[str],
+    limit_mb: int = limits.FILE_MB,
+    language: str = ENGLISH,
 ) -> Sheet:
     """The table under the first header that has the `required` columns.
 
     Columns in `known` get their standard spelling, and others keep their own.
     """
-    grids = read_grids(source, header_counter(known), limit_mb)
+    grids = read_grids(source, header_counter(known), limit_mb, language)
     headers = {name: _find_header(grid, known, required) for name, grid in grids.items()}
     fitting = [name for name, (_, missing) in headers.items() if not missing]
     usual = _USUAL_SHEET.get(required[-1] if required else "")
@@ -85,11 +91,21 @@ def read_sheet(
     sheet = _under_header(grid, top, known)
     if not sheet.rows and not sheet.problems:
         raise LabError("The table has a header but no rows.")
+    if has_two_letters_i(language):
+        _lower_the_letters_i(sheet, language)
     if above := sum(map(any, grid[:top])):
         sheet.notes.append(f"Passed over {count(above, 'row')} above the header, which is row {top + 1}.")
     if others := [other for other in grids if other != name and any(map(any, grids[other]))]:
         sheet.notes.append(f"Read the sheet '{name}', and not: {', '.join(others)}.")
     return sheet
+
+
+def _lower_the_letters_i(sheet: Sheet, language: str) -> None:
+    """So that nothing after this needs the language to compare words."""
+    for cells in sheet.rows.values():
+        cells |= {column: with_small_i(cells[column], language) for column in cells.keys() & _LISTS_OF_WORDS}
+        if "clue" in cells:
+            cells["clue"] = as_typed(cells["clue"], language)
 
 
 def _standard(cells: Sequence[str], known: Collection[str]) -> set[str]:

@@ -1,22 +1,19 @@
 """A user's file as bytes, and those bytes as text."""
 
-import codecs
 import re
 from pathlib import Path
 
+from charset_normalizer import CharsetMatch, from_bytes
+
 from codenames_core import limits
 from codenames_core.errors import LabError
+from codenames_core.language import codes
 
 Source = bytes | str | Path
 """A file's contents, or its path."""
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_ANY_MESS = 10
+"""The library expects prose, and would reject a list of words as a mess."""
 
 
 def read_bytes(source: Source, limit_mb: int = limits.FILE_MB) -> bytes:
@@ -35,16 +32,18 @@ def read_bytes(source: Source, limit_mb: int = limits.FILE_MB) -> bytes:
     return source
 
 
-def decode(data: bytes) -> str:
-    """Text saved as UTF-8, UTF-16 or Windows-1252, with every line ending in a line feed."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+def decode(data: bytes, language: str = codes.ENGLISH) -> str:
+    """Text saved as Unicode or in the language's Windows code page, with every line ending in a line feed."""
+    encodings = ["utf_8", codes.code_page(language), "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+    readings = from_bytes(data, cp_isolation=encodings, threshold=_ANY_MESS)
+    if not readings:
         raise LabError(
-            f"Line {line} is not in the same text encoding as the rest of the file. Save it as CSV UTF-8."
-        ) from None
+            f"This is not text in Unicode, or as Windows saves {codes.name(language)}. Save it as CSV UTF-8."
+        )
+    chosen = min(readings, key=_doubt)
+    if chosen.encoding == codes.code_page(language) and codes.script(language) == "Latn":
+        _check_not_mixed(data)
+    text = str(chosen)
     text = text.replace("\ufeff", "").removesuffix("\x1a")
     if re.search(r"[\x00-\x08]", text):
         raise LabError("This is not a text file. Save it as CSV UTF-8 or as .xlsx.")
@@ -56,10 +55,16 @@ def _line_feeds(ends: re.Match[str]) -> str:
     return "\n" if ends[0].endswith("\n") else "\n" * len(ends[0])
 
 
-def _unmarked(data: bytes) -> str:
-    head = data[:400]
-    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
-        if high_bytes.count(0) > len(high_bytes) / 2:
-            return encoding
-    # Accented Windows-1252 text almost never forms a valid UTF-8 sequence.
-    return "cp1252" if data.decode("utf-8", errors="ignore").isascii() else "utf-8"
+def _doubt(reading: CharsetMatch) -> tuple[bool, bool, int, bool]:
+    """The library's own ranking, made for prose, reads a table's £ as Â£. A table is known by its separators."""
+    text = str(reading)
+    return not reading.bom, "\0" in text, -len(text.encode("ascii", "ignore")), reading.encoding != "utf_8"
+
+
+def _check_not_mixed(data: bytes) -> None:
+    """Joined from a UTF-8 file and another, it would have one half garbled."""
+    lines = enumerate(data.split(b"\n"), start=1)
+    is_utf_8 = {number: "\ufffd" not in line.decode(errors="replace") for number, line in lines if not line.isascii()}
+    if any(is_utf_8.values()):
+        line = next(number for number, is_so in is_utf_8.items() if not is_so)
+        raise LabError(f"Line {line} is not in the same text encoding as the rest of the file. Save it as CSV UTF-8.")

@@ -13,6 +13,7 @@ import pandas as pd
 from codenames_core import limits
 from codenames_core.errors import LabError, RowProblem, count
 from codenames_core.game.board import Board, BoardError, Clue
+from codenames_core.language.codes import ENGLISH
 from codenames_core.language.words import split
 from codenames_core.tables import bundle, cells, columns
 from codenames_core.tables.answers_file import read_answers
@@ -72,19 +73,22 @@ class StudyFile:
     """Each version's text."""
     skipped_earlier: Sequence[RowProblem] = ()
     """What the zip's study had skipped, if it was imported itself."""
+    language: str = ENGLISH
 
 
-def read_answers_of(source: Source, option: RuleOption | None = None) -> pd.DataFrame:
-    return read_for_analysis(source, option)[0]
+def read_answers_of(source: Source, option: RuleOption | None = None, language: str = ENGLISH) -> pd.DataFrame:
+    return read_for_analysis(source, option, language)[0]
 
 
 def read_for_analysis(
-    source: Source, option: RuleOption | None = None
+    source: Source, option: RuleOption | None = None, language: str = ENGLISH
 ) -> tuple[pd.DataFrame, pd.DataFrame, Mapping[str, Any]]:
     """The answers; and from a zip, people's replies by their pseudonyms, and the protocol's `analysis`."""
     data = read_bytes(source)
     packed = bundle.unpack(data, ("participants", "codebook"))
-    read = read_answers(packed.tables["answers"] if packed else data, option=option, limit_mb=limits.UNPACKED_MB)
+    read = read_answers(
+        packed.tables["answers"] if packed else data, option=option, limit_mb=limits.UNPACKED_MB, language=language
+    )
     if packed is None:
         return read.frame, pd.DataFrame(), {}
     questions, people = _people(packed.tables)
@@ -93,18 +97,23 @@ def read_for_analysis(
     return read.frame, replies, packed.analysis
 
 
-def read_study_file(source: Source, skip_bad_rows: bool = False, option: RuleOption | None = None) -> StudyFile:
+def read_study_file(
+    source: Source, skip_bad_rows: bool = False, option: RuleOption | None = None, language: str | None = None
+) -> StudyFile:
+    """A zip knows its language, unless another is given."""
     data = read_bytes(source)
     packed = bundle.unpack(data, _TABLES)
     if packed is None:
-        read = read_answers(data, skip_bad_rows, option=option, within_limits=True)
-        return StudyFile(read.frame, read.reading, read.skipped_people)
+        read = read_answers(data, skip_bad_rows, option=option, within_limits=True, language=language or ENGLISH)
+        return StudyFile(read.frame, read.reading, read.skipped_people, language=language or ENGLISH)
     tables = packed.tables
     with _within("answers"):
         read = read_answers(
             tables["answers"], skip_bad_rows, option=option, within_limits=True, limit_mb=limits.UNPACKED_MB
         )
-    found = StudyFile(read.frame, read.reading, read.skipped_people, analysis=packed.analysis)
+    found = StudyFile(
+        read.frame, read.reading, read.skipped_people, analysis=packed.analysis, language=language or packed.language
+    )
     if "model_answers" in tables:
         with _within("model_answers"):
             by_models = read_answers(tables["model_answers"], limit_mb=limits.UNPACKED_MB)
@@ -147,6 +156,12 @@ def _people(tables: Mapping[str, bytes]) -> tuple[dict[str, str], list[ListedPer
     questions = dict(filter(None, _parsed(tables, "codebook", ["table", "column", "meaning"], _question)))
     required = ["participant", "role", "state"]
     return questions, _parsed(tables, "participants", required, lambda row: _person(row, questions))
+
+
+def language_of(source: Source) -> str:
+    """A zip's; English for a table, which does not say."""
+    packed = bundle.unpack(read_bytes(source))
+    return packed.language if packed else ENGLISH
 
 
 def _besides_answers(found: StudyFile) -> list[str]:

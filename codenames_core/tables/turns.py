@@ -11,7 +11,7 @@ from codenames_core.game.match import Ending, Game, Turn, other
 from codenames_core.game.rules.connector import Connector
 from codenames_core.game.rules.duet import Duet
 from codenames_core.game.rules.solo import Solo
-from codenames_core.language.words import join, listed, split
+from codenames_core.language.words import join, listed, shown, split
 
 Row = Mapping[Any, Any]
 ABANDONED, MODEL_FAILED, UNFINISHED = "abandoned", "model_failed", "unfinished"
@@ -111,7 +111,7 @@ def with_turn(game: Game, row: Row, ended: str) -> Game:
         game = game.give_unchecked(Clue(row["clue"], int(row["number"]), split(row["targets"])))
     for word in split(row["guesses"]):
         if game.clue is None:
-            raise LabError(f"{word.upper()} was guessed after the turn had ended.")
+            raise LabError(f"{shown(word)} was guessed after the turn had ended.")
         game = game.guess(word)
     if ended in CUT_SHORT or (row["clue"] and game.clue is None):
         return game

@@ -11,8 +11,9 @@ from codenames_core.errors import LabError
 from codenames_core.game.board import Board, BoardError, Clue
 from codenames_core.game.match import Side
 from codenames_core.game.rules.teams import seen_by, words_of
-from codenames_core.language.lexicon import is_offensive
-from codenames_core.language.words import listed, normalise
+from codenames_core.language.codes import ENGLISH
+from codenames_core.language.english import is_offensive
+from codenames_core.language.words import listed, normalise, with_small_i
 from codenames_core.players.base import Context, NoMoveError, Proposal, Spymaster
 from codenames_core.players.moves import give_clues, may_give, proposals
 from codenames_core.players.plugins import blaming
@@ -54,9 +55,9 @@ class Position:
         return replace(self, targets=tuple(team_word for team_word in self.team_words if team_word in chosen))
 
 
-def typed_board(words: str, blue: str, red: str, assassin: str) -> Board:
+def typed_board(words: str, blue: str, red: str, assassin: str, language: str = ENGLISH) -> Board:
     """From four pasted lists. `words` may hold the whole board, or just the neutral words."""
-    on_board, *key = (_typed_words(text) for text in (words, blue, red, assassin))
+    on_board, *key = (_typed_words(with_small_i(text, language)) for text in (words, blue, red, assassin))
     if not key[0] and not key[1]:
         raise LabError("List the words of at least one team.")
     keyed = dict.fromkeys(word for part in key for word in part if word not in on_board)
@@ -103,7 +104,7 @@ def rank_of(
 
     Past `EXACT_RANKS` the clues ahead are counted without being checked against the rules, which takes too long.
     """
-    word = normalise(word)
+    word = normalise(word, context.language)
     rank = 1
     with blaming(method):
         for proposal in proposals(method, board, number, context.but(also=word)):

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from codenames_core.analysis import word_map
 from codenames_core.analysis.plotting import AMBER, BLUE, GREY, new_figure
 from codenames_core.game.board import Board
+from codenames_core.language.words import shown
 from codenames_core.players.utility import Utility
 from codenames_core.tools.aid import map_vectors
 from codenames_core.vectors.space import Space
@@ -43,7 +44,7 @@ def board_map(
     known, vectors = map_vectors(space, [*words, *clues])
     return word_map.figure(
         word_map.layout(vectors),
-        [word.upper() if word in words else word for word in known],
+        [shown(word) if word in words else word for word in known],
         [_GROUPS[board.owner(word)] if word in words else "Clue" for word in known],
         highlighted=[row for row, word in enumerate(known) if word in targets],
         labelled=range(len(known)),

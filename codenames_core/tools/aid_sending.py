@@ -6,9 +6,10 @@ from codenames_core import limits
 from codenames_core.api import Lab, Study
 from codenames_core.errors import LabError
 from codenames_core.game.board import Board, BoardError, Clue
-from codenames_core.language.clue_rules import clue_fault
+from codenames_core.language.codes import ENGLISH
+from codenames_core.language.words import listed, shown
 from codenames_core.protocol import loaded
-from codenames_core.protocol.clue_checks import check_targets
+from codenames_core.protocol.clue_checks import check_targets, fault_in
 from codenames_core.protocol.file import changed
 from codenames_core.protocol.model import Protocol
 from codenames_core.store import boards, clues, participants, studies
@@ -28,10 +29,10 @@ class Sent:
 
     def message(self, clue: Clue) -> str:
         lines = [
-            f"Stored {clue.word.upper()} in '{self.study.name}': condition '{self.condition}', board {self.board_id}."
+            f"Stored {shown(clue.word)} in '{self.study.name}': condition '{self.condition}', board {self.board_id}."
         ]
         if self.replaced:
-            lines.append(f"It took the place of {', '.join(self.replaced).upper()}.")
+            lines.append(f"It took the place of {listed(self.replaced)}.")
         if self.added_board:
             lines.append("The board is new to the study, so its other conditions need a clue for it too.")
         return " ".join(lines)
@@ -46,12 +47,22 @@ def conditions_for(protocol: Protocol, clue: Clue) -> list[str]:
     return [*fitting, next(name for name in names if name not in taken)]
 
 
-def send(lab: Lab, study: Study | None, condition: str, board: Board, clue: Clue, *, overwrite: bool = False) -> Sent:
+def send(
+    lab: Lab,
+    study: Study | None,
+    condition: str,
+    board: Board,
+    clue: Clue,
+    *,
+    overwrite: bool = False,
+    language: str = ENGLISH,
+) -> Sent:
     """Store a clue, with its board and its condition if the study lacks them. Without a study, a draft is made."""
     with lab.db.transaction():
         if study is None:
             fields = {
                 "name": "from the aid",
+                "language": language,
                 "clues": {"number": "any"},
                 "conditions": [{"name": condition, "source": "file"}],
                 "board": [vars(replace(board, id="1", targets=()))],
@@ -60,7 +71,7 @@ def send(lab: Lab, study: Study | None, condition: str, board: Board, clue: Clue
         protocol = loaded.load_editable(lab.db, study.id).protocol
         if condition not in conditions_for(protocol, clue):
             raise LabError(f"This clue cannot go into the condition '{condition}'.")
-        if fault := clue_fault(clue.word, board.words, proper_nouns=protocol.clues.proper_nouns):
+        if fault := fault_in(protocol, clue.word, board.words):
             raise LabError(fault)
         stored = boards.of_study(lab.db, study.id)
         key = next((key for key, known in stored.items() if _key(known) == _key(board)), None)
@@ -77,7 +88,7 @@ def send(lab: Lab, study: Study | None, condition: str, board: Board, clue: Clue
             study.edit({"conditions": [*protocol.model_dump()["conditions"], {"name": condition, "source": "file"}]})
         old = [row for row in clues.of_study(lab.db, study.id) if (row.board, row.condition) == (key, condition)]
         if old and not overwrite:
-            raise LabError(f"'{condition}' already has the clue {old[0].clue.word.upper()} for this board.")
+            raise LabError(f"'{condition}' already has the clue {shown(old[0].clue.word)} for this board.")
         clueing.replace_clues(lab.db, study.id, [ClueRow(key, condition, clue)], {key: boards.get(lab.db, key)})
         return Sent(study, condition, boards.get(lab.db, key).id, added, [row.clue.word for row in old])
 

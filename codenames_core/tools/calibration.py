@@ -10,11 +10,13 @@ import plotly.graph_objects as go
 from codenames_core.analysis.plotting import AMBER, BLUE, label, new_figure
 from codenames_core.errors import LabError, count
 from codenames_core.game.board import Clue
-from codenames_core.language.words import listed, normalise, split
+from codenames_core.language.codes import ENGLISH
+from codenames_core.language.words import listed, normalise, shown, split
 from codenames_core.players.base import Context
 from codenames_core.players.listener.fitting import Answer, Likelihood
 from codenames_core.players.listener.guesser import Listener, meant_by_a_person
 from codenames_core.players.listener.meanings import meanings_of
+from codenames_core.players.moves import language_doubts
 from codenames_core.progress import Progress
 from codenames_core.tables import shared_answers
 
@@ -75,15 +77,17 @@ class Calibration:
             mode="markers",
             marker={"color": BLUE, "size": sizes.tolist()},
             hovertext=[
-                f"{label(clue.upper(), 40)}, {count(answers, 'answer')}"
+                f"{label(shown(clue), 40)}, {count(answers, 'answer')}"
                 for clue, answers in clues[["clue", "answers"]].to_numpy()
             ],
         )
         return figure.update_xaxes(title="Predicted by the listener").update_yaxes(title="Observed in people")
 
 
-def calibrate(table: pd.DataFrame, vectors: tuple[str, ...], progress: Progress) -> Calibration:
-    context = Context(vectors, progress=progress)
+def calibrate(
+    table: pd.DataFrame, vectors: tuple[str, ...], progress: Progress, language: str = ENGLISH
+) -> Calibration:
+    context = Context(vectors, progress=progress, language=language)
     notes = []
     rows = shared_answers.once(
         table[(table["origin"] == "human") & (table["excluded"] == "") & (table["guesses"] != "")]
@@ -100,6 +104,7 @@ def calibrate(table: pd.DataFrame, vectors: tuple[str, ...], progress: Progress)
     on_boards = {word for words in rows["words"].unique() for word in split(words)}
     if unknown := context.space.unknown(sorted(on_boards)):
         notes.append(f"Taken as unrelated to every clue, because the vectors do not know them: {listed(unknown[:20])}.")
+    notes += [f"Caution: {doubt}." for doubt in language_doubts(Listener(), sorted(on_boards), context)]
     cells = rows[["words", "clue", "guesses", "board_id", "targets", "clue_origin"]].to_numpy()
     answers = []
     for words, clue, guesses, board, targets, origin in cells:

@@ -26,7 +26,7 @@ def clue_table(
     source: Source, method: Spymaster, number: int | None, top: int, context: Context, warn: Warn
 ) -> pd.DataFrame:
     """Each board's `top` clues. A row's `targets` fix the targets; its `number` applies unless one is given."""
-    sheet = read_table(source, ["words"])
+    sheet = read_table(source, ["words"], language=context.language)
     parser = BoardParser(sheet)
 
     def parse(row: Mapping[str, str]) -> tuple[Board, int | None]:
@@ -66,9 +66,9 @@ def clue_table(
     return _frame(out, sheet.columns, {*_ABOUT_THE_ANSWER, *vars(Rating())}, _CLUED)
 
 
-def _clue_rows(source: Source) -> tuple[Sequence[str], Sequence[Row[tuple[Board, Clue | None]]]]:
+def _clue_rows(source: Source, language: str) -> tuple[Sequence[str], Sequence[Row[tuple[Board, Clue | None]]]]:
     """The table's columns, and its rows. A row has no clue if that cell is empty or its number is 0."""
-    sheet = read_table(source, ["words", "clue"])
+    sheet = read_table(source, ["words", "clue"], language=language)
     parser = BoardParser(sheet)
 
     def parse(row: Mapping[str, str]) -> tuple[Board, Clue | None]:
@@ -81,7 +81,7 @@ def _clue_rows(source: Source) -> tuple[Sequence[str], Sequence[Row[tuple[Board,
 
 def guess_table(source: Source, method: Guesser, context: Context, warn: Warn) -> pd.DataFrame:
     """Each clue's guesses. A row that the model cannot answer stays, with the reason in `excluded`."""
-    given, rows = _clue_rows(source)
+    given, rows = _clue_rows(source, context.language)
     guess = cache(lambda words, clue, number: recorded_guesses(method, words, clue, number, context))
     out: list[dict[str, object]] = []
     for row in rows:
@@ -109,7 +109,7 @@ def rate_table(source: Source, listener: Listener, context: Context, warn: Warn)
             notes.append("no expected_correct, because there is no team or targets")
         return rating, notes + caveats(board.words, word, context)
 
-    given, rows = _clue_rows(source)
+    given, rows = _clue_rows(source, context.language)
     out: list[dict[str, object]] = []
     for row in rows:
         board, clue = row.value

@@ -17,6 +17,7 @@ from codenames_core.tables import columns
 @dataclass(frozen=True)
 class Ratings:
     vectors: tuple[str, ...]
+    language: str
     clues: tuple[tuple[Board, Clue, int], ...]
     """Each with the number of guesses that the protocol asks for."""
 
@@ -27,10 +28,10 @@ class Ratings:
             board = Board("", *(split(row[column]) for column in columns.BOARD[1:]))
             clue = Clue(row["clue"], row["number"], split(row["targets"]), origin=row["clue_origin"])
             clues.append((board, clue, protocol.guessing.most(row["number"])))
-        return cls(protocol.analysis.vectors, tuple(clues))
+        return cls(protocol.analysis.vectors, protocol.language, tuple(clues))
 
     def __call__(self, progress: Progress) -> list[str]:
-        context = Context(self.vectors, progress=progress)
+        context = Context(self.vectors, progress=progress, language=self.language)
         lines = []
         for board, clue, guesses in self.clues:
             lines.append(_line(board, clue, guesses, context) if clue.word else "")

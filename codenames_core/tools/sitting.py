@@ -9,7 +9,7 @@ from codenames_core.errors import LabError
 from codenames_core.game.board import Clue
 from codenames_core.game.match import SIDES, Side
 from codenames_core.game.rules.teams import Teams
-from codenames_core.language.words import normalise, tidy
+from codenames_core.language.words import as_typed, normalise, shown
 from codenames_core.players.base import Context, Guesser, Player, Spymaster
 from codenames_core.players.moves import unknown_words
 from codenames_core.players.seats import model_clue, model_guesses
@@ -68,10 +68,11 @@ class Sitting:
     def give(self, word: str, number: int) -> None:
         """A person's clue. One that their model partner does not know is handed back, and costs no turn."""
         self._expect_person()
-        after = self.game.give(Clue(tidy(word), number, origin="human"))
+        language = self.contexts["guesser"].language
+        after = self.game.give(Clue(as_typed(word, language), number, origin="human"), language=language)
         partner = self.models.get((self.game.side, "guesser"))
-        if partner and unknown_words(partner, [normalise(word)], self.contexts["guesser"]):
-            raise LabError(f"The guesser's vectors do not know {tidy(word).upper()}. Try another clue.")
+        if partner and unknown_words(partner, [normalise(word, language)], self.contexts["guesser"]):
+            raise LabError(f"The guesser's vectors do not know {shown(word, language)}. Try another clue.")
         self.game = after
 
     def guess(self, word: str) -> None:

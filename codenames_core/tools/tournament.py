@@ -18,9 +18,10 @@ from codenames_core.game.rules.connector import Connector, pairs_of
 from codenames_core.game.rules.duet import Duet
 from codenames_core.game.rules.solo import Solo
 from codenames_core.game.rules.teams import Teams
+from codenames_core.players.moves import language_doubts
 from codenames_core.players.seats import STUCK, Team
 from codenames_core.progress import Progress, silent
-from codenames_core.resources import shipped_words
+from codenames_core.resources import standard_pool
 from codenames_core.tables import turns as turn_cells
 
 
@@ -75,7 +76,7 @@ class Format:
         """A dealt key is in random order, so the word that is covered next is a random one, the same for every team."""
         rng = np.random.default_rng([seed, number])
         layout = self.layout or rules.USUAL_LAYOUTS[self.rules]
-        board = deal_board(str(number), self.pool or shipped_words("everyday"), layout, rng)
+        board = deal_board(str(number), self.pool or standard_pool(), layout, rng)
         if self.rules == Duet.rules:
             board = duet.with_second_key(board, rng)
         elif self.rules == Connector.rules:
@@ -135,6 +136,11 @@ def standing(team: Team, played: Sequence[Played]) -> Standing:
         guesser_vectors=[context.space.identity for context in team.guesser.contexts(team.guesser_context)],
         rules=played[0].game.rules,
     )
+
+
+def doubts_about(teams: Sequence[Team], pool: Sequence[str]) -> list[str]:
+    seats = [seat for t in teams for seat in ((t.spymaster, t.spymaster_context), (t.guesser, t.guesser_context))]
+    return list(dict.fromkeys(doubt for method, context in seats for doubt in language_doubts(method, pool, context)))
 
 
 def _own_turns(played: Played) -> list[Turn]:

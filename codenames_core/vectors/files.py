@@ -1,7 +1,6 @@
 """Vectors from a file: read once into the cache, then looked up there."""
 
 import hashlib
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import compress
@@ -10,11 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from codenames_core.errors import LabError
-from codenames_core.language.lexicon import COMMONEST, pieces
+from codenames_core.language.english import COMMONEST, runs
+from codenames_core.language.lexicon import lexicon_of
 from codenames_core.progress import Progress
 from codenames_core.vectors.formats import read_vectors
 from codenames_core.vectors.table import Batch, Matrix, VectorTable, unit
-from codenames_core.vectors.vocabulary import Vocabulary, clue_words
+from codenames_core.vectors.vocabulary import WordList
+
+_TELLING_WORDS = 2_000
 
 
 def cache_key(path: Path) -> str:
@@ -43,17 +45,26 @@ def read(path: Path, progress: Progress, facts: dict[str, object]) -> Iterator[B
 class FileVectors:
     """Of a word's spellings in the file, the first is kept: files list the commonest first."""
 
-    def __init__(self, name: str, table: VectorTable, vocabulary: Vocabulary) -> None:
-        self._table, self._vocabulary = table, vocabulary
+    def __init__(self, name: str, table: VectorTable, words: WordList) -> None:
+        self._table, self._words = table, words
+        self.label = name
         member = f"{table.facts['member']}, " if "member" in table.facts else ""
         self.identity = f"{name} ({member}sha256 {table.facts['sha256'][:12]})"
 
     @cached_property
     def candidates(self) -> Sequence[str]:
-        if self._vocabulary == "all":
+        if self._words.vocabulary == "all":
             return self._table.first_words(COMMONEST)
-        words = clue_words(self._vocabulary)
+        words = self._words.listed() or self._words.among(self._table.first_words(COMMONEST))
         return list(compress(words, self._table.find(words) >= 0))
+
+    @cached_property
+    def knows_the_language(self) -> bool:
+        """A file does not say, but it starts with its commonest words. So one of English can be told."""
+        if self._words.is_english:
+            return True
+        first = self._table.first_words(_TELLING_WORDS)
+        return len(set(first) & set(WordList("all").listed()[:_TELLING_WORDS])) < len(first) / 2
 
     def lookup(self, words: Sequence[str]) -> Matrix:
         found = self._table.lookup(words)
@@ -63,8 +74,12 @@ class FileVectors:
         return found
 
     def _composed(self, phrase: str) -> Matrix | float:
-        """word2vec's ICE_CREAM; else the mean of the words, as typed or without accents, if all are known."""
-        for parts in ([phrase.replace(" ", "_")], re.findall(r"[^\W_]+", phrase), pieces(phrase)):
+        """word2vec's ICE_CREAM; else the mean of the words, as typed or as the rules spell them, if all are known."""
+        for parts in (
+            [phrase.replace(" ", "_")],
+            runs(phrase.replace("'", " ")),
+            lexicon_of(self._words.language).pieces(phrase),
+        ):
             if parts and not np.isnan(rows := self._table.lookup(parts)).any():
                 return unit(rows.mean(axis=0))
         return np.nan

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from codenames_core.progress import Progress
-from codenames_core.vectors import minilm
+from codenames_core.vectors.embedded import MINILM
 from codenames_core.vectors.hub import HubFile
 from codenames_core.vectors.table import Matrix, unit
 
@@ -45,7 +45,7 @@ def of_minilm(progress: Progress) -> Pieces:
         weights = {tensor.name: tensor for tensor in onnx.load(path).graph.initializer}
         return onnx.numpy_helper.to_array(weights["embeddings.word_embeddings.weight"])
 
-    return Pieces(minilm.MODEL, read, progress)
+    return Pieces(MINILM, read, progress)
 
 
 def of_gpt2(progress: Progress) -> Pieces:

@@ -9,14 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codenames_core.errors import LabError
+from codenames_core.language import codes
 from codenames_core.progress import Progress, silent
 from codenames_core.resources import cache_folder
 from codenames_core.vectors.catalogue import Vectors, cache_keys, open_vectors
 from codenames_core.vectors.cores import one_core
 from codenames_core.vectors.table import Matrix, is_cached
-from codenames_core.vectors.vocabulary import Vocabulary
+from codenames_core.vectors.vocabulary import Vocabulary, WordList
 
-__all__ = ["DEFAULT", "Space", "Vectors", "is_ready", "load_space"]
+__all__ = ["DEFAULT", "Space", "Vectors", "default_vectors", "is_ready", "load_space"]
 
 DEFAULT = ("minilm",)
 _KEPT_OPEN = 4
@@ -49,7 +50,7 @@ class Space:
     def candidate_similarity(self, words: Sequence[str]) -> tuple[Sequence[str], Matrix]:
         """The candidate clues that can be compared with every word, and a row for each word with a column each."""
         if not self.candidates:
-            raise LabError(f"{self.identity} holds no common English words to give as clues.")
+            raise LabError(f"{self.identity} holds no common words of this language to give as clues.")
         rows, columns = self._rows(words), self._candidate_rows
         with one_core():
             similarity = _blend(rows, columns)
@@ -102,10 +103,20 @@ _open: dict[Hashable, Space] = {}
 _open_lock = threading.Lock()
 
 
-def load_space(names: Sequence[str] = DEFAULT, progress: Progress = silent, vocabulary: Vocabulary = "lemmas") -> Space:
-    """Each name is in `catalogue.NAMED`, or is a file's path. The last few spaces stay open."""
-    key = (cache_folder(), vocabulary, *(cache_keys(name)[0] for name in names))
-    space = _open.get(key) or Space([open_vectors(name, vocabulary, progress) for name in names])
+def default_vectors(language: str) -> tuple[str, ...]:
+    return DEFAULT if codes.is_english(language) else ("multilingual",)
+
+
+def load_space(
+    names: Sequence[str] = DEFAULT,
+    progress: Progress = silent,
+    vocabulary: Vocabulary = "lemmas",
+    language: str = codes.ENGLISH,
+) -> Space:
+    """Each name is in `catalogue.NAMED`, or is a file's path or a model on the hub. The last few spaces stay open."""
+    words = WordList(vocabulary, language)
+    key = (cache_folder(), words, *(cache_keys(name, words)[0] for name in names))
+    space = _open.get(key) or Space([open_vectors(name, words, progress) for name in names])
     with _open_lock:
         _open.pop(key, None)
         _open[key] = space
@@ -114,9 +125,9 @@ def load_space(names: Sequence[str] = DEFAULT, progress: Progress = silent, voca
     return space
 
 
-def is_ready(names: Sequence[str], vocabulary: Vocabulary = "lemmas") -> bool:
+def is_ready(names: Sequence[str], vocabulary: Vocabulary = "lemmas", language: str = codes.ENGLISH) -> bool:
     """Whether these vectors would load without a download or a long first read."""
     try:
-        return all(is_cached(key) for name in names for key in cache_keys(name, vocabulary))
+        return all(is_cached(key) for name in names for key in cache_keys(name, WordList(vocabulary, language)))
     except LabError:
         return False

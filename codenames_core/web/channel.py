@@ -62,7 +62,8 @@ async def _greet(socket: WebSocket) -> None:
         hello = _parsed(await _receive(socket))
     ticket = tickets.read(server().access, hello.get("ticket"))
     if ticket is None:
-        raise _RefusedError(status.WS_1008_POLICY_VIOLATION, screens.notice(*messages.GONE))
+        gone = {**screens.standard_notice(messages.english(), "gone"), "inPagesLanguage": True}
+        raise _RefusedError(status.WS_1008_POLICY_VIOLATION, gone)
     with server().allowances.connection(_sender(ticket), limits.CONNECTIONS_EACH) as allowance:
         await asyncio.sleep(allowance.spend())
         if PREVIEW_PARAMETER in ticket.query:
@@ -87,14 +88,16 @@ async def _preview(socket: WebSocket, ticket: Ticket, allowance: Allowance) -> N
 
     def check_researcher() -> None:
         if not (study.isdecimal() and server().access.honours(ticket.voucher)):
-            raise _RefusedError(status.WS_1008_POLICY_VIOLATION, screens.notice(*messages.NO_STUDY))
+            raise _RefusedError(
+                status.WS_1008_POLICY_VIOLATION, screens.standard_notice(messages.english(), "no_study")
+            )
 
     check_researcher()
     with await run_in_threadpool(Database, None) as scratch, Engine(scratch, server().partners.ask) as engine:
         try:
             visit = await run_in_threadpool(preview, server().lab.db, int(study), role, scratch)
         except LabError as error:
-            notice = screens.notice(messages.NO_PREVIEW, str(error))
+            notice = screens.notice("There is nothing to preview", str(error))
             raise _RefusedError(status.WS_1000_NORMAL_CLOSURE, notice) from None
         await _converse(socket, engine, visit, allowance, check_researcher)
 

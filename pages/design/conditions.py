@@ -8,7 +8,6 @@ import streamlit as st
 from codenames_core import limits
 from codenames_core.app_api import AppStudy
 from codenames_core.errors import count
-from codenames_core.players.base import Context
 from codenames_core.players.registry import SPYMASTERS
 from codenames_core.protocol.crossing import crossed, factors_from_text, levels_from_text, with_source
 from codenames_core.protocol.loaded import Loaded
@@ -146,8 +145,9 @@ def _model(condition: Condition) -> str:
 def _tuned(study: AppStudy, condition: Condition) -> dict[str, Any] | None:
     """A model condition's parameters and vectors, once they are saved."""
     method = SPYMASTERS.build(condition.spymaster or "", condition.parameters)
-    uses_vectors = any(context.vectors for context in method.contexts(Context(condition.vectors)))
-    text.plain(methods.downloads(method.downloads(Context(condition.vectors))), quiet=True)
+    context = study.load().protocol.context(condition.vectors)
+    uses_vectors = any(used.vectors for used in method.contexts(context))
+    text.plain(methods.downloads(method.downloads(context)), quiet=True)
     if not (type(method).model_fields or uses_vectors):
         return None
     key = f"tune-{study.id}-{hash(condition.model_dump_json())}"

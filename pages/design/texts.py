@@ -8,7 +8,7 @@ from codenames_core import limits
 from codenames_core.app_api import AppStudy
 from codenames_core.flow import wording
 from codenames_core.protocol.loaded import Loaded
-from pages.widgets import forms
+from pages.widgets import forms, languages
 from pages.widgets.forms import Changes, Form
 
 
@@ -54,3 +54,4 @@ def show(study: AppStudy, loaded: Loaded) -> None:
         return edited
 
     form.save(study, "Save texts", f"Saved. '{loaded.name}' has these texts.", changes)
+    languages.of_study(study, loaded)

@@ -21,7 +21,7 @@ function board(screen, { work, changed, signal }, { isLocked = () => false, swap
       focus: () => buttons.forEach((button, other) => (button.tabIndex = other === index ? 0 : -1)),
       keydown: (event) => moveFocus(event, index),
     };
-    return el("button", attributes, word);
+    return el("button", attributes, face(screen, word));
   }
 
   function toggle(word) {
@@ -40,9 +40,10 @@ function board(screen, { work, changed, signal }, { isLocked = () => false, swap
 
   function moveFocus(event, index) {
     const columns = getComputedStyle(grid).gridTemplateColumns.split(" ").length;
+    const right = getComputedStyle(grid).direction === "rtl" ? -1 : 1;
     const next = {
-      ArrowLeft: index - 1,
-      ArrowRight: index + 1,
+      ArrowLeft: index - right,
+      ArrowRight: index + right,
       ArrowUp: index - columns,
       ArrowDown: index + columns,
       Home: 0,
@@ -86,6 +87,16 @@ function board(screen, { work, changed, signal }, { isLocked = () => false, swap
     reply: () => ({ picks: work.picks.map((pick) => pick.word), pick_seconds: work.picks.map((pick) => pick.at) }),
   };
 }
+
+// A word with one of `faces` is drawn as the server has it, since the browser's capitals would make MASSE of Maße.
+// Its letters are counted so that a long one can be made smaller before it has to be broken.
+function face({ faces }, word) {
+  const shown = faces?.[word];
+  const longest = Math.max(...(shown ?? word).split(/[ -]/).map(widthOf));
+  return el("bdi", { class: shown ? "face as-given" : "face", style: `--letters: ${longest}` }, shown ?? word);
+}
+
+const widthOf = (text) => text.replace(/\p{M}/gu, "").length + 0.5 * (text.match(/[\p{sc=Han}\p{scx=Kana}\p{sc=Hira}\p{sc=Hang}]/gu)?.length ?? 0);
 
 function withColumns(grid) {
   grid.style.setProperty("--columns", Math.min(Math.ceil(Math.sqrt(grid.children.length)), 5));

@@ -10,16 +10,19 @@ import streamlit as st
 
 from codenames_core.flow.step_kind import Screen
 from codenames_core.language import messages
+from codenames_core.language.messages import Messages
 from pages.widgets.text import asset
 
 _FOLDER = Path(__file__).parent
 
 
-def on_channel(ticket: str) -> None:
-    _mount({"ticket": ticket}, "screen")
+def on_channel(ticket: str, say: Messages) -> None:
+    _mount({"ticket": ticket}, "screen", say)
 
 
-def in_page(screen: Screen, key: str, on_reply: Callable[[object], None] = lambda _: None) -> None:
+def in_page(
+    screen: Screen, key: str, on_reply: Callable[[object], None] = lambda _: None, say: Messages | None = None
+) -> None:
     """One screen among a page's widgets. `on_reply` runs before the page does."""
 
     def replied() -> None:
@@ -27,7 +30,7 @@ def in_page(screen: Screen, key: str, on_reply: Callable[[object], None] = lambd
         if reply is not None:
             on_reply(reply)
 
-    _mount({"screen": screen}, key, on_reply_change=replied)
+    _mount({"screen": screen}, key, say or messages.english(), on_reply_change=replied)
 
 
 @cache
@@ -35,9 +38,9 @@ def source(name: str) -> str:
     return (_FOLDER / name).read_text(encoding="utf-8")
 
 
-def _mount(data: dict[str, object], key: str, **callbacks: Callable[[], None]) -> None:
+def _mount(data: dict[str, object], key: str, say: Messages, **callbacks: Callable[[], None]) -> None:
     # As bytes, which Streamlit passes on without searching them for data frames.
-    _component()(data=json.dumps({**data, "texts": messages.CONNECTION}).encode(), key=key, **callbacks)
+    _component()(data=json.dumps({**data, "texts": say.for_browser}).encode(), key=key, **callbacks)
 
 
 @cache

@@ -1,6 +1,7 @@
 // Streamlit calls this whenever it draws the component: with a `ticket` for a participant, or else with a `screen`.
 export default function ({ data, parentElement, setTriggerValue }) {
   const { ticket, screen, texts } = JSON.parse(new TextDecoder().decode(data));
+  if (!screen?.embedded) Object.assign(document.documentElement, { lang: texts.lang, dir: texts.dir });
   if (ticket) parentElement.channel ??= takePart(parentElement, ticket, texts);
   else showInPage(parentElement, screen, texts, setTriggerValue);
 }
@@ -28,6 +29,7 @@ function takePart(parent, ticket, texts) {
 
   function receive(message, isFirst) {
     if (message.known && !history.state?.known) history.replaceState({ ...history.state, known: true }, "");
+    if (message.inPagesLanguage) Object.assign(message, { title: texts.gone_title, text: texts.gone });
     if (waiting.isConnected) waiting.replaceWith(root);
     show(message, isFirst);
     if (message.final && !isSending()) channel.rest();

@@ -43,7 +43,7 @@ function progressBar(progress, otherwise) {
 function clueBar(screen, ...below) {
   const clue = [
     el("span", { class: "unseen" }, screen.clueLabel),
-    el("span", UNTRANSLATED, screen.clue),
+    el("bdi", UNTRANSLATED, screen.clue),
     " ",
     el("span", { class: "number" }, screen.number),
   ];

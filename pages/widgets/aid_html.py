@@ -11,11 +11,12 @@ from codenames_core.language.words import normalise
 from codenames_core.tools.aid import Position
 from codenames_core.vectors.space import Space
 from pages.widgets.cards import COLOURS
+from pages.widgets.grid import face
 
 
 def chip(board: Board, word: str) -> str:
     owner = board.owner(word)
-    return f'<span class="chip cell {owner}">{escape(word)}<span class="unseen">, {COLOURS[owner]}</span></span>'
+    return f'<span class="chip cell {owner}">{face(word)}<span class="unseen">, {COLOURS[owner]}</span></span>'
 
 
 def chips(board: Board, words: Sequence[str], before: str) -> None:
@@ -27,7 +28,7 @@ def ranked(clues: Sequence[Clue]) -> None:
         score = "" if clue.details["score"] is None else f"{clue.details['score']:.3f}"
         tag = ' <span class="tag">fallback</span>' if clue.details["fallback"] else ""
         return (
-            f'<li><span><b>{escape(clue.word)}</b> {clue.number}{tag}</span><span class="score quiet">{score}</span>'
+            f'<li><span><b>{face(clue.word)}</b> {clue.number}{tag}</span><span class="score quiet">{score}</span>'
             f'<span class="for quiet">{escape(", ".join(clue.targets))}</span></li>'
         )
 
@@ -40,7 +41,7 @@ def heat_map(position: Position, groups: Mapping[str, Sequence[Clue]], space: Sp
     order = ("team", "assassin", "opponent", "neutral")
     words = sorted(view.words, key=lambda word: (word not in view.targets, order.index(view.owner(word))))
     head = "".join(
-        f'<th scope="col"><div class="cell {board.owner(word)}">{escape(word)}'
+        f'<th scope="col"><div class="cell {board.owner(word)}">{face(word)}'
         f'<span class="unseen">, {COLOURS[board.owner(word)]}</span></div></th>'
         for word in words
     )
@@ -60,7 +61,7 @@ def heat_map(position: Position, groups: Mapping[str, Sequence[Clue]], space: Sp
     def row(clue: Clue) -> str:
         similarities = zip(words, closeness[clue.word], strict=True)
         cells = "".join(cell(word, similarity, clue) for word, similarity in similarities)
-        return f'<tr><th scope="row">{escape(clue.word)}</th>{cells}</tr>'
+        return f'<tr><th scope="row">{face(clue.word)}</th>{cells}</tr>'
 
     body = "".join(
         f'<tbody><tr><th scope="rowgroup" colspan="{len(words) + 1}">{escape(name)}</th></tr>'

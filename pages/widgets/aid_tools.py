@@ -9,7 +9,7 @@ import streamlit as st
 from codenames_core import limits
 from codenames_core.analysis import word_map
 from codenames_core.game.board import Board, Clue
-from codenames_core.language.words import normalise
+from codenames_core.language.words import normalise, shown
 from codenames_core.tools import aid, aid_figures, aid_sending
 from codenames_core.vectors.space import Space
 from codenames_core.web.server import server
@@ -28,7 +28,7 @@ def look_up(space: Space) -> None:
     if first:
         with left, text.errors_shown():
             neighbours = aid.neighbours(space, first)
-            rows = [(word.upper(), f"{similarity:.3f}", f"{1 - similarity:.3f}") for word, similarity in neighbours]
+            rows = [(shown(word), f"{similarity:.3f}", f"{1 - similarity:.3f}") for word, similarity in neighbours]
             text.table(pd.DataFrame(rows, columns=["Neighbour", "Similarity", "Distance"]))
 
 
@@ -56,13 +56,13 @@ def draw_map(position: aid.Position, groups: Mapping[str, Sequence[Clue]], space
     text.plain("Near neighbours on a t-SNE map mean something; long distances do not.", quiet=True)
 
 
-def send(board: Board, groups: Mapping[str, Sequence[Clue]]) -> None:
+def send(board: Board, groups: Mapping[str, Sequence[Clue]], language: str) -> None:
     lab = server().lab
     offered = {}
     for name, group in groups.items():
         for clue in group:
             if clue.targets:
-                offered[f"{clue.word.upper()} {clue.number} ({name}): {', '.join(clue.targets)}"] = clue
+                offered[f"{shown(clue.word)} {clue.number} ({name}): {', '.join(clue.targets)}"] = clue
     if not offered:
         st.write("There is no clue to send yet.")
         return
@@ -88,5 +88,5 @@ def send(board: Board, groups: Mapping[str, Sequence[Clue]]) -> None:
         pressed = actions.button("Send to the study", about=drafts, type="primary", icon=":material/send:")
         overwrite = bool(study) and st.checkbox("Replace the condition's clue for this board")
     if pressed:
-        store = partial(aid_sending.send, lab, study, condition, board, clue, overwrite=overwrite)
+        store = partial(aid_sending.send, lab, study, condition, board, clue, overwrite=overwrite, language=language)
         actions.carry_out(store, lambda sent: sent.message(clue), then_study=lambda sent: sent.study.id)

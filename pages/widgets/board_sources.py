@@ -7,19 +7,23 @@ import streamlit as st
 
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout, deal_board
-from codenames_core.resources import shipped_words
+from codenames_core.language import codes
+from codenames_core.resources import standard_pool
 from codenames_core.tools.aid import typed_board
 from codenames_core.web.server import server
-from pages.widgets import text
+from pages.widgets import languages, text
 from pages.widgets.tab import this_tab
 
 
-def dealt(seed: int | None = None) -> Board:
-    return deal_board("dealt", shipped_words("everyday"), Layout(), np.random.default_rng(seed))
+def dealt(seed: int | None = None, language: str = codes.ENGLISH) -> Board:
+    return deal_board("dealt", standard_pool(codes.base(language)), Layout(), np.random.default_rng(seed))
 
 
-def offer(use: Callable[[Board], None]) -> None:
-    """`use` is called before the board is drawn. Each new board gives the pop-overs new keys, which closes them."""
+def offer(use: Callable[[Board], None]) -> str:
+    """`use` is called before the board is drawn. Each new board gives the pop-overs new keys, which closes them.
+
+    Returns the language.
+    """
     times = st.session_state.setdefault("boards-chosen", 0)
 
     def choose(board: Board) -> None:
@@ -27,17 +31,21 @@ def offer(use: Callable[[Board], None]) -> None:
         st.session_state["boards-chosen"] += 1
         st.rerun()
 
+    if picked := st.session_state.pop("picked-language", None):
+        st.session_state["aid-language"] = picked
+    language = languages.chosen("aid-language", label_visibility="collapsed", width=150)
     if st.button("Deal", icon=":material/casino:"):
-        choose(dealt())
+        choose(dealt(language=language))
     with st.popover("Type or paste", icon=":material/edit:", key=f"type-board-{times}"), text.errors_shown():
-        _typed(choose)
+        _typed(choose, language)
     picker = st.popover("From a study", icon=":material/science:", key=f"pick-board-{times}", on_change="rerun")
     if picker.open:
         with picker:
             _picked(choose)
+    return language
 
 
-def _typed(choose: Callable[[Board], None]) -> None:
+def _typed(choose: Callable[[Board], None], language: str) -> None:
     with st.form("typed-board", border=False, width=420):
         text.plain("Put commas or new lines between the words.", quiet=True)
         titles = ("Blue words", "Red words", "Assassin", "Neutral words, or the whole board")
@@ -46,7 +54,7 @@ def _typed(choose: Callable[[Board], None]) -> None:
             for title in titles
         )
         if st.form_submit_button("Use these words", type="primary"):
-            choose(typed_board(words, blue, red, assassin))
+            choose(typed_board(words, blue, red, assassin, language))
 
 
 def _picked(choose: Callable[[Board], None]) -> None:
@@ -61,4 +69,5 @@ def _picked(choose: Callable[[Board], None]) -> None:
     stored = lab.by_id(study).boards_by_row()
     key = st.selectbox("Board", list(stored), format_func=lambda row: f"Board {stored[row].id}", width=300)
     if st.button("Use this board", type="primary", disabled=key is None) and key is not None:
+        st.session_state["picked-language"] = lab.by_id(study).language
         choose(stored[key])

@@ -19,7 +19,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
         disabled: !card.clickable,
         click: (event) => event.detail < 2 && send("click", card.word),
       },
-      card.word,
+      card.face ? el("bdi", { class: "as-given" }, card.face) : card.word,
     );
     const tick = card.tickable && el("input", {
       type: "checkbox",

@@ -9,6 +9,7 @@ from typing import Any
 
 import streamlit as st
 
+from codenames_core.language import messages
 from pages.widgets.text import asset
 
 COLOURS = {"team": "blue", "opponent": "red", "neutral": "neutral", "assassin": "assassin"}
@@ -32,7 +33,7 @@ def _component() -> Any:
     return st.components.v2.component("cards", js=script, css=asset("grid.css") + asset("cards.css"))
 
 
-def show(cards: Sequence[Card], step: str, on_act: Callable[[str, str], None], key: str) -> None:
+def show(cards: Sequence[Card], step: str, on_act: Callable[[str, str], None], key: str, language: str) -> None:
     """`on_act` gets 'click' or 'tick' and the word, unless the click was on a board drawn for another `step`."""
 
     def acted() -> None:
@@ -40,15 +41,16 @@ def show(cards: Sequence[Card], step: str, on_act: Callable[[str, str], None], k
         if isinstance(act, dict) and act.get("step") == step:
             on_act(str(act.get("kind")), str(act.get("word")))
 
-    drawn = [_for_script(card) for card in cards]
+    drawn = [_for_script(card, language) for card in cards]
     data = {"cards": drawn, "columns": math.ceil(len(cards) ** 0.5), "step": step}
     _component()(data=json.dumps(data).encode(), key=key, on_act_change=acted)
 
 
-def _for_script(card: Card) -> dict[str, object]:
+def _for_script(card: Card, language: str) -> dict[str, object]:
     fields = dict(vars(card))
     fields["role"] = fields.pop("owner")  # as cards.js calls it
     fields["colour"] = COLOURS.get(card.owner)
+    fields["face"] = messages.english(language).faces([card.word]).get(card.word)
     return fields
 
 

@@ -43,7 +43,7 @@ def review_clues(study: AppStudy, loaded: Loaded, clues: pd.DataFrame) -> None:
         st.session_state[f"pending-{study.id}"] = pending
     for row in session.one_page(rows.to_dict("records"), _PER_PAGE, "Clues"):
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            text.named(row["clue"].upper(), _about(row))
+            text.named(shown(row["clue"]), _about(row))
             with st.container(horizontal=True, width="content"):
                 for label, status in (("Approve", "approved"), ("Reject", "rejected")):
                     disabled = row["status"] in (status, "excluded")

@@ -6,6 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from codenames_core.app_api import AppStudy
 from codenames_core.errors import LabError
 from codenames_core.flow.steps.clue import GivenClue, clue_form
+from codenames_core.language import messages
 from pages.participant import component
 from pages.widgets import session
 
@@ -34,8 +35,10 @@ def type_clues(study: AppStudy, condition: str, choosers: DeltaGenerator) -> Non
         waiting = [other for other in stored if stored[other].id in bare]
         st.session_state[choice] = next((other for other in waiting if other > key), [*waiting, key][0])
 
+    protocol = study.load().protocol
+    say = messages.english(protocol.language)
     screen = {
-        **clue_form(study.load().protocol.clue_rules(condition), board, board.words),
+        **clue_form(say, protocol.clue_rules(condition), board, board.words),
         "step": step,
         "embedded": True,
         "submit": "Save clue",

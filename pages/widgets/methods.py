@@ -10,11 +10,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from codenames_core.errors import LabError
+from codenames_core.language import codes
 from codenames_core.players.base import Context, Player
 from codenames_core.players.preparing import Preparation
 from codenames_core.players.registry import GUESSERS, SPYMASTERS
 from codenames_core.vectors.catalogue import NAMED
-from codenames_core.vectors.space import DEFAULT
+from codenames_core.vectors.space import DEFAULT, default_vectors
 from codenames_core.web.server import server
 from pages.widgets import jobs, text
 
@@ -128,13 +129,19 @@ def vectors(title: str, key: str, current: Sequence[str] = DEFAULT) -> tuple[str
         list(current),
         lambda name: f"{name} ({NAMED[name].size})" if name in NAMED and name not in DEFAULT else name,
         key=key,
-        help="Choose several for a blend, or type the path of a GloVe, fastText or word2vec file on the server.",
-        placeholder=DEFAULT[0],
+        help="Choose several for a blend, or type the path of a GloVe, fastText or word2vec file on the server, "
+        "or a sentence-transformers model as OWNER/NAME.",
+        placeholder=current[0],
         accept_new_options=True,
         select_all=False,
         persist_state="session",
     )
-    return tuple(name.strip() for name in chosen) or DEFAULT
+    return tuple(name.strip() for name in chosen) or tuple(current)
+
+
+def vectors_for(language: str, title: str, key: str) -> tuple[str, ...]:
+    """Each language starts from its own default."""
+    return vectors(title, key if codes.is_english(language) else f"{key}-{language}", default_vectors(language))
 
 
 def downloads(sizes: Mapping[str, str]) -> str:
@@ -150,7 +157,7 @@ def ready(players: Sequence[tuple[Player, Context]], key: str) -> bool:
         return True
     names = set()
     for method, context in players:
-        names |= {(used.vectors, used.vocabulary) for used in method.contexts(context)}
+        names |= {(used.vectors, used.vocabulary, used.language) for used in method.contexts(context)}
     job = ("vectors", *sorted(names))
     if not jobs.is_running(job):
         text.plain(downloads(needed.downloads))

@@ -5,7 +5,6 @@ from functools import partial
 import streamlit as st
 
 from codenames_core.app_api import AppStudy
-from codenames_core.players.base import Context
 from codenames_core.players.registry import GUESSERS
 from pages.widgets import actions, forms, jobs, methods, text
 
@@ -16,7 +15,7 @@ def offer(study: AppStudy, guesser: str, label: str, unasked: bool = False) -> N
     with text.errors_shown():
         settings = study.load().protocol.analysis
         method = settings.guesser(guesser)
-        context = Context(settings.vectors)
+        context = study.load().protocol.context(settings.vectors)
         if study.has_clues_left_for(method.label) and not jobs.is_running(job):
             free = unasked and not method.costly and method.is_ready(context) and not jobs.has_failed(job)
             if free or st.button(label, help=methods.downloads(method.downloads(context)) or None):

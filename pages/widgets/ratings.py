@@ -3,7 +3,6 @@
 import pandas as pd
 import streamlit as st
 
-from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.tools.ratings import Ratings
@@ -18,7 +17,9 @@ def offered(study: Loaded, clues: pd.DataFrame) -> "pd.Series[str] | None":
         key=f"rate-{study.id}",
         help="A model's prediction, not a measurement. Clues that you revise by it are no longer unaided human clues.",
     )
-    if not wanted or not methods.ready([(Listener(), Context(study.protocol.analysis.vectors))], "ratings"):
+    if not wanted or not methods.ready(
+        [(Listener(), study.protocol.context(study.protocol.analysis.vectors))], "ratings"
+    ):
         return None
     task = Ratings.of(study.protocol, clues)
     lines = jobs.result(("ratings", study.id), task, lambda progress: server().lab.runner(task, progress))

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from codenames_core.app_api import AppStudy
-from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.study.rehearsal import MOST_GUESSERS
@@ -13,7 +12,9 @@ from pages.widgets import actions, jobs, methods, session, text
 def rehearse(study: AppStudy, loaded: Loaded) -> None:
     key = f"rehearsal-{study.id}"
     st.write("Makes a copy of the study, answered by a model of how people guess. This study stays as it is.")
-    text.plain(methods.downloads(Listener().downloads(Context(loaded.protocol.analysis.vectors))), quiet=True)
+    text.plain(
+        methods.downloads(Listener().downloads(loaded.protocol.context(loaded.protocol.analysis.vectors))), quiet=True
+    )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         guessers = st.number_input(f"Simulated {loaded.protocol.participants}", 1, MOST_GUESSERS, 40, width=200)
         if actions.button("Rehearse", disabled=jobs.is_running(key)):

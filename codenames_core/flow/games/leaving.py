@@ -58,7 +58,7 @@ def part_the_debriefed(db: Database, study: int) -> None:
     """Closing a study tells its players what was kept from them, so those games cannot go on if it is reopened."""
     for pair in pairs.at_play(db):
         paired = partnership.find(db, pair)
-        if paired and paired.pair.study == study and telling.disclosure(paired.condition):
+        if paired and paired.pair.study == study and telling.disclosure(paired.condition, paired.study.protocol.say):
             part(paired, paired.pair.people)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from codenames_core.game.board import Clue
 from codenames_core.game.match import Game
-from codenames_core.language.words import normalise
+from codenames_core.language.words import normalise, shown
 from codenames_core.players import registry, seats
 from codenames_core.players.base import Context, Player
 from codenames_core.players.moves import unknown_words
@@ -28,23 +28,23 @@ class ModelMove:
     recorded: dict[str, Any]
 
 
-def players_of(condition: Condition) -> list[tuple[Player, Context]]:
+def players_of(condition: Condition, language: str) -> list[tuple[Player, Context]]:
     methods: list[Player] = []
     if condition.spymaster:
         methods.append(registry.spymaster(condition.spymaster, condition.parameters))
     if condition.guesser:
         methods.append(registry.guesser(condition.guesser, condition.guesser_parameters))
-    return [(method, Context(condition.vectors)) for method in methods]
+    return [(method, Context(condition.vectors, language=language)) for method in methods]
 
 
-def warm_up(condition: Condition) -> None:
-    for method, context in players_of(condition):
+def warm_up(condition: Condition, language: str) -> None:
+    for method, context in players_of(condition, language):
         method.prepare(context)
 
 
-def work_out(condition: Condition, rules: Clues, game: Game, seed: int) -> ModelMove:
+def work_out(condition: Condition, rules: Clues, language: str, game: Game, seed: int) -> ModelMove:
     """Raises LabError if the model cannot move. After a restart mid-turn, the picks are those not yet made."""
-    context = Context(condition.vectors, seed, proper_nouns=rules.proper_nouns)
+    context = Context(condition.vectors, seed, proper_nouns=rules.proper_nouns, language=language)
     notes: list[str] = []
     if game.clue is None:
         spymaster = registry.spymaster(condition.spymaster or "", condition.parameters)
@@ -52,7 +52,7 @@ def work_out(condition: Condition, rules: Clues, game: Game, seed: int) -> Model
         return ModelMove(clue, (), {"clue_details": _json(clue.details), "note": "; ".join(notes)})
     guesser = registry.guesser(condition.guesser or "", condition.guesser_parameters)
     if unknown_words(guesser, [normalise(game.clue.word)], context):  # a slip of the keys must not end the game
-        return ModelMove(None, (), {"note": f"the vectors do not know the clue {game.clue.word.upper()}"})
+        return ModelMove(None, (), {"note": f"the vectors do not know the clue {shown(game.clue.word)}"})
     made = game.turns[-1].guesses
     unanswered = replace(game, turns=game.turns[:-1]).give_unchecked(game.clue)
     ranking = seats.guesses_in(unanswered, guesser, context, notes.append)

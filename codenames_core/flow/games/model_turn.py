@@ -24,7 +24,9 @@ class ModelTurn:
 
     def __init__(self, paired: Partnership, play: Play, ask: Ask, rng: Random) -> None:
         condition, rules = paired.condition, paired.study.protocol.clues
-        self.future: Future[ModelMove] = ask(partial(work_out, condition, rules, play.game, play.plan.id % 2**31))
+        self.future: Future[ModelMove] = ask(
+            partial(work_out, condition, rules, paired.study.protocol.language, play.game, play.plan.id % 2**31)
+        )
         self._rng = rng
         self._delay = condition.delay_seconds
         self._began_at = self._moved_at = time.monotonic()

@@ -12,11 +12,11 @@ from codenames_core.flow.step_kind import ShortText
 from codenames_core.game.board import BoardError, Clue
 from codenames_core.game.match import Game
 from codenames_core.game.rules.connector import PAIR, Connector
-from codenames_core.language import messages
-from codenames_core.language.lexicon import is_offensive
-from codenames_core.language.words import join, normalise, split, tidy
+from codenames_core.language.lexicon import lexicon_of
+from codenames_core.language.messages import Messages
+from codenames_core.language.words import as_typed, join, normalise, split
 from codenames_core.protocol.clue_checks import check_targets
-from codenames_core.protocol.model import Clues
+from codenames_core.protocol.model import Clues, Protocol
 
 
 class Move(Picks, Choices):
@@ -26,15 +26,15 @@ class Move(Picks, Choices):
 
 
 def take(partnership: Partnership, play: Play, move: Move) -> None:
-    if move.seconds is None:
-        raise LabError(messages.NO_TIMINGS)
     protocol = partnership.study.protocol
+    if move.seconds is None:
+        raise protocol.say.refusal("no_timings")
     if play.game.clue is None:
-        after = _with_clue(play.game, move, protocol.clues)
+        after = _with_clue(play.game, move, protocol)
         recorded = {"clue_seconds": round(move.seconds, 3), "clue_flags": join(sorted(move.flags))}
         partnership.store(play, after, recorded)
         return
-    after = _with_picks(play.game, move)
+    after = _with_picks(play.game, move, protocol.say)
     timed = with_times(play.recorded, move.pick_seconds, move.seconds)
     flags = {*split(play.recorded["flags"]), *move.flags}
     if after.clue is None and timed["seconds"] < protocol.quality.fast_seconds:
@@ -64,23 +64,25 @@ def picks_at_a_time(game: Game) -> int:
     return PAIR if isinstance(game, Connector) else 1
 
 
-def _with_clue(game: Game, move: Move, rules: Clues) -> Game:
+def _with_clue(game: Game, move: Move, protocol: Protocol) -> Game:
+    rules, language = protocol.clues, protocol.language
     key = game.key(game.side)
     targets = tuple(move.picks) or key.targets
     try:
         check_targets(rules_for_turn(rules, game), key, targets)
     except BoardError as error:
         raise LabError(f"The targets do not fit: {error}.") from None
-    if is_offensive(normalise(move.clue)):  # nobody reviews it before the partner sees it
-        raise LabError("That word may offend your partner. Please give another clue.")
-    return game.give(Clue(tidy(move.clue), len(targets), targets), proper_nouns=rules.proper_nouns)
+    if lexicon_of(language).is_offensive(normalise(move.clue)):  # nobody reviews it before the partner sees it
+        raise protocol.say.refusal("clue_may_offend")
+    clue = Clue(as_typed(move.clue, language), len(targets), targets)
+    return game.give(clue, proper_nouns=rules.proper_nouns, language=language, say=protocol.say)
 
 
-def _with_picks(game: Game, move: Move) -> Game:
+def _with_picks(game: Game, move: Move, say: Messages) -> Game:
     if not move.picks and game.may_pass:
         return game.pass_turn()
     if len(move.picks) != picks_at_a_time(game) or len(move.pick_seconds) != len(move.picks):
-        raise LabError("Please pick two words." if isinstance(game, Connector) else messages.PICK_ONE)
+        raise say.refusal("please_pick_two" if isinstance(game, Connector) else "please_pick_unrevealed")
     for word in move.picks:
         game = game.guess(word)
     return game

@@ -109,19 +109,18 @@ class PairWatch:
 
     def clock(self, paired: Partnership, play: Play, seat: int) -> Screen:
         """The browser counts `seconds` down in the place of {n}, and shows the `warning` from `warnAt` on."""
+        say = paired.study.protocol.say
         left = max(self.wait.seconds - self.spent, 0)
         if 1 - seat in self.missing:
             grace = max(paired.rules.absent_seconds - self.away[1 - seat], 0)
-            return {"seconds": grace, "text": "Your partner's connection has dropped. We wait for {n}."}
+            return {"seconds": grace, "text": say("clock_dropped")}
         if seat not in self.wait.seats:
-            return {"seconds": left, "text": "Your partner's time: {n}"}
+            return {"seconds": left, "text": say("clock_partner")}
         loses_turn = self.wait.is_for_move and leaving.timeouts_left(paired, play) > 0
-        warning = (
-            f"Time is nearly up. When it runs out, {'this turn is lost' if loses_turn else 'the study ends for you'}."
-        )
+        warning = say("time_is_short_for_turn" if loses_turn else "time_is_short_for_study")
         return {
             "seconds": left,
-            "text": "Your time: {n}",
+            "text": say("clock_own"),
             "warnAt": min(_WARNING_SECONDS, self.wait.seconds / 3),
             "warning": warning,
         }

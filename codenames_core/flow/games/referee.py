@@ -47,7 +47,7 @@ class Referee:
         self._visits[at.participant].add(visit)
         with self._db.transaction():
             if at.position < 0:
-                self._warm_up(at.protocol.conditions)
+                self._warm_up(at.protocol.conditions, at.protocol.language)
             if waiting_room.is_waiting(at):
                 self._at_pairing.add(at.participant)
                 return {**screen, "clock": self._room.clock(at)}
@@ -158,9 +158,9 @@ class Referee:
         future.add_done_callback(lambda _: self._wake())
         return future
 
-    def _warm_up(self, conditions: Collection[Condition]) -> None:
+    def _warm_up(self, conditions: Collection[Condition], language: str) -> None:
         """While the first player is still reading the consent form."""
         for condition in conditions:
-            if condition.source == "model" and (key := repr(condition)) not in self._warmed:
+            if condition.source == "model" and (key := repr((condition, language))) not in self._warmed:
                 self._warmed.add(key)
-                self._ask_elsewhere(partial(model_moves.warm_up, condition))
+                self._ask_elsewhere(partial(model_moves.warm_up, condition, language))

@@ -8,7 +8,6 @@ from codenames_core.flow.asking import Choices
 from codenames_core.flow.games.partnership import Play
 from codenames_core.flow.step_kind import Moment, Screen
 from codenames_core.game.match import Turn
-from codenames_core.language import messages
 from codenames_core.protocol.model import Protocol
 from codenames_core.protocol.questions import Question, When
 from codenames_core.store import responses
@@ -51,17 +50,17 @@ def _due(protocol: Protocol, play: Play, seat: int) -> Iterator[Asked]:
 
 def screen(at: Moment, asked: Asked) -> Screen:
     assert asked.turn.clue
-    lead = "The targets: " if asked.when == "after_clue" else "You picked "
+    lead = "the_targets" if asked.when == "after_clue" else "you_picked"
     return {
         "kind": "trial_questions",
         "about": asked.row % 1_000_000,  # two turns may look alike, and a reply must fit only one
         **picking.clue_heading(at, asked.turn.clue.word, asked.turn.clue.number),
-        "recap": [lead, *picking.marked(asked.words)],
-        **asking.shown(asked.questions, asked.words),
-        "submit": messages.CONTINUE,
+        "recap": at.say.marked(lead, words=at.say.words(asked.words)),
+        **asking.shown(at.say, asked.questions, asked.words),
+        "submit": at.say("continue"),
     }
 
 
 def take(at: Moment, asked: Asked, reply: Choices) -> None:
-    given = asking.chosen(asked.questions, reply, asked.words)
+    given = asking.chosen(at.say, asked.questions, reply, asked.words)
     at.record(asked.when, given, flags=reply.typing_flags, subject=asked.row)

@@ -42,7 +42,7 @@ class WaitingRoom:
                 yield [], partial(self._note_wait, at)
 
     def clock(self, at: Moment) -> Screen:
-        return {"seconds": self._left(at), "text": "Longest wait from now: {n}"}
+        return {"seconds": self._left(at), "text": at.say("clock_waiting")}
 
     def _so_far(self, at: Moment) -> float:
         return self._waited.get(at.participant, at.person.waited)

@@ -19,14 +19,14 @@ class Attention(StepKind[Picks]):
     def add_to(self, steps: list[Step], draw: Draw) -> list[Step]:
         checks = draw.protocol.quality.attention_checks if draw.role == "guesser" else 0
         for _ in range(checks):
-            shown = tuple(draw.rng.sample(picking.FILLERS, picking.filler_board_size(draw)))
+            shown = tuple(draw.rng.sample(picking.fillers(draw), picking.filler_board_size(draw)))
             check = Step(self.name, shown=shown, expected=tuple(draw.rng.sample(shown, _TO_PICK)))
             place = draw.rng.randrange(1, max(len(steps), 2))  # never first
             steps = [*steps[:place], check, *steps[place:]]
         return steps
 
     def screen(self, at: Moment) -> Screen:
-        order = ["This is an attention check. Pick ", *picking.marked(at.step.expected, " and "), "."]
+        order = at.say.marked("attention_check", words=at.say.words(at.step.expected, "between_two_words"))
         return {**picking.pick_screen(at, _TO_PICK, _TO_PICK), "order": order, "progress": picking.progress(at)}
 
     def take(self, at: Moment, reply: Picks) -> Next:

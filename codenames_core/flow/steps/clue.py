@@ -8,7 +8,7 @@ from codenames_core.flow.picking import Picks
 from codenames_core.flow.step_kind import Draw, Moment, Next, Screen, ShortText, StepKind
 from codenames_core.flow.steps import register
 from codenames_core.game.board import Board
-from codenames_core.language import messages
+from codenames_core.language.messages import Messages
 from codenames_core.protocol.clue_checks import checked_clue
 from codenames_core.protocol.model import Clues
 from codenames_core.store import boards, clues, participants
@@ -33,7 +33,7 @@ class GiveClue(StepKind[GivenClue]):
         assert at.step.board
         board = boards.get(at.db, at.step.board)
         return {
-            **clue_form(at.protocol.clue_rules(at.step.condition), board, at.step.shown),
+            **clue_form(at.say, at.protocol.clue_rules(at.step.condition), board, at.step.shown),
             "progress": picking.progress(at),
         }
 
@@ -41,7 +41,7 @@ class GiveClue(StepKind[GivenClue]):
         assert at.step.board
         giver = participants.pseudonym(at.db, at.participant)
         board = boards.get(at.db, at.step.board)
-        clue = checked_clue(at.protocol.clue_rules(at.step.condition), board, reply.clue, reply.picks, giver)
+        clue = checked_clue(at.protocol, at.step.condition, board, reply.clue, reply.picks, giver, at.say)
         row = clues.ClueRow(at.step.board, at.step.condition, clue, "pending", participant=at.participant)
         (stored,) = clues.add(at.db, at.study.id, [row])
         at.record(self.name, {"clue": stored, "seconds": reply.seconds}, flags=reply.flags)
@@ -49,24 +49,24 @@ class GiveClue(StepKind[GivenClue]):
         return "advance"
 
 
-def clue_form(rules: Clues, board: Board, shown: Sequence[str]) -> Screen:
+def clue_form(say: Messages, rules: Clues, board: Board, shown: Sequence[str]) -> Screen:
     """The researcher types their own clues into it too."""
     number = len(board.targets) or rules.fixed_number
     fewest, most = number or 1, number or len(board.team)
     if board.targets:
-        task = ["Give one clue for ", *picking.marked(board.targets)]
+        task = say.marked("give_clue_for", words=say.words(board.targets))
     else:
-        task = [f"Pick {most if fewest == most else 'some'} of the team's words, then give one clue for them"]
+        task = [say("choose_targets", n=most) if fewest == most else say("choose_any_targets")]
     owners = [board.owner(word) for word in shown]
     return {
         "kind": "clue",
-        **picking.board(shown, fewest, most),
+        **picking.board(say, shown, fewest, most),
         "owners": owners,
-        "legend": {owner: label for owner, label in messages.OWNERS.items() if owner in owners},
+        "legend": picking.legend(say, owners),
         "assigned": list(board.targets),
         "task": task,
-        "targetLabel": "target",
-        "clueLabel": "Your clue",
+        "targetLabel": say("target"),
+        "clueLabel": say("your_clue"),
         "maxLength": limits.WORD_CHARS,
-        "submit": messages.SUBMIT,
+        "submit": say("submit"),
     }

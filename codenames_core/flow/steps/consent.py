@@ -3,13 +3,11 @@
 from pydantic import Field
 
 from codenames_core import limits
-from codenames_core.errors import LabError
 from codenames_core.flow import places, tally, wording
 from codenames_core.flow.assignment import assign
 from codenames_core.flow.games import seating
 from codenames_core.flow.step_kind import Draw, Exit, Moment, Next, Reply, Screen, StepKind
 from codenames_core.flow.steps import draw_steps, register
-from codenames_core.language import messages
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.store import boards, participants
 from codenames_core.store.participants import Step
@@ -31,20 +29,20 @@ class Consent(StepKind[Decision]):
     def screen(self, at: Moment) -> Screen:
         return {
             "kind": "consent",
-            "title": messages.TITLE,
+            "title": at.say("title"),
             "text": wording.consent(at.study),
             "statements": list(at.protocol.texts.consent_statements),
-            "tickAll": "To take part, tick each of these.",
-            "agree": "I agree",
-            "decline": "I do not agree",
-            "copy": {"label": "Download a copy", "file": "consent.html"},
+            "tickAll": at.say("tick_all"),
+            "agree": at.say("agree"),
+            "decline": at.say("decline"),
+            "copy": {"label": at.say("download_consent"), "file": "consent.html"},
         }
 
     def take(self, at: Moment, reply: Decision) -> Next:
         if not reply.agree:
             return Exit("no_consent")
         if set(reply.ticked) != set(range(len(at.protocol.texts.consent_statements))):
-            raise LabError("To take part, please tick every statement.")
+            raise at.say.refusal("please_tick_all")
         if not places.is_admitting(at.study, at.role):
             return Exit("closed")
         if places.is_refused(at.db, at.study, at.identities):

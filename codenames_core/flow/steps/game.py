@@ -6,19 +6,10 @@ from codenames_core.flow.games.moves import Move
 from codenames_core.flow.games.partnership import Partnership, Play
 from codenames_core.flow.step_kind import Draw, Moment, Next, Screen, Skip, StepKind
 from codenames_core.flow.steps import register
-from codenames_core.language import messages
+from codenames_core.language.messages import Messages
 from codenames_core.store.pairs import UNPLAYED
 from codenames_core.store.participants import Step
 from codenames_core.tables.turns import ABANDONED
-
-_PARTNER_LEFT = {
-    "kind": "pairing",
-    "title": "Your partner has left",
-    "call": "Your partner has left",
-    "text": "That is not your fault. Your part counts as complete, and you get the same code as everyone who finishes.",
-    "submit": messages.CONTINUE,
-}
-_STARTING = {"kind": "pairing", "title": "Waiting for your partner to start", "text": "Please keep this page open."}
 
 
 @register
@@ -36,14 +27,14 @@ class WholeGame(StepKind[Move]):
         if asked := turn_questions.owed(at.db, at.protocol, play, seat, at.participant):
             return {**turn_questions.screen(at, asked), "progress": progress(at)}
         if _is_deserted(play):
-            return _PARTNER_LEFT
+            return _partner_left(at.say)
         if not paired.pair.has_begun:
-            return _STARTING
+            return {"kind": "pairing", "title": at.say("waiting_for_start"), "text": at.say("keep_page_open")}
         return {
-            **board_screen.of(play, seat, at.protocol.clues),
+            **board_screen.of(at.say, play, seat, at.protocol.clues),
             "progress": progress(at),
-            "partner": telling.of_partner(paired.condition),
-            "help": {"label": "How to play", "text": wording.instructions(at.study, at.role)},
+            "partner": telling.of_partner(paired.condition, at.say),
+            "help": {"label": at.say("how_to_play"), "text": wording.instructions(at.study, at.role)},
         }
 
     def take(self, at: Moment, reply: Move) -> Next:
@@ -61,7 +52,13 @@ class WholeGame(StepKind[Move]):
 
 def progress(at: Moment) -> Screen:
     found = picking.progress(at)
-    return {**found, "text": f"Game {found['done'] + 1} of {found['total']}", "label": "Games done"}
+    text = at.say("game_progress", number=found["done"] + 1, total=found["total"])
+    return {**found, "text": text, "label": at.say("games_done")}
+
+
+def _partner_left(say: Messages) -> Screen:
+    title = say("partner_left_title")
+    return {"kind": "pairing", "title": title, "call": title, "text": say("partner_left"), "submit": say("continue")}
 
 
 def _place(at: Moment) -> tuple[Partnership, Play, int]:

@@ -9,7 +9,6 @@ from codenames_core.flow.games.partnership import Play
 from codenames_core.flow.step_kind import Draw, Moment, Next, Screen, StepKind
 from codenames_core.flow.steps import register
 from codenames_core.flow.steps.game import WholeGame, progress
-from codenames_core.language import messages
 from codenames_core.protocol.model import Protocol
 from codenames_core.store import responses
 from codenames_core.store.participants import Step
@@ -31,14 +30,14 @@ class GameQuestions(StepKind[Choices]):
     def screen(self, at: Moment) -> Screen:
         return {
             "kind": "questionnaire",
-            "title": "About that game",
+            "title": at.say("game_questions"),
             "page": progress(replace(at, position=_play(at).plan.position))["text"],
-            **asking.shown(asking.asked_on(at.step, at.protocol)),
-            "submit": messages.CONTINUE,
+            **asking.shown(at.say, asking.asked_on(at.step, at.protocol)),
+            "submit": at.say("continue"),
         }
 
     def take(self, at: Moment, reply: Choices) -> Next:
-        given = asking.chosen(asking.asked_on(at.step, at.protocol), reply)
+        given = asking.chosen(at.say, asking.asked_on(at.step, at.protocol), reply)
         at.record(responses.AFTER_GAME, given, flags=reply.typing_flags, subject=_play(at).plan.id)
         return "advance"
 

@@ -6,7 +6,6 @@ from codenames_core.flow import asking, wording
 from codenames_core.flow.asking import Choices
 from codenames_core.flow.step_kind import Draw, Exit, Moment, Next, Screen, StepKind
 from codenames_core.flow.steps import register
-from codenames_core.language import messages
 from codenames_core.protocol.questions import CheckQuestion, Question
 from codenames_core.store.participants import Step
 
@@ -33,19 +32,19 @@ class Instructions(StepKind[Choices]):
         asks_no_ai = at.protocol.texts.ask_no_ai and _is_first(at)
         return {
             "kind": "instructions",
-            "title": "How it works" if _is_first(at) else "For the next boards",
-            "warning": f"Not quite. Please read the instructions again. Attempts left: {left}." if failed else "",
+            "title": at.say("instructions_title") if _is_first(at) else at.say("later_instructions_title"),
+            "warning": at.say("check_failed", n=left) if failed else "",
             "text": wording.instructions(at.study, at.role, at.step.condition),
             "request": wording.standard_of(at.study, "no_ai") if asks_no_ai else "",
-            **asking.shown(_in_full(_checks(at))),
-            "submit": messages.CONTINUE,
+            **asking.shown(at.say, _in_full(_checks(at))),
+            "submit": at.say("continue"),
         }
 
     def take(self, at: Moment, reply: Choices) -> Next:
         checks = _checks(at)
         if not checks:
             return "advance"
-        given = asking.chosen(_in_full(checks), reply)
+        given = asking.chosen(at.say, _in_full(checks), reply)
         passed = all(given[check.id] == check.answer for check in checks)
         at.record("comprehension", given, passed)
         if passed:

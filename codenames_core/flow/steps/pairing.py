@@ -9,6 +9,7 @@ from codenames_core.flow.games import partnership, seating, telling
 from codenames_core.flow.games.partnership import Partnership
 from codenames_core.flow.step_kind import Draw, Exit, Moment, Next, Reply, Screen, StepKind
 from codenames_core.flow.steps import register
+from codenames_core.language.messages import sentences
 from codenames_core.protocol.model import Protocol
 from codenames_core.store import participants
 from codenames_core.store.participants import Step
@@ -31,13 +32,9 @@ class Pairing(StepKind[Request]):
         if paired := partnership.find(at.db, at.person.pair):
             return _found(at, paired)
         if at.person.condition:
-            text = (
-                "Please keep this page open. You may use another tab meanwhile: "
-                "a sound plays, and this tab's title changes, when a partner comes."
-            )
-            return {"kind": "pairing", "title": "Waiting for a partner", "text": text}
-        terms = {"title": "Ready to play?", "text": _terms(at.protocol)}
-        return {"kind": "pairing", **terms, "submit": "Find a partner", "asksForMark": True}
+            return {"kind": "pairing", "title": at.say("waiting_title"), "text": at.say("waiting")}
+        terms = {"title": at.say("ready_to_play"), "text": _terms(at.protocol)}
+        return {"kind": "pairing", **terms, "submit": at.say("find_partner"), "asksForMark": True}
 
     def take(self, at: Moment, reply: Request) -> Next:
         if paired := partnership.find(at.db, at.person.pair):
@@ -63,28 +60,25 @@ def candidate(at: Moment) -> seating.Candidate:
 
 def _terms(protocol: Protocol) -> str:
     assert protocol.games
+    say = protocol.say
     if all(condition.believed_partner == condition.source == "model" for condition in protocol.conditions):
-        return "Go on only if you can stay to the end."
-    wait = f"Finding a partner takes {telling.duration(protocol.games.wait_seconds)} at most."
-    otherwise = "" if protocol.games.without_partner else " If there is none, you get a code for your wait."
-    return f"Go on only if you can stay to the end, since your partner will be waiting for you. {wait}{otherwise}"
+        return say("stay_to_the_end")
+    stay = say("stay_for_partner", duration=telling.duration(protocol.games.wait_seconds, say))
+    return sentences(stay, "" if protocol.games.without_partner else say("code_for_waiting"))
 
 
 def _found(at: Moment, paired: Partnership) -> Screen:
     gives_first = paired.pair.seats[0] == at.participant
     if paired.rules.has_both_parts:
-        part = "You give the first clue." if gives_first else "Your partner gives the first clue."
+        part = at.say("you_give_first" if gives_first else "partner_gives_first")
     else:
-        part = (
-            "You give the clues, and your partner guesses."
-            if gives_first
-            else "Your partner gives the clues, and you guess."
-        )
+        part = at.say("you_give" if gives_first else "partner_gives")
+    games = at.say("games_to_play", n=len(paired.plans))
     return {
         "kind": "pairing",
-        "title": "Your partner is here",
-        "call": "Your partner is here",
-        "text": f"{telling.of_partner(paired.condition)} {part} Games to play: {len(paired.plans)}.".strip(),
+        "title": at.say("partner_found"),
+        "call": at.say("partner_found"),
+        "text": sentences(telling.of_partner(paired.condition, at.say), part, games),
         "instructions": wording.formatted(at.protocol, paired.condition.instructions),
-        "submit": "Start",
+        "submit": at.say("start"),
     }

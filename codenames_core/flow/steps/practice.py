@@ -6,9 +6,6 @@ from codenames_core.flow.step_kind import Draw, Moment, Next, Screen, StepKind
 from codenames_core.flow.steps import register
 from codenames_core.store.participants import Step
 
-CLUE = "fruit"
-_FRUIT = ("apple", "banana", "lemon", "apricot", "strawberry", "papaya")
-
 
 @register
 class Practice(StepKind[Picks]):
@@ -19,16 +16,16 @@ class Practice(StepKind[Picks]):
     def add_to(self, steps: list[Step], draw: Draw) -> list[Step]:
         if draw.role != "guesser" or not draw.protocol.guessing.has_practice:
             return steps
-        meant = _FRUIT[: picking.practice_number(draw)]
-        others = draw.rng.sample(picking.FILLERS, picking.filler_board_size(draw) - len(meant))
+        meant = draw.protocol.say.word_list("practice_targets")[: picking.practice_number(draw)]
+        others = draw.rng.sample(picking.fillers(draw), picking.filler_board_size(draw) - len(meant))
         return [Step(self.name, shown=draw.shuffled([*meant, *others]), expected=meant), *steps]
 
     def screen(self, at: Moment) -> Screen:
         if at.protocol.guessing.stops_at_miss:
-            screen = revealing.screen(_turn(at), CLUE)
+            screen = revealing.screen(_turn(at), clue(at))
         else:
-            screen = picking.clue_screen(at, CLUE, len(at.step.expected))
-        return {**screen, "note": "Practice board: this one does not count"}
+            screen = picking.clue_screen(at, clue(at), len(at.step.expected))
+        return {**screen, "note": at.say("practice_note")}
 
     def take(self, at: Moment, reply: Picks) -> Next:
         if at.protocol.guessing.stops_at_miss:
@@ -40,6 +37,10 @@ class Practice(StepKind[Picks]):
 
     def times_stayed(self, at: Moment) -> int:
         return len(_turn(at).picks) if at.protocol.guessing.stops_at_miss else 0
+
+
+def clue(at: Moment) -> str:
+    return at.say("practice_clue")
 
 
 def _turn(at: Moment) -> revealing.Turn:

@@ -6,7 +6,7 @@ from codenames_core.flow import asking
 from codenames_core.flow.asking import Choices
 from codenames_core.flow.step_kind import Draw, Exit, Moment, Next, Screen, StepKind
 from codenames_core.flow.steps import register
-from codenames_core.language import messages
+from codenames_core.language.messages import sentences
 from codenames_core.protocol.model import Protocol
 from codenames_core.protocol.questions import Question
 from codenames_core.store import responses
@@ -31,28 +31,28 @@ class Questionnaire(StepKind[Choices]):
         questions = _asked(at.step, at.protocol)
         is_first = all(map(self._is_mine, at.steps[: at.position]))
         is_last = at.position + 1 == len(at.steps)
-        optional = "These are optional." if self.is_optional(at.step, at.protocol) else ""
+        optional = at.say("all_optional") if self.is_optional(at.step, at.protocol) else ""
         return {
             "kind": "questionnaire",
-            "title": "A few questions first" if is_first else "A few last questions",
-            "text": f"{optional} Your code comes next.".strip() if is_last else optional,
+            "title": at.say("first_questions") if is_first else at.say("last_questions"),
+            "text": sentences(optional, at.say("code_comes_next")) if is_last else optional,
             "page": self._page(at),
-            **asking.shown(questions, marks_optional=not optional),
-            "submit": "Finish" if is_last else messages.CONTINUE,
+            **asking.shown(at.say, questions, marks_optional=not optional),
+            "submit": at.say("finish") if is_last else at.say("continue"),
         }
 
     def _page(self, at: Moment) -> str:
         """Where it stands among the screens of questions that come together."""
         earlier = len(list(takewhile(self._is_mine, reversed(at.steps[: at.position]))))
         total = earlier + len(list(takewhile(self._is_mine, at.steps[at.position :])))
-        return f"Page {earlier + 1} of {total}" if total > 1 else ""
+        return at.say("page_progress", number=earlier + 1, total=total) if total > 1 else ""
 
     def _is_mine(self, step: Step) -> bool:
         return step.kind == self.name
 
     def take(self, at: Moment, reply: Choices) -> Next:
         questions = _asked(at.step, at.protocol)
-        given = asking.chosen(questions, reply)
+        given = asking.chosen(at.say, questions, reply)
         passed = all(question.accepts(given[question.id] or "") for question in questions if question.screens)
         at.record(responses.QUESTIONNAIRE, given, passed, flags=reply.typing_flags)
         return "advance" if passed else Exit("screened_out")

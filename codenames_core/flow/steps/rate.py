@@ -6,7 +6,6 @@ from codenames_core.flow import asking, picking, trials
 from codenames_core.flow.asking import Choices
 from codenames_core.flow.step_kind import Draw, Moment, Next, Screen, StepKind
 from codenames_core.flow.steps import register
-from codenames_core.language import messages
 from codenames_core.store import answers, clues, responses
 from codenames_core.store.participants import Step
 
@@ -30,16 +29,17 @@ class Rate(StepKind[Choices]):
             "kind": "trial_questions",
             "progress": picking.progress(at),
             **picking.clue_heading(at, at.step.word, at.step.number),
-            "recap": ["This clue is meant for ", *picking.marked(targets)],
+            "recap": at.say.marked("meant_for", words=at.say.words(targets)),
             "words": list(at.step.shown),
+            "faces": at.say.faces(at.step.shown),
             "targets": list(targets),
-            "boardLabel": "Words on the board",
-            **asking.shown(asking.asked_on(at.step, at.protocol), targets),
-            "submit": messages.SUBMIT,
+            "boardLabel": at.say("board_label"),
+            **asking.shown(at.say, asking.asked_on(at.step, at.protocol), targets),
+            "submit": at.say("submit"),
         }
 
     def take(self, at: Moment, reply: Choices) -> Next:
-        given = asking.chosen(asking.asked_on(at.step, at.protocol), reply, _targets(at))
+        given = asking.chosen(at.say, asking.asked_on(at.step, at.protocol), reply, _targets(at))
         answers.add(at.db, at.study.id, [trials.answer(at, [], [], reply.seconds, reply.flags)])
         at.record(responses.AFTER_GUESS, given, flags=reply.typing_flags, subject=at.trial)
         return "advance"

@@ -3,7 +3,8 @@
 from codenames_core.flow import picking
 from codenames_core.flow.step_kind import Draw, Moment, Next, Reply, Screen, StepKind
 from codenames_core.flow.steps import register
-from codenames_core.flow.steps.practice import CLUE, Practice
+from codenames_core.flow.steps.practice import Practice, clue
+from codenames_core.language.messages import sentences
 from codenames_core.store.participants import Step
 
 
@@ -23,19 +24,14 @@ class Ready(StepKind[Reply]):
 
     def screen(self, at: Moment) -> Screen:
         total = picking.progress(at)["total"]
-        secret = "" if at.protocol.guessing.stops_at_miss else " You will not be told whether your picks are right."
+        say = at.say
+        secret = "" if at.protocol.guessing.stops_at_miss else say("no_feedback")
         return {
             "kind": "ready",
-            "title": "Practice done",
-            "solution": [
-                "The practice clue ",
-                *picking.marked([CLUE]),
-                " meant ",
-                *picking.marked(at.step.expected),
-                ".",
-            ],
-            "text": f"The real boards come next, {total} in all.{secret}",
-            "submit": "Start",
+            "title": say("practice_done"),
+            "solution": say.marked("practice_solution", clue=say.words([clue(at)]), words=say.words(at.step.expected)),
+            "text": sentences(say("real_boards_next", n=total), secret),
+            "submit": say("start"),
         }
 
     def take(self, at: Moment, reply: Reply) -> Next:

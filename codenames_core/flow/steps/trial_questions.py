@@ -6,7 +6,6 @@ from codenames_core.flow import asking, picking
 from codenames_core.flow.asking import Choices
 from codenames_core.flow.step_kind import Draw, Moment, Next, Screen, StepKind
 from codenames_core.flow.steps import register
-from codenames_core.language import messages
 from codenames_core.protocol.model import Protocol
 from codenames_core.store import answers, clues, responses
 from codenames_core.store.participants import Step
@@ -40,19 +39,19 @@ class TrialQuestions(StepKind[Choices]):
     def screen(self, at: Moment) -> Screen:
         on_board = self._on_board(at)
         trial = _trial(on_board)
-        lead = "You picked " if on_board.step.kind == "guess" else "The targets: "
+        lead = "you_picked" if on_board.step.kind == "guess" else "the_targets"
         return {
             "kind": "trial_questions",
             "progress": picking.progress(on_board),
             **picking.clue_heading(on_board, trial.clue, trial.number),
-            "recap": [lead, *picking.marked(trial.words)],
-            **asking.shown(asking.asked_on(at.step, at.protocol), trial.words),
-            "submit": messages.CONTINUE,
+            "recap": at.say.marked(lead, words=at.say.words(trial.words)),
+            **asking.shown(at.say, asking.asked_on(at.step, at.protocol), trial.words),
+            "submit": at.say("continue"),
         }
 
     def take(self, at: Moment, reply: Choices) -> Next:
         trial = _trial(self._on_board(at))
-        given = asking.chosen(asking.asked_on(at.step, at.protocol), reply, trial.words)
+        given = asking.chosen(at.say, asking.asked_on(at.step, at.protocol), reply, trial.words)
         kind = responses.AFTER_CLUE if at.role == "giver" else responses.AFTER_GUESS
         at.record(kind, given, flags=reply.typing_flags, subject=trial.subject)
         return "advance"

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from codenames_core.language.lexicon import lexicon_of
 from codenames_core.players.listener.choices import Mask
 from codenames_core.players.listener.meanings import Meanings
 from codenames_core.vectors.table import Matrix
@@ -16,11 +17,9 @@ _COMPOUNDS_AMONG = 100_000
 
 
 @cache
-def _partners() -> Mapping[str, set[str]]:
+def _partners(language: str) -> Mapping[str, set[str]]:
     """SNOW has MAN and BALL, because SNOWMAN and SNOWBALL are words."""
-    from wordfreq import top_n_list
-
-    words = set(top_n_list("en", _COMPOUNDS_AMONG))
+    words = set(lexicon_of(language).commonest(_COMPOUNDS_AMONG))
     partners = defaultdict(set)
     for word in words:
         for cut in range(3, len(word) - 2):
@@ -47,7 +46,7 @@ def features(meanings: Meanings, words: Sequence[str], clues: Sequence[str], clu
     compound = np.zeros_like(similarity)
     column = {clue: place for place, clue in enumerate(clues)}
     for row, word in enumerate(words):
-        compound[row, [column[clue] for clue in _partners().get(word, ()) if clue in column]] = 1
+        compound[row, [column[clue] for clue in _partners(meanings.language).get(word, ()) if clue in column]] = 1
     return [flattened(similarity), meanings.between_neighbourhoods(rows, clue_rows), compound]
 
 

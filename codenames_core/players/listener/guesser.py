@@ -7,12 +7,15 @@ import numpy as np
 from pydantic import Field
 
 from codenames_core.game.board import Board, Clue
+from codenames_core.language import codes
 from codenames_core.language.clue_rules import clue_fault
-from codenames_core.language.words import listed, normalise
+from codenames_core.language.lexicon import lexicon_of
+from codenames_core.language.words import listed, normalise, shown
 from codenames_core.players.base import Context, Guesser, NoMoveError, Player
 from codenames_core.players.listener import evidence
 from codenames_core.players.listener.choices import Choices, Mask
 from codenames_core.players.listener.meanings import is_prepared, meanings_of
+from codenames_core.players.moves import language_doubts
 from codenames_core.vectors.pieces import GPT2
 from codenames_core.vectors.table import Matrix
 
@@ -69,9 +72,9 @@ class Listener(Weights, Guesser):
 
     def choices(self, words: Sequence[str], clue: str, context: Context, meant: Sequence[str] = ()) -> Choices:
         """`meant` holds the targets, where a person gave the clue and the aim is to predict and not to play."""
-        meanings, clues = meanings_of(context), [normalise(clue)]
+        meanings, clues = meanings_of(context), [normalise(clue, context.language)]
         if context.space.unknown(clues):
-            raise NoMoveError(f"the vectors do not know the clue {clue.upper()}")
+            raise NoMoveError(f"the vectors do not know the clue {shown(clue)}")
         features = [feature[:, 0] for feature in evidence.features(meanings, words, clues, meanings.rows(clues))]
         appeal = self.appeal(features) + self.intent * evidence.intended(features[0], marked(words, meant))
         return Choices(appeal, self.support * evidence.between(meanings, words))
@@ -92,10 +95,13 @@ class Listener(Weights, Guesser):
 
 def caveats(words: Sequence[str], clue: str, context: Context) -> list[str]:
     """Reasons to doubt a rating."""
-    from wordfreq import zipf_frequency
-
-    found = [] if zipf_frequency(clue, "en") else [f"{clue.upper()} is no known English word, so the rating is unsure"]
-    if fault := clue_fault(clue, words):
+    found, language = language_doubts(Listener(), words, context), context.language
+    lexicon = lexicon_of(language)
+    if not codes.is_english(language):
+        found.append("the listener's weights were fitted on English answers, so the rating is unsure")
+    if lexicon.has_word_list and not lexicon.zipf(normalise(clue, language)):
+        found.append(f"{shown(clue, language)} is no known {codes.name(language)} word, so the rating is unsure")
+    if fault := clue_fault(clue, words, language=language):
         found.append(f"the clue is illegal: {fault.removesuffix('.')}")
     if unknown := context.space.unknown(words):
         found.append(f"the vectors do not know {listed(unknown)}, so it is taken as unrelated to the clue")

@@ -10,15 +10,16 @@ from pathlib import Path
 import numpy as np
 
 from codenames_core.errors import LabError
+from codenames_core.language import codes
 from codenames_core.players.base import Context
-from codenames_core.progress import Progress, silent
+from codenames_core.progress import silent
 from codenames_core.resources import cache_folder
 from codenames_core.vectors import pieces
 from codenames_core.vectors.catalogue import cache_keys
 from codenames_core.vectors.cores import one_core
-from codenames_core.vectors.space import load_space
+from codenames_core.vectors.space import Space, load_space
 from codenames_core.vectors.table import Batch, Matrix, VectorTable, cached_table, is_cached, unit
-from codenames_core.vectors.vocabulary import fingerprint
+from codenames_core.vectors.vocabulary import WordList, fingerprint
 
 _FEWEST_WORDS = 100
 _COMMON = 12_000
@@ -36,9 +37,13 @@ class _View:
     dropped: int
 
 
-def _views(names: Sequence[str], progress: Progress) -> list[_View]:
-    views = []
-    for name, source in zip(names, load_space(names, progress).sources, strict=True):
+def _space(context: Context) -> Space:
+    return load_space(context.vectors, context.progress, language=context.language)
+
+
+def _views(context: Context) -> list[_View]:
+    views, progress = [], context.progress
+    for name, source in zip(context.vectors, _space(context).sources, strict=True):
         if name.lower() == "minilm":
             views += [
                 _View(source.lookup, 0.5, 0),
@@ -77,17 +82,19 @@ def _with_neighbourhood(rows: Matrix, common: Matrix) -> Matrix:
     return unit(np.hstack([rows, unit(means)]))
 
 
-def _build(names: Sequence[str], progress: Progress, facts: dict[str, object]) -> Iterator[Batch]:
-    space, views = load_space(names, progress), _views(names, progress)
+def _build(context: Context, facts: dict[str, object]) -> Iterator[Batch]:
+    space, views = _space(context), _views(context)
     words = space.candidates
     if min(len(source.candidates) for source in space.sources) < _FEWEST_WORDS:
-        raise LabError(f"The listener needs vectors that know {_FEWEST_WORDS} common English words or more.")
+        raise LabError(
+            f"The listener needs vectors that know {_FEWEST_WORDS} common {codes.name(context.language)} words or more."
+        )
     each = [view.lookup(words) for view in views]
     corrections = [_correction(rows, view.dropped) for rows, view in zip(each, views, strict=True)]
     joined = _joined(each, views, corrections)
     facts["corrections"] = [correction.tolist() for correction in corrections]
     for start in range(0, len(words), _BATCH):
-        progress(start / len(words), "Preparing the listener (first use only)")
+        context.progress(start / len(words), "Preparing the listener (first use only)")
         yield words[start : start + _BATCH], _with_neighbourhood(joined[start : start + _BATCH], joined[:_COMMON])
 
 
@@ -96,22 +103,24 @@ def _product(rows: Matrix, columns: Matrix) -> Matrix:
         return np.ascontiguousarray((columns @ rows.T).T)  # faster than the other way round
 
 
-def _cache_key(names: Sequence[str]) -> str:
-    sources = " ".join([*(cache_keys(name)[0] for name in names), pieces.GPT2.revision, fingerprint()])
+def _cache_key(context: Context) -> str:
+    keys = [cache_keys(name, WordList(language=context.language))[0] for name in context.vectors]
+    sources = " ".join([*keys, context.language, pieces.GPT2.revision, fingerprint()])
     return f"listener-{hashlib.sha256(sources.encode()).hexdigest()[:20]}-v1"
 
 
 class Meanings:
     """Similarities are in standard deviations of those between random words, so that weights suit any vectors."""
 
-    def __init__(self, names: Sequence[str], table: VectorTable) -> None:
+    def __init__(self, context: Context, table: VectorTable) -> None:
         self._table = table
-        self._views = _views(names, silent)
+        self._views = _views(context.but(progress=silent))
+        self.language = context.language
         self._corrections = [np.array(rows, np.float32) for rows in self._table.facts["corrections"]]
         self._half = self._table.rows.shape[1] // 2
         self._others: dict[str, Matrix] = {}
-        self.identity = load_space(names).identity
-        if "minilm" in map(str.lower, names):
+        self.identity = _space(context).identity
+        if "minilm" in map(str.lower, context.vectors):
             self.identity += f" + input layers of minilm and {pieces.GPT2.repository}@{pieces.GPT2.revision[:12]}"
 
     @property
@@ -167,14 +176,14 @@ def _kept_open(entry: Path) -> list[Meanings]:
 
 
 def meanings_of(context: Context) -> Meanings:
-    key = _cache_key(context.vectors)
+    key = _cache_key(context)
     if not (kept := _kept_open(cache_folder() / key)):
-        kept.append(Meanings(context.vectors, cached_table(key, partial(_build, context.vectors, context.progress))))
+        kept.append(Meanings(context, cached_table(key, partial(_build, context))))
     return kept[0]
 
 
 def is_prepared(context: Context) -> bool:
     try:
-        return is_cached(_cache_key(context.vectors))
+        return is_cached(_cache_key(context))
     except LabError:
         return False

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import compress, islice
+from itertools import compress, islice, repeat
 
 import numpy as np
 from pydantic import Field
 
 from codenames_core.game.board import Board
+from codenames_core.language.lexicon import lexicon_of
 from codenames_core.players.base import Context, Proposal, Spymaster
 from codenames_core.players.listener import evidence
 from codenames_core.players.listener.choices import Choices, Floats
@@ -28,10 +29,8 @@ _SPELT_IN_PIECES = 3.6
 
 
 @lru_cache(maxsize=2**16)
-def _rarity(word: str) -> float:
-    from wordfreq import zipf_frequency
-
-    zipf = zipf_frequency(word, "en")
+def _rarity(word: str, language: str) -> float:
+    zipf = lexicon_of(language).zipf(word)
     return max(_KNOWN_TO_ALL - zipf, 0.0) + 4 * max(_SPELT_IN_PIECES - zipf, 0.0)
 
 
@@ -47,11 +46,11 @@ class Pragmatic(Weights, Spymaster):
 
     def propose(self, board: Board, number: int | None, context: Context) -> Iterator[Proposal]:
         """Three passes, each more exact and over fewer clues."""
-        meanings = meanings_of(context)
+        meanings, language = meanings_of(context), context.language
         clues, rows = meanings.candidates
         appeal = self.appeal(evidence.features(meanings, board.words, clues, rows))
-        clues = [clues[i] for i in highest_columns(self._roughly(board, number, clues, [appeal]), _LONGLIST)]
-        rough = self._roughly(board, number, clues, self._appeals(board, clues, meanings))
+        clues = [clues[i] for i in highest_columns(self._roughly(board, number, clues, [appeal], language), _LONGLIST)]
+        rough = self._roughly(board, number, clues, self._appeals(board, clues, meanings), language)
         shortlist = list(
             islice((clues[i] for i in best_first(rough) if may_give(clues[i], board, context)), _SHORTLIST)
         )
@@ -77,7 +76,7 @@ class Pragmatic(Weights, Spymaster):
             values = (chances @ worth).cumsum()
             size = most if fixed else int(values.argmax()) + 1
             likeliest = sorted(zip(-chances[:size].sum(axis=0)[wanted], compress(board.words, wanted), strict=True))
-            score = float(values[size - 1] - self.rarity_cost * _rarity(clue))
+            score = float(values[size - 1] - self.rarity_cost * _rarity(clue, context.language))
             proposals.append(Proposal(clue, tuple(word for _, word in likeliest[:size]), score))
         return sorted(proposals, key=lambda proposal: -(proposal.score or 0))
 
@@ -101,7 +100,9 @@ class Pragmatic(Weights, Spymaster):
             - self.assassin_cost * marked(board.words, board.assassin)
         )
 
-    def _roughly(self, board: Board, number: int | None, clues: Sequence[str], appeals: Sequence[Matrix]) -> Matrix:
+    def _roughly(
+        self, board: Board, number: int | None, clues: Sequence[str], appeals: Sequence[Matrix], language: str
+    ) -> Matrix:
         """Each clue's score, if each earlier guess took the likeliest team word and lent no support."""
         fixed, most = self._sizes(board, number)
         wanted = marked(board.words, board.targets or board.team)
@@ -117,4 +118,4 @@ class Pragmatic(Weights, Spymaster):
                 gains[guess] += reached * (ours + loss) / (ours + rest) / len(appeals)
                 reached = reached if fixed else reached * ours / (ours + rest)
         values = gains.sum(axis=0) if fixed else gains.cumsum(axis=0).max(axis=0)
-        return np.asarray(values - self.rarity_cost * np.fromiter(map(_rarity, clues), np.float32))
+        return np.asarray(values - self.rarity_cost * np.fromiter(map(_rarity, clues, repeat(language)), np.float32))

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from pydantic import Field, field_validator
 
 from codenames_core.errors import LabError, count
-from codenames_core.language.words import normalise
+from codenames_core.language.words import among, listed, normalise
 from codenames_core.players.base import Context, NoMoveError, Player
 from codenames_core.players.llm import keys
 from codenames_core.players.llm.chat_service import ChatService, Message, RefusedError
@@ -104,13 +104,15 @@ def objects_in(reply: str, key: str) -> Iterator[Mapping[str, Any]]:
                 yield found
 
 
-def words_in(found: Mapping[str, Any], key: str, allowed: tuple[str, ...], number: int | None) -> tuple[str, ...]:
+def words_in(
+    found: Mapping[str, Any], key: str, allowed: tuple[str, ...], number: int | None, language: str
+) -> tuple[str, ...]:
     given = found.get(key)
     if not isinstance(given, list) or not given or not all(isinstance(word, str) for word in given):
         raise BadReplyError(f'"{key}" must be a list of words.')
-    words = tuple(map(normalise, given))
+    words = tuple(among(normalise(word, language), allowed) for word in given)
     if len(set(words) & set(allowed)) != len(words) or len(words) != (number or len(words)):
         raise BadReplyError(
-            f'"{key}" must be {number or "some"} of these words, each once: {", ".join(allowed).upper()}.'
+            f'"{key}" must be {number or "some"} of these words, each once: {listed(allowed, language)}.'
         )
     return words

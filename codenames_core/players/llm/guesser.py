@@ -7,7 +7,7 @@ from string import Template
 from pydantic import Field, field_validator
 
 from codenames_core import limits
-from codenames_core.language.words import listed
+from codenames_core.language.words import listed, shown
 from codenames_core.players.base import Context, Guesser, Ranking
 from codenames_core.players.llm.conversation import LanguageModel, checked_prompt, objects_in, words_in
 
@@ -34,13 +34,16 @@ class LanguageModelGuesser(LanguageModel, Guesser):
     def guess(
         self, words: Sequence[str], clue: str, number: int, unfinished: Sequence[str], context: Context
     ) -> Ranking:
-        shown = tuple(sorted(words))  # a file may list the team's words first
+        language = context.language
+        in_order = tuple(sorted(words))  # a file may list the team's words first
 
         def read(reply: str) -> tuple[str, ...]:
             bare = {
                 "guesses": [word.strip(' "[]') for word in re.split(r"[,\n]+", reply.strip().removesuffix("."))]
             }  # small models give just the words
-            return words_in([bare, *objects_in(reply, "guesses")][-1], "guesses", shown, number)
+            return words_in([bare, *objects_in(reply, "guesses")][-1], "guesses", in_order, number, language)
 
-        task = Template(self.prompt or PROMPT).safe_substitute(words=listed(shown), clue=clue.upper(), number=number)
+        task = Template(self.prompt or PROMPT).safe_substitute(
+            words=listed(in_order, language), clue=shown(clue, language), number=number
+        )
         return Ranking(*self.converse(f"{task}\n{_FORM.format(number)}", read, context))

@@ -9,7 +9,8 @@ from pydantic import Field, field_validator
 
 from codenames_core import limits
 from codenames_core.game.board import Board
-from codenames_core.language.words import listed, normalise
+from codenames_core.language import codes
+from codenames_core.language.words import listed, normalise, shown
 from codenames_core.players.base import Context, Proposal, Spymaster
 from codenames_core.players.listener.pragmatic import Pragmatic
 from codenames_core.players.llm.conversation import BadReplyError, LanguageModel, checked_prompt, objects_in, words_in
@@ -20,7 +21,7 @@ Your team's words: $team.
 The opponent's words: $opponent.
 Neutral words: $neutral.
 The assassin, which loses the game if it is picked: $assassin.
-Give a clue that leads your partner to your targets and to no other word. A clue is one English word. It may not be a
+Give a clue that leads your partner to your targets and to no other word. A clue is one $language word. It may not be a
 word on the board, a form or a part of one, or spelt much like one."""
 _ONE = '{"clue": "...", "targets": ["..."]}'
 
@@ -32,13 +33,13 @@ class LanguageModelSpymaster(LanguageModel, Spymaster):
     prompt: str = Field(
         default="",
         max_length=limits.TEXT_CHARS,
-        description="In place of ours, using $team, $opponent, $neutral and $assassin",
+        description="In place of ours, using $team, $opponent, $neutral, $assassin and $language",
     )
 
     @field_validator("prompt")
     @classmethod
     def _shows_the_key(cls, prompt: str) -> str:
-        return checked_prompt(prompt, ("team",), ("opponent", "neutral", "assassin"))
+        return checked_prompt(prompt, ("team",), ("opponent", "neutral", "assassin", "language"))
 
     def contexts(self, context: Context) -> list[Context]:
         return [context] if self.candidates > 1 else []
@@ -72,7 +73,7 @@ class LanguageModelSpymaster(LanguageModel, Spymaster):
                 raise BadReplyError(" ".join(dict.fromkeys(faults[1:] or faults)))
             return usable
 
-        proposals, record = self.converse(self._prompt(board, wanted), read, context)
+        proposals, record = self.converse(self._prompt(board, wanted, context.language), read, context)
         if self.candidates > 1:
             proposals = Pragmatic().ranked(board, number, [proposal.word for proposal in proposals], context)
             record |= {"chosen_by": "listener", "scores": {proposal.word: proposal.score for proposal in proposals}}
@@ -81,20 +82,22 @@ class LanguageModelSpymaster(LanguageModel, Spymaster):
     def _checked(self, found: Mapping[str, Any], board: Board, wanted: int | None, context: Context) -> Proposal:
         if not isinstance(found["clue"], str):
             raise BadReplyError('"clue" must be one word.')
-        word = normalise(found["clue"])
+        word = normalise(found["clue"], context.language)
         if fault := why_not(word, board, context):
             raise BadReplyError(fault)
         if self.candidates > 1 and context.space.unknown([word]):
-            raise BadReplyError(f"{word.upper()} is too rare a word.")
-        return Proposal(word, words_in(found, "targets", board.targets or board.team, wanted))
+            raise BadReplyError(f"{shown(word)} is too rare a word.")
+        return Proposal(word, words_in(found, "targets", board.targets or board.team, wanted, context.language))
 
-    def _prompt(self, board: Board, wanted: int | None) -> str:
-        key = {}
+    def _prompt(self, board: Board, wanted: int | None, language: str) -> str:
+        key = {"language": codes.name(language)}
         for owner in ("team", "opponent", "neutral", "assassin"):
             words = sorted(word for word in board.words if board.owner(word) == owner)
-            key[owner] = listed(words) or "none"
+            key[owner] = listed(words, language) or "none"
         how_many = f"exactly {wanted}" if wanted else "one or more"
-        targets = listed(board.targets) or f"{how_many} of your team's words"
+        targets = listed(board.targets, language) or f"{how_many} of your team's words"
         form = _ONE if self.candidates == 1 else f"a list of {self.candidates} different clues, each as {_ONE}"
         task = Template(self.prompt or PROMPT).safe_substitute(key)
+        if not codes.is_english(language) and "language" not in Template(self.prompt or PROMPT).get_identifiers():
+            task += f"\nThe clue must be in {key['language']}."
         return f"{task}\nThe targets must be {targets}.\nReply with JSON alone: {form}"

@@ -31,6 +31,7 @@ function clueEntry({ label, maxLength }, submitLabel, page, hasTargets, targets)
     type: "text",
     value: work.clue,
     maxlength: maxLength,
+    dir: "auto",
     autocomplete: "off",
     autocapitalize: "off",
     input() {

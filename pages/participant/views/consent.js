@@ -27,6 +27,7 @@ VIEWS.consent = (screen, page) => {
 function consentCopy(screen, signal) {
   const copy = document.implementation.createHTMLDocument(screen.title);
   copy.documentElement.lang = document.documentElement.lang;
+  copy.documentElement.dir = document.documentElement.dir;
   copy.head.prepend(el("meta", { charset: "utf-8" }), el("meta", { name: "viewport", content: "width=device-width" }));
   copy.head.append(el("style", {}, "body { max-width: 42rem; margin: 1rem auto; padding: 1rem; font-family: sans-serif } .text { white-space: pre-line }"));
   const statements = el("ul", {}, screen.statements.map((statement) => el("li", {}, statement)));

@@ -1,5 +1,5 @@
 VIEWS.exit = (screen) => {
-  const code = el("p", { class: "code", ...UNTRANSLATED }, screen.code);
+  const code = el("p", { class: "code", ...UNTRANSLATED }, el("bdi", {}, screen.code));
   async function copyCode() {
     try {
       await navigator.clipboard.writeText(screen.code);

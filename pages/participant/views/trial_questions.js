@@ -9,8 +9,8 @@ VIEWS.trial_questions = (screen, page) => [
   row(page.button(screen.submit, () => choicesIn(screen, page.work))),
 ];
 
-function markedBoard({ words, targets, boardLabel }) {
-  const card = (word) => el("li", { class: targets.includes(word) ? "cell team" : "cell word" }, word);
+function markedBoard({ words, faces, targets, boardLabel }) {
+  const card = (word) => el("li", { class: targets.includes(word) ? "cell team" : "cell word" }, face({ faces }, word));
   const grid = el("ul", { class: "board still", "aria-label": boardLabel, ...UNTRANSLATED }, words.map(card));
   return withColumns(grid);
 }

@@ -1,0 +1,56 @@
+"""What follows from a protocol's language: its default vectors, and how its words lose their capitals."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from codenames_core.errors import LabError
+from codenames_core.language import codes
+from codenames_core.language.words import has_two_letters_i, normalise
+from codenames_core.vectors.space import default_vectors
+
+_NOT_WORDS = ("id", "columns")
+
+
+def named_in(fields: Mapping[str, Any]) -> str:
+    """English for a code that will not do. Validation says what is wrong with it."""
+    try:
+        return codes.checked(str(fields.get("language", codes.ENGLISH)))
+    except LabError:
+        return codes.ENGLISH
+
+
+def in_its_language(fields: Any) -> Any:
+    """Before validation, which gives each section English defaults."""
+    if not isinstance(fields, Mapping) or codes.is_english(language := named_in(fields)):
+        return fields
+    filled = {"analysis": {}, **fields}
+    filled = _with_vectors(filled, lambda given: given or default_vectors(language))
+    if has_two_letters_i(language):
+        for key in fields.keys() & {"boards", "board"}:
+            filled[key] = _in_lower_case(fields[key], language)
+    return filled
+
+
+def after_language(fields: Mapping[str, Any], old: str) -> dict[str, Any]:
+    """Vectors that were the old language's default become the new one's."""
+    was, now = default_vectors(old), default_vectors(named_in(fields))
+    return _with_vectors(fields, lambda given: now if given in (was, list(was)) else given)
+
+
+def _with_vectors(fields: Mapping[str, Any], choose: Callable[[Any], Any]) -> dict[str, Any]:
+    def section(keys: Any) -> Any:
+        vectors = choose(keys.get("vectors")) if isinstance(keys, Mapping) else None
+        return keys if vectors is None else {**keys, "vectors": vectors}
+
+    chosen = {**fields, "analysis": section(fields["analysis"])}
+    if isinstance(fields.get("conditions"), list | tuple):
+        chosen["conditions"] = list(map(section, fields["conditions"]))
+    return chosen
+
+
+def _in_lower_case(value: Any, language: str) -> Any:
+    if isinstance(value, Mapping):
+        return {key: item if key in _NOT_WORDS else _in_lower_case(item, language) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_in_lower_case(item, language) for item in value]
+    return normalise(value, language) if isinstance(value, str) else value
