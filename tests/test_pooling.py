@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from codenames_core import LabError, results_of_file
-from tests.answer_files import answers, csv
+from tests.answer_files import answers, crossed, csv
 from tests.helpers import Bot, cli, opened
 
 
@@ -86,3 +86,21 @@ def test_the_commands_pool_studies_with_files(lab):
     assert list(json.loads(line)["by"]["groups"]) == ["later", "stored"]
     exported = pd.read_csv(io.StringIO(cli("export", "stored", "--pool-with", file, "--db", database).stdout))
     assert (len(exported), exported["participant"].nunique(), exported["board_id"].nunique()) == (480, 48, 10)
+
+
+def test_studies_that_divide_their_answers_differently_get_a_caution():
+    easy, hard = answers("aaab", chance=lambda row: 0.9), answers("abbb", chance=lambda row: 0.2, first_board=10)
+    uneven = results_of_file(saved("easy.csv", easy), pool=saved("hard.csv", hard))
+    assert any("75% of the answers in 'a' and 25% of those in 'b'" in note for note in uneven.notes)
+    assert not any("Caution" in note for note in results_of_file(csv(answers()), pool=[csv(answers(seed=1))]).notes)
+
+
+def test_a_file_beside_its_copy_gets_a_caution():
+    results = results_of_file(saved("one.csv", answers()), pool=saved("copy.csv", answers()[5:]))
+    assert any("'one' and 'copy' have nearly the same answers" in note for note in results.notes)
+
+
+def test_a_batch_without_the_factors_columns_takes_its_conditions_levels():
+    bare = crossed(seed=1).drop(columns=["source", "mood"])
+    effects = results_of_file(csv(crossed()), pool=[csv(bare)]).effects
+    assert effects == results_of_file(csv(crossed()), pool=[csv(crossed(seed=1))]).effects != ()

@@ -125,3 +125,20 @@ def test_users_text_stays_text_in_the_script(lab, tmp_path):
 def test_the_script_fits_whole_games(lab, tmp_path):
     found = run_in_r(lab.import_answers(SHARED / "human" / "connector-games.csv", name="s").study, tmp_path)
     assert found.loc["mean of easy", "estimate"] == pytest.approx(0.9736, abs=0.02) and len(found) == 6
+
+
+@pytest.mark.r
+def test_an_answer_that_several_conditions_share_is_one_row_of_the_model(lab, tmp_path):
+    table = answers(boards=30, people=30, chance=lambda row: 0.75 if row["condition"] == "a" else 0.5, played=played)
+    table["clue"] += table["condition"]
+    shared = table[(table["condition"] == "a") & (table["board_id"].astype(int) <= 15)]
+    table = table[(table["condition"] == "a") | (table["board_id"].astype(int) > 15)]
+    study = lab.import_answers(csv(pd.concat([table, shared.assign(condition="b")])), name="s").study
+    study.edit({"analysis": {"split_by": ["played", "trial"], "comparisons": [{"against": "b", "margin": 0.6}]}})
+    found = run_in_r(study, tmp_path)
+    assert_agree(found.loc[["mean of a", "mean of b"]], estimates=0.02, widths=0.5)
+    # Half the boards differ, each with 15 answers a condition, whose variances are 0.375 and 0.5.
+    error = (0.875 / 225) ** 0.5 / 2
+    assert found.loc["a minus b", "high"] - found.loc["a minus b", "low"] == pytest.approx(4 * error, rel=0.2)
+    assert found["estimate"].tolist() == pytest.approx(found["lab_estimate"].tolist(), abs=0.1)
+    assert found.loc["a minus b", "p_equivalence"] < 0.05 and "slope over trial" in found.index

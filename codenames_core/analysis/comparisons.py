@@ -76,10 +76,18 @@ def main_effect(factors: Factors, factor: str, conditions: Sequence[str], measur
     found = []
     for a, b in combinations(_levels(factors, factor, conditions), 2):
         signs: dict[tuple[str, ...], int] = {(a,): 1, (b,): -1}
-        weights = _weights(blocks, signs)
-        note = "" if weights else NOT_CROSSED
-        found.append(Contrast(a, b, measure, note=note, factor=factor, weights=weights or _weights(unmatched, signs)))
+        weights, of_all = _weights(blocks, signs), _weights(unmatched, signs)
+        note = _on_counterparts(len(weights), len(of_all))
+        found.append(Contrast(a, b, measure, note=note, factor=factor, weights=weights or of_all))
     return found
+
+
+def _on_counterparts(matched: int, conditions: int) -> str:
+    if not matched:
+        return NOT_CROSSED
+    if matched < conditions:
+        return f"it rests on {matched} of these levels' {conditions} conditions, as the others have no counterpart"
+    return ""
 
 
 def interaction(factors: Factors, factor: str, by: str, conditions: Sequence[str], measure: str) -> list[Contrast]:

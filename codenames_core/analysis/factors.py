@@ -1,7 +1,9 @@
 """The factors of a table of answers: what sorts its conditions into fewer kinds."""
 
+import math
 import re
 from collections.abc import Mapping
+from itertools import combinations
 
 import pandas as pd
 
@@ -64,4 +66,18 @@ def _telling(candidates: Factors, conditions: list[str]) -> Factors:
         sorts_them = 2 <= len(set(levels.values()) - {""}) < len(conditions)
         if sorts_them and not any(sort_alike(levels, earlier) for earlier in kept.values()):
             kept[name] = levels
-    return dict(list(kept.items())[: limits.FACTORS])
+    return _crossed(dict(list(kept.items())[: limits.FACTORS]), conditions)
+
+
+def _crossed(candidates: Factors, conditions: list[str]) -> Factors:
+    """The first whose combinations are the conditions, one each, or else all.
+
+    Any further column follows from these, and matching on it would leave conditions out of their effects.
+    """
+    for size in range(len(candidates), 1, -1):
+        for names in combinations(candidates, size):
+            cells = {tuple(candidates[name].get(condition) for name in names) for condition in conditions}
+            possible = math.prod(len(set(candidates[name].values())) for name in names)
+            if len(cells) == possible == len(conditions):
+                return {name: candidates[name] for name in names}
+    return candidates

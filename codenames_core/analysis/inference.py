@@ -135,6 +135,14 @@ class Sample:
             self.pairs = factor(guesser * (giver.max() + 1) + giver)
             self.pairs.sampled &= givers.sampled
 
+    def why_too_few(self, used: list[int]) -> str:
+        """Empty if each of these cells has enough for an error."""
+        if self.boards_in_cell[used].min() < FEWEST_BOARDS:
+            return "fewer than three boards have answers"
+        if self.guessers and not self.guessers.sampled[used].all():
+            return "only one guesser has answered"
+        return ""
+
     def unshared_counts(self, used: list[int], weights: Floats) -> Floats | None:
         """For each board, what is left of its answers once those on both sides have cancelled. None if none does."""
         if not self._has_shared:
@@ -174,10 +182,8 @@ class Fit:
         sample, used = self.sample, list(weighted)
         weights = np.array(list(weighted.values()), float)
         value = float(weights @ self.means[used])
-        if sample.boards_in_cell[used].min() < FEWEST_BOARDS:
-            return Estimate(value, why_not="fewer than three boards have answers")
-        if sample.guessers and not sample.guessers.sampled[used].all():
-            return Estimate(value, why_not="only one guesser has answered")
+        if why_not := sample.why_too_few(used):
+            return Estimate(value, why_not=why_not)
         unshared = sample.unshared_counts(used, weights) if len(used) > 1 else None
         if unshared is not None and np.count_nonzero(unshared) < FEWEST_BOARDS:
             return Estimate(value, why_not="their answers differ on fewer than three boards")

@@ -63,11 +63,19 @@ def variable(name: str, column: "pd.Series[str]") -> Variable:
     if name not in _NAMES and not (texts.str.lower() == "none").any():
         with suppress(ValueError):
             numbers = cells.numbers(texts)
-            if numbers.notna().any():
+            if numbers.notna().any() and not _are_labels(texts, numbers):
                 return Variable(name, written.map(numbers.map(_text)), written.map(numbers).astype(float))
     commonest: dict[str, str] = {}
     spelt = texts.map(lambda text: commonest.setdefault(text.lower(), text))
     return Variable(name, written.map(spelt).astype(object), None)
+
+
+def _are_labels(texts: "pd.Series[str]", numbers: "pd.Series[float]") -> bool:
+    """As numbers, the rooms 007 and 7, the versions 1.1 and 1.10, or two long ids would become one."""
+    if texts.str.fullmatch(r"\d{16,}").any():
+        return True
+    spellings = texts[numbers.notna()].str.replace(r"[.,]0+$", "", regex=True).str.replace(",", ".")
+    return numbers.nunique() <= MOST_NUMBERS and spellings.nunique() > numbers.nunique()
 
 
 def in_order(levels: Iterable[str]) -> list[str]:

@@ -72,6 +72,10 @@ class Measured:
     def has(self, condition: str, group: str = "") -> bool:
         return (condition, group) in self._cells
 
+    def has_enough(self, condition: str, group: str = "") -> bool:
+        """For an interval."""
+        return self.has(condition, group) and not self._sample.why_too_few([self._cells[condition, group]])
+
     def means(self, bounds: tuple[float, float] = (-np.inf, np.inf), chance: Floats | None = None) -> list[Mean]:
         """For each cell. The tests against `chance` are corrected for their number."""
         levels = None if chance is None else chance[self._defined]
@@ -106,8 +110,9 @@ class Measured:
         found = [self._contrast(contrast, in_groups) for contrast in family]
         corrected = holm([contrast.p_uncorrected for contrast in found])
         within = holm([contrast.equivalence.p_uncorrected if contrast.equivalence else None for contrast in found])
+        tests = max(sum(p is not None for p in corrected), 1)
         return tuple(
-            replace(contrast, p=p, family=len(found), equivalence=_with_p(contrast.equivalence, p_within))
+            replace(contrast, p=p, family=tests, equivalence=_with_p(contrast.equivalence, p_within))
             for contrast, p, p_within in zip(found, corrected, within, strict=True)
         )
 
@@ -118,6 +123,10 @@ class Measured:
         weights = {self._cells[key]: weight for key, weight in signed.items()}
         estimate = self.estimate(weights)
         low, high = estimate.interval() or (None, None)
+        why_not = estimate.why_not
+        if in_groups and why_not and (thin := [key for key in signed if not self.has_enough(*key)]):
+            condition, group = thin[0]
+            why_not = f"{self._sample.why_too_few([self._cells[thin[0]]])} in '{condition}' for the group '{group}'"
         return replace(
             contrast,
             difference=estimate.value,
@@ -125,7 +134,7 @@ class Measured:
             high=high,
             effect_size=_standardised(estimate.value, self.fit.spread(*weights)),
             p_uncorrected=estimate.p(),
-            note=estimate.why_not or contrast.note,
+            note=why_not or contrast.note,
             equivalence=contrast.equivalence and _equivalence(estimate, contrast.equivalence.margin),
         )
 

@@ -13,8 +13,10 @@ import pandas as pd
 
 from codenames_core import limits
 from codenames_core.analysis.dataset import Dataset
+from codenames_core.analysis.factors import levels_by_condition
+from codenames_core.analysis.levels import variable
 from codenames_core.errors import LabError, count
-from codenames_core.tables import game_columns, shared_answers
+from codenames_core.tables import columns, game_columns, shared_answers
 from codenames_core.tables.sheet import column_name
 from codenames_core.tables.write import cell_text
 
@@ -22,6 +24,8 @@ _ID_COLUMNS = ("recruiter_id", "prolific_pid")
 _UNIQUE_ANYWHERE = re.compile(r"[0-9a-fA-F]{24}|[0-9a-fA-F]{32}|[PG]-[A-Y34679]{8}")
 """Prolific's and Connect's ids, and our own pseudonyms."""
 _OWN_TO_A_STUDY = ("shared_answer", "game", "pair")
+_UNEVEN = 0.1
+_NEARLY_ALL = 0.8
 _SAME_ANSWER = ["participant", "board_id", "clue", "guesses", "seconds", "origin", "guesser"]
 
 
@@ -60,7 +64,7 @@ def pooled(datasets: Sequence[Dataset]) -> Dataset:
     tables = [
         _renamed(dataset, name, boards, people, conditions) for dataset, name in zip(datasets, names, strict=True)
     ]
-    answers = _stacked(tables)
+    answers = _with_factors_filled(_stacked(tables), datasets)
     replies = _stacked([dataset.replies for dataset in datasets])
     shared_boards = boards.in_several_studies(answers["board_id"])
     shared_people = people.in_several_studies(answers["participant"])
@@ -69,7 +73,8 @@ def pooled(datasets: Sequence[Dataset]) -> Dataset:
         f"and {count(shared_people, 'guesser')} with the same recruiter's id are in more than one. Split by study to "
         "see whether they agree.",
         *(f"{name}: {note}" for dataset, name in zip(datasets, names, strict=True) for note in dataset.notes),
-        *_cautions(answers),
+        *_on_conditions(answers),
+        *(_on_repeats(answers) or _on_copies(datasets, names)),
     ]
     return replace(
         datasets[0],
@@ -159,19 +164,54 @@ def _stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return stacked
 
 
-def _cautions(answers: pd.DataFrame) -> list[str]:
-    cautions = []
-    studies_of = answers.groupby("condition")["study"].nunique()
-    if len(lone := studies_of.index[studies_of < answers["study"].nunique()]):
-        cautions.append(
+def _with_factors_filled(answers: pd.DataFrame, datasets: Sequence[Dataset]) -> pd.DataFrame:
+    """A batch without a factor's column still has its conditions, and so their levels."""
+    named = {column_name(columns.of_factor(factor)) for dataset in datasets for factor in dataset.factors}
+    for column in [name for name in map(str, answers) if column_name(name) in named]:
+        is_given = answers[column] != ""
+        levels = levels_by_condition(answers[is_given], variable(column, answers.loc[is_given, column]))
+        answers[column] = answers[column].where(is_given, answers["condition"].map(levels).fillna(""))
+    return answers
+
+
+def _on_conditions(answers: pd.DataFrame) -> list[str]:
+    shares = pd.crosstab(answers["study"], answers["condition"], normalize="columns")
+    if len(lone := shares.columns[(shares == 0).any()]):
+        return [
             f"Caution: '{lone[0]}' is not in every study, so its differences from other conditions may be differences "
             "between studies. Conditions are matched by name."
-        )
+        ]
+    gaps = shares.max(axis=1) - shares.min(axis=1)
+    if gaps.max() <= _UNEVEN:
+        return []
+    study = str(gaps.idxmax())
+    of_study = shares.T[study]
+    return [
+        f"Caution: '{study}' gives {of_study.max():.0%} of the answers in '{of_study.idxmax()}' and "
+        f"{of_study.min():.0%} of those in '{of_study.idxmin()}', so a difference between the studies can pass for "
+        "one between the conditions, or reverse it. Split by study to compare within each."
+    ]
+
+
+def _on_copies(datasets: Sequence[Dataset], names: Sequence[str]) -> list[str]:
+    """By the names that people have in their own study, which a copy keeps."""
+    given = [
+        set(dataset.answers[["participant", "words", "clue", "guesses"]].itertuples(False)) for dataset in datasets
+    ]
+    return [
+        f"Caution: '{first}' and '{second}' have nearly the same answers. If one is a copy of the other, pooling "
+        "counts its answers twice."
+        for (first, these), (second, those) in combinations(zip(names, given, strict=True), 2)
+        if len(these & those) > _NEARLY_ALL * min(len(these), len(those))
+    ]
+
+
+def _on_repeats(answers: pd.DataFrame) -> list[str]:
     once = shared_answers.once(answers)
     alike = once[once["participant"] != ""].groupby(_SAME_ANSWER, dropna=False)["study"].nunique()
-    if twice := int((alike > 1).sum()):
-        cautions.append(
-            f"Caution: {count(twice, 'answer is', 'answers are')} the same in two of the studies. If one is a copy of "
-            "another, pooling counts its answers twice."
-        )
-    return cautions
+    if not (twice := int((alike > 1).sum())):
+        return []
+    return [
+        f"Caution: {count(twice, 'answer is', 'answers are')} the same in two of the studies. If one is a copy of "
+        "another, pooling counts its answers twice."
+    ]

@@ -15,7 +15,7 @@ from codenames_core.analysis.findings import Contrast, Results, Split, Trend
 from codenames_core.analysis.game_table import MEASURES as GAME_MEASURES
 from codenames_core.analysis.inference import Floats
 from codenames_core.analysis.levels import Variable
-from codenames_core.analysis.measured import Observations, places_in
+from codenames_core.analysis.measured import Measured, Observations, places_in
 from codenames_core.analysis.scoring import scores, values_of
 from codenames_core.errors import LabError, count
 from codenames_core.game.measures import measure_called
@@ -139,15 +139,27 @@ def tested(
         for pair in level_pairs
         if all(measured.has(condition, level) for condition in contrast.weights for level in pair)
     ]
-    differences = []
-    for pair in level_pairs:
-        if in_both := [name for name in observed.conditions if all(measured.has(name, level) for level in pair)]:
-            weights = dict.fromkeys(in_both, 1 / len(in_both))
-            differences.append(Contrast(*pair, measure, factor=by.name, groups=pair, weights=weights))
+    differences = [
+        Contrast(*pair, measure, note=note, factor=by.name, groups=pair, weights=weights)
+        for pair in level_pairs
+        for weights, note in [_over_conditions(measured, observed.conditions, pair)]
+        if weights
+    ]
     trend = None
     if by.number is not None and len(levels) > 2:
         trend = trends.within_conditions(observed, values, np.asarray(by.number, np.float64), family)
     return Tests(measured.tested(interactions, in_groups=True), measured.tested(differences, in_groups=True), trend)
+
+
+def _over_conditions(
+    measured: Measured, conditions: Sequence[str], groups: Sequence[str]
+) -> tuple[dict[str, float], str]:
+    """Equal weights, and a note on what has none. One thin condition would take the interval from all."""
+    in_both = [name for name in conditions if all(measured.has(name, group) for group in groups)]
+    used = [name for name in in_both if all(measured.has_enough(name, group) for group in groups)] or in_both
+    left_out = [name for name in conditions if name not in used and any(measured.has(name, g) for g in groups)]
+    note = f"it leaves out {count(len(left_out), 'condition')} with too few answers in one of these groups"
+    return {name: 1 / len(used) for name in used}, f"{note}, such as '{left_out[0]}'" if left_out else ""
 
 
 def _compared(design: Design, conditions: Sequence[str], measure: str) -> list[Contrast]:

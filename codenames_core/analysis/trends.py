@@ -18,7 +18,8 @@ def within_conditions(observed: Observations, values: Floats, x: Floats, family:
     if not measured:
         return None
     sloped = [name for name in observed.conditions if measured.has(name)]
-    overall = _slope(measured, dict.fromkeys(sloped, 1 / len(sloped)))
+    averaged = list(filter(measured.has_enough, sloped)) or sloped
+    overall = _slope(measured, dict.fromkeys(averaged, 1 / len(averaged)))
     compared = [replace(contrast, equivalence=None) for contrast in family if set(contrast.weights) <= set(sloped)]
     interactions = tuple(replace(contrast, effect_size=None) for contrast in measured.tested(compared))
     return Trend(**vars(overall), conditions={n: _slope(measured, {n: 1}) for n in sloped}, interactions=interactions)

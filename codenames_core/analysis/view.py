@@ -8,7 +8,7 @@ from codenames_core.analysis.dataset import Dataset
 from codenames_core.analysis.filters import Filter
 from codenames_core.analysis.findings import Results, Split
 from codenames_core.analysis.results import analyse
-from codenames_core.errors import LabError
+from codenames_core.errors import LabError, did_you_mean
 from codenames_core.game.measures import measure_called
 from codenames_core.tables import game_columns
 from codenames_core.tables.sheet import column_name
@@ -27,6 +27,10 @@ class View:
     measure: str | None = None
     by: str | None = None
     where: tuple[Filter, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.by, str | None):
+            raise LabError("'by' is the name of one column. For several splits, name them in analysis.split_by.")
 
     def measure_of(self, dataset: Dataset) -> str:
         return self.measure or dataset.plan.measure
@@ -64,8 +68,9 @@ def results_of(dataset: Dataset, view: View, *, with_excluded: bool = False) -> 
         except LabError as error:
             notes.append(f"The planned split by {column} cannot be made. {error}")
     by = planned.get(column_name(view.by)) or split(view.by, is_named=False) if view.by else None
-    if plan.choices and plan.changed_after_answers:
+    if plan.changed_after_answers:
         notes.append(CHANGED_LATE)
+    notes += _on_unknown_names(dataset.whole or dataset)
     if plan.comparisons and measure != plan.measure:
         label = measure_called(plan.measure).label
         notes.append(f"Exploratory: the comparisons were planned for '{label}', and any margin holds for that alone.")
@@ -76,3 +81,11 @@ def results_of(dataset: Dataset, view: View, *, with_excluded: bool = False) -> 
         notes=(*notes, *results.notes),
         game_notes=(*notes, *results.game_notes) if results.games else (),
     )
+
+
+def _on_unknown_names(dataset: Dataset) -> list[str]:
+    """An imported study has no list of conditions to check its plan against, but the answers themselves."""
+    known = list(dataset.answers["condition"].unique())
+    compared = (name for comparison in dataset.plan.comparisons for side in comparison.sides for name in sorted(side))
+    unknown = [name for name in dict.fromkeys(compared) if name not in map(str.lower, known)]
+    return [f"No answer is in '{name}', which a comparison names.{did_you_mean(name, known)}" for name in unknown]

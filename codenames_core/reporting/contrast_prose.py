@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
-from codenames_core.analysis.findings import Contrast, Equivalence, Results
+from codenames_core.analysis.findings import Contrast, Equivalence, Mean, Results, Split
 from codenames_core.analysis.game_table import MEASURES as GAME_MEASURES
+from codenames_core.analysis.measured import signed_weights
 from codenames_core.analysis.numbers import figure
 from codenames_core.game.measures import measure_called
 from codenames_core.reporting.prose_numbers import interval, p_is, p_value
@@ -29,8 +30,8 @@ def label(contrast: Contrast) -> str:
     return f"{text}, by {contrast.by} ({' minus '.join(contrast.groups)})" if contrast.by else text
 
 
-def sentence(results: Results, contrast: Contrast) -> str:
-    """For single answers."""
+def sentence(results: Results, contrast: Contrast, split: Split | None = None) -> str:
+    """For single answers. A difference between groups comes with its `split`."""
     if contrast.difference is None:
         return _with_name(contrast, f"'{contrast.a}' and '{contrast.b}' cannot be compared: {contrast.note}.")
     if contrast.by:
@@ -44,15 +45,17 @@ def sentence(results: Results, contrast: Contrast) -> str:
     else:
         did = f"scored {size} {direction} on '{measure.label.lower()}'"
     sides = _levels(contrast) if contrast.factor else f"with '{contrast.a}' clues than with '{contrast.b}' clues"
-    return _judged(contrast, f"{_WHO[results.origin]} {did} per clue {sides}") + _by_chance(results, contrast)
+    return _judged(contrast, f"{_WHO[results.origin]} {did} per clue {sides}") + _by_chance(results, contrast, split)
 
 
-def _by_chance(results: Results, contrast: Contrast) -> str:
+def _by_chance(results: Results, contrast: Contrast, split: Split | None) -> str:
     """More guesses find more words, whatever the clue."""
-    chances = [results.means[name].chance for name in contrast.weights]
-    if contrast.groups or contrast.difference is None or None in chances:
+    groups = split.groups if split and contrast.groups else {"": results}
+    weights = signed_weights(contrast, in_groups="" not in groups)
+    chances = [groups[group].means.get(name, Mean()).chance for name, group in weights]
+    if contrast.difference is None or None in chances:
         return ""
-    lead = sum(weight * (chance or 0) for weight, chance in zip(contrast.weights.values(), chances, strict=True))
+    lead = sum(weight * (chance or 0) for weight, chance in zip(weights.values(), chances, strict=True))
     is_much = abs(lead) > max(abs(contrast.difference) / 4, 0.01)
     return f" Random guessing alone would give a difference of {figure(lead, signed=True)}." if is_much else ""
 

@@ -1,6 +1,6 @@
 """The figure of a study's results."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 
@@ -47,7 +47,7 @@ def against_chance(
     series = [results, *(other for other in beside if other.conditions)]
     axis = {"title": f"{measure.label} per clue (95% interval)", "rangemode": "tozero", "range": scale}
     if len(names) > MANY_CONDITIONS:
-        _add_dots(figure, series, names)
+        add_dots(figure, {one.who: _means(one, names) for one in series}, names)
         figure.update_xaxes(axis)
     else:
         _add_bars(figure, series, names)
@@ -65,21 +65,20 @@ def _chance_label(levels: Sequence[float | None]) -> str:
     return f"Chance ({shown.pop()})" if len(shown) == 1 else "Chance"
 
 
-def _add_dots(figure: go.Figure, series: Sequence[Results], names: Sequence[str]) -> None:
+def add_dots(figure: go.Figure, series: Mapping[str, Sequence[Mean]], names: Sequence[str]) -> None:
     """A row for each condition. Other guessers' intervals would crowd it, and are in their tables."""
     rows = list(range(len(names)))
-    for place, guesser_results in enumerate(series):
-        means = _means(guesser_results, names)
+    for place, (who, means) in enumerate(series.items()):
         hollow = {"color": GREY, "symbol": ("square-open", "triangle-up-open", "x-open")[(place - 1) % 3], "size": 8}
         figure.add_scatter(
-            name=label(guesser_results.who, 60),
+            name=label(who, 60),
             x=[mean.mean for mean in means],
             y=rows,
             mode="markers",
             marker=hollow if place else {"color": DEEP_BLUE, "size": 9},
             **({"hoverinfo": "x+name"} if place else with_intervals(means, "x", BLUE, cap=0)),
         )
-    levels = [mean.chance for mean in _means(series[0], names)]
+    levels = [mean.chance for mean in next(iter(series.values()))]
     figure.add_scatter(
         name=_chance_label(levels),
         x=[level for level in levels for _ in range(2)],

@@ -5,7 +5,8 @@ import plotly.graph_objects as go
 from codenames_core.analysis.findings import Results
 from codenames_core.analysis.game_table import MEASURES
 from codenames_core.analysis.plotting import AMBER, BLUE, label, line_style, new_figure
-from codenames_core.reporting.figures import with_intervals
+from codenames_core.reporting.figures import add_dots, with_intervals
+from codenames_core.reporting.prose import MANY_CONDITIONS
 
 
 def _new(title: str, results: Results) -> go.Figure:
@@ -16,6 +17,8 @@ def _new(title: str, results: Results) -> go.Figure:
 
 
 def by_condition(results: Results, measure: str) -> go.Figure:
+    if len(results.games) > MANY_CONDITIONS:
+        return _as_dots(results, measure)
     names = list(results.games)
     means = [found.measures[measure] for found in results.games.values()]
     places = list(range(len(names)))
@@ -35,7 +38,15 @@ def by_condition(results: Results, measure: str) -> go.Figure:
     figure.update_layout(showlegend=True)
     ticks = {"tickvals": places, "ticktext": [label(name, 24) for name in names]}
     figure.update_xaxes(**ticks, range=[-0.5, len(names) - 0.5], showgrid=False, zeroline=False)
-    return _with_scale(figure, measure, " (95% interval)")
+    return figure.update_yaxes(_scale(measure, " (95% interval)"))
+
+
+def _as_dots(results: Results, measure: str) -> go.Figure:
+    means = {name: found.measures[measure] for name, found in results.games.items()}
+    names = sorted(means, key=lambda name: -(means[name].mean or 0))
+    figure = _new(MEASURES[measure], results)
+    add_dots(figure, {"Mean": [means[name] for name in names]}, names)
+    return figure.update_xaxes(_scale(measure, " (95% interval)")).update_layout(showlegend=True)
 
 
 def learning(results: Results, measure: str) -> go.Figure | None:
@@ -55,10 +66,10 @@ def learning(results: Results, measure: str) -> go.Figure | None:
     last = max(point.game_number for found in results.games.values() for point in found.by_game_number)
     figure.update_layout(showlegend=True)
     figure.update_xaxes(title="The pair's game", dtick=max(last // 10, 1), zeroline=False)
-    return _with_scale(figure, measure)
+    return figure.update_yaxes(_scale(measure))
 
 
-def _with_scale(figure: go.Figure, measure: str, ending: str = "") -> go.Figure:
+def _scale(measure: str, ending: str = "") -> dict[str, object]:
     if measure == "turns":
-        return figure.update_yaxes(title=f"Turns a game{ending}", rangemode="tozero")
-    return figure.update_yaxes(title=f"Share of games{ending}", range=[0, 1.04], tickformat=".0%")
+        return {"title": f"Turns a game{ending}", "rangemode": "tozero"}
+    return {"title": f"Share of games{ending}", "range": [0, 1.04], "tickformat": ".0%"}

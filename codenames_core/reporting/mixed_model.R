@@ -17,13 +17,16 @@ rows <- data.frame(
   giver = if (is.null(stored$clue_giver)) "" else stored$clue_giver,
   targets = if (is.null(stored[["targets"]])) "" else stored[["targets"]],
   clue = if (is.null(stored[["clue"]])) "" else paste(tolower(stored[["clue"]]), stored[["number"]]),
+  answer = if (has_shared_answers) stored$shared_answer else "",
   choices
 )
+rows$answer <- ifelse(rows$answer == "", paste("row", seq_len(nrow(rows))), rows$answer)
 rows <- rows[rows$analysed == "1" & !is.na(rows$score), ]
 cat(nrow(rows), "of", nrow(stored), "rows of", data_file, "are analysed. The score is", score_column, "\n")
 if (has_shared_answers) {
-  cat("Caution: an answer that is credited to several conditions has a row for each. This model takes those rows",
-      "for separate answers, where Codenames Lab takes them for one, so the intervals will differ.\n")
+  cat("Some answers are credited to several conditions. So each test has a model of its own, in which an answer is one",
+      "row, and `share` is its weight in that test. It takes the number of boards with a shared clue as fixed, and",
+      "Codenames Lab does not, so a large difference has a narrower interval here.\n")
 }
 
 # A random intercept for each grouping that has repeats and says something that no earlier one does.
@@ -52,7 +55,7 @@ fit_model <- function(rows, fixed) {
     }
   }
   formula <- as.formula(paste(c(paste("score ~ 0 +", fixed), terms), collapse = " + "))
-  cat("\nModel:", paste(trimws(deparse(formula)), collapse = " "), "\n")
+  if (!has_shared_answers) cat("\nModel:", paste(trimws(deparse(formula)), collapse = " "), "\n")
   if (length(terms) == 0 || var(rows$score) == 0) {
     cat("These answers are too few, or too alike, for a mixed model.\n")
     return(NULL)
@@ -60,54 +63,68 @@ fit_model <- function(rows, fixed) {
   suppressMessages(lmer(formula, rows))
 }
 
-# `term` gives the coefficient's column for a condition in a group.
-show_tests <- function(fit, tests, term) {
-  if (is.null(fit) || length(tests) == 0) return(invisible())
-  print(VarCorr(fit))
-  found <- lapply(tests, function(test) {
-    weights <- setNames(numeric(length(fixef(fit))), names(fixef(fit)))
-    weights[term(test$conditions, test$groups)] <- test$weights
-    row <- contest(fit, weights, joint = FALSE, confint = TRUE)
-    data.frame(
-      test = test$label, estimate = row$Estimate, low = row$lower, high = row$upper, df = row$df, p = row$`Pr(>|t|)`,
-      lab_estimate = test$lab[1], lab_low = test$lab[2], lab_high = test$lab[3]
-    )
-  })
+# A weighted sum of the coefficients, beside Codenames Lab's figures.
+tested <- function(fit, terms, weights, test) {
+  if (is.null(fit)) return(NULL)
+  contrast <- setNames(numeric(length(fixef(fit))), names(fixef(fit)))
+  contrast[terms] <- weights
+  row <- contest(fit, contrast, joint = FALSE, confint = TRUE)
+  data.frame(
+    test = test$label, estimate = row$Estimate, low = row$lower, high = row$upper, df = row$df, p = row$`Pr(>|t|)`,
+    p_equivalence = pt((abs(row$Estimate) - test$margin) / row$`Std. Error`, row$df),
+    lab_estimate = test$lab[1], lab_low = test$lab[2], lab_high = test$lab[3]
+  )
+}
+
+# `in_cell` is each row's weight in its cell's mean or slope. The coefficient of `share` is then the test's estimate.
+on_single_answers <- function(rows, in_cell, test) {
+  weight <- test$weights[match(rows$cell, paste(test$conditions, test$groups, sep = "\t"))] * in_cell
+  rows$share <- weight
+  rows <- rows[is.finite(weight), ]
+  rows$share <- ave(rows$share, rows$answer, FUN = sum)
+  rows <- rows[!duplicated(rows$answer), ]
+  if (all(abs(rows$share) < 1e-12)) return(NULL)
+  is_difference <- abs(sum(rows$share)) < 1e-9
+  rows$share <- rows$share / sum(rows$share^2)
+  rows$level <- 1
+  rows$cell <- rows$condition <- ""
+  tested(fit_model(rows, if (is_difference) "level + share" else "share"), "share", 1, test)
+}
+
+# Each condition in each group is a cell with its own coefficients, so that every test is a weighted sum of them.
+# With `x`, the tests are of the cells' slopes over it.
+run_tests <- function(rows, tests, group = "", x = NULL) {
+  rows$cell <- paste(rows$condition, group, sep = "\t")
+  rows$x <- if (is.null(x)) 0 else x
+  rows <- rows[!is.na(group) & !is.na(rows$x), ]
+  if (has_shared_answers) {
+    offset <- if (is.null(x)) rep(1, nrow(rows)) else rows$x - ave(rows$x, rows$cell)
+    in_cell <- offset / ave(offset^2, rows$cell, FUN = sum)
+    found <- lapply(tests, function(test) on_single_answers(rows, in_cell, test))
+  } else {
+    cells <- unique(rows$cell)
+    means <- paste0("cell_", seq_along(cells))
+    slopes <- if (!is.null(x)) paste0("slope_", seq_along(cells))
+    rows[means] <- outer(rows$cell, cells, "==") * 1
+    if (!is.null(x)) rows[slopes] <- rows[means] * (rows$x - mean(rows$x))
+    fit <- fit_model(rows, paste(c(means, slopes), collapse = " + "))
+    if (!is.null(fit)) print(VarCorr(fit))
+    terms <- if (is.null(x)) means else slopes
+    found <- lapply(tests, function(test) {
+      tested(fit, terms[match(paste(test$conditions, test$groups, sep = "\t"), cells)], test$weights, test)
+    })
+  }
   found <- do.call(rbind, found)
-  print(found, digits = 3, row.names = FALSE, right = FALSE)
+  if (!is.null(found)) print(found[colSums(!is.na(found)) > 0], digits = 3, row.names = FALSE, right = FALSE)
   found
 }
 
-# One coefficient for each condition in each group, so that every test is a weighted sum of coefficients.
-by_cell <- function(rows, group, tests) {
-  rows <- rows[!is.na(group), ]
-  cells <- paste(rows$condition, group[!is.na(group)], sep = "\t")
-  for (cell in seq_along(unique(cells))) rows[[paste0("cell_", cell)]] <- as.numeric(cells == unique(cells)[cell])
-  rows$cell <- cells
-  fit <- fit_model(rows, paste0("cell_", seq_along(unique(cells)), collapse = " + "))
-  show_tests(fit, tests, function(conditions, groups) {
-    paste0("cell_", match(paste(conditions, groups, sep = "\t"), unique(cells)))
-  })
-}
-
-by_slope <- function(rows, x, tests) {
-  rows <- cbind(rows, x = x)[!is.na(x), ]
-  rows$cell <- rows$condition
-  conditions <- unique(rows$condition)
-  for (place in seq_along(conditions)) {
-    rows[[paste0("cell_", place)]] <- as.numeric(rows$condition == conditions[place])
-    rows[[paste0("slope_", place)]] <- rows[[paste0("cell_", place)]] * (rows$x - mean(rows$x))
-  }
-  fit <- fit_model(rows, paste0(rep(c("cell_", "slope_"), each = length(conditions)), seq_along(conditions), collapse = " + "))
-  show_tests(fit, tests, function(named, groups) paste0("slope_", match(named, conditions)))
-}
-
-found <- list(by_cell(rows, rep("", nrow(rows)), tests))
+found <- list(run_tests(rows, tests))
 for (split in splits) {
-  cat("\nSplit by", split$label, "\n")
+  if (length(split$tests) + length(split$slopes)) cat("\nSplit by", split$label, "\n")
   group <- rows[[split$group_column]]
-  if (length(split$tests)) found <- c(found, list(by_cell(rows, ifelse(group == "", NA, group), split$tests)))
-  if (length(split$slopes)) found <- c(found, list(by_slope(rows, as.numeric(rows[[split$number_column]]), split$slopes)))
+  if (length(split$tests)) found <- c(found, list(run_tests(rows, split$tests, ifelse(group == "", NA, group))))
+  if (length(split$slopes)) found <- c(found, list(run_tests(rows, split$slopes, x = as.numeric(rows[[split$number_column]]))))
 }
 cat("\nThese p-values are not corrected. The columns lab_ are Codenames Lab's figures.\n")
 write.csv(do.call(rbind, found), "analysis_results.csv", row.names = FALSE)

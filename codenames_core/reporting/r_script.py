@@ -8,6 +8,7 @@ import pandas as pd
 from codenames_core.analysis import filters, game_results, game_table, splits
 from codenames_core.analysis.dataset import Dataset
 from codenames_core.analysis.findings import Contrast, Mean, Results, Slope, Split, Trend
+from codenames_core.analysis.inference import ALL_ALIKE
 from codenames_core.analysis.measured import signed_weights
 from codenames_core.analysis.results import by_origin
 from codenames_core.analysis.view import View
@@ -121,7 +122,8 @@ def _of_contrasts(contrasts: Iterable[Contrast], *, in_groups: bool = False, pre
 
 def _of_trend(trend: Trend, column: str) -> Iterator[str]:
     assert trend.slope is not None
-    weights = {(name, ""): 1 / len(trend.conditions) for name in trend.conditions}
+    averaged = [name for name, slope in trend.conditions.items() if slope.note in ("", ALL_ALIKE)] or trend.conditions
+    weights = {(name, ""): 1 / len(averaged) for name in averaged}
     yield _test(f"slope over {column}", weights, trend.slope, trend)
     yield from _of_contrasts(trend.interactions, prefix=f"slope over {column}: ")
 
@@ -134,6 +136,7 @@ def _test(label: str, weights: Mapping[tuple[str, str], float], value: float, ou
         "groups": _vector(_text(defuse(group)) for _, group in weights),
         "weights": _vector(map(repr, weights.values())),
         "lab": _vector(figures),
+        "margin": repr(ours.equivalence.margin) if isinstance(ours, Contrast) and ours.equivalence else "NA",
     }
     return _record(fields)
 

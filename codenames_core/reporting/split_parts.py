@@ -1,53 +1,66 @@
 """What a split says: first whether its groups differ, and only then each group."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 import pandas as pd
 
-from codenames_core.analysis.findings import Contrast, Mean, Results, Slope, Split, Trend
+from codenames_core.analysis.findings import Contrast, Mean, Results, Slope, Split
 from codenames_core.analysis.numbers import figure
 from codenames_core.game.measures import measure_called
-from codenames_core.reporting import contrast_prose, headline, prose, split_figures
+from codenames_core.reporting import contrast_prose, headline, prose, split_figures, trend_prose
 from codenames_core.reporting.parts import Caution, Chart, Finding, Folded, Heading, Part, SideBySide, Table
-from codenames_core.reporting.prose_numbers import interval, p_is, p_value
+from codenames_core.reporting.prose_numbers import interval, p_value
 
 _MOST_CHARTS = 4
 _MOST_ROWS = 30
+_CAUTION = "Caution: "
 
 
 def of_every_split(results: Results) -> Iterator[Part]:
     for place, split in enumerate(results.splits, start=1):
         yield Heading(f"Split by {split.column} ({'exploratory' if split.exploratory else 'planned'})")
-        yield from map(Caution, split.notes)
+        yield from map(Caution, (*split.notes, *_cautions_of_groups(results, split)))
         of_games = any(group.games for group in split.groups.values())
         yield from map(Finding, _of_games(results, split) if of_games else _of_answers(results, split))
         yield from _charts(results, split, f"split-{place}", of_games)
         yield from _tables(split, of_games)
 
 
+def _cautions_of_groups(results: Results, split: Split) -> list[str]:
+    """Those that the whole does not have, each once."""
+    groups_by_note = defaultdict(list)
+    for level, group in split.groups.items():
+        for note in (*group.notes, *group.game_notes):
+            if note.startswith(_CAUTION) and note not in (*results.notes, *results.game_notes):
+                groups_by_note[note.removeprefix(_CAUTION)].append(level)
+    return [
+        f"Caution for {f'the group {levels[0]!r}' if len(levels) == 1 else f'{len(levels)} groups'}: {note}"
+        for note, levels in groups_by_note.items()
+    ]
+
+
 def _of_answers(results: Results, split: Split) -> list[str]:
     if split.trend:
-        return [_trend(split.trend, split.column, measure_called(results.measure).label)]
-    told = [*headline.most_telling(split.interactions), *headline.most_telling(split.differences)]
-    return [contrast_prose.sentence(results, contrast) for contrast in told]
+        return trend_prose.sentences(split.trend, split.column, measure_called(results.measure).label)
+    told = [*_most_telling(split.interactions), *_most_telling(split.differences)]
+    return [contrast_prose.sentence(results, contrast, split) for contrast in told]
 
 
 def _of_games(results: Results, split: Split) -> list[str]:
     if split.game_trend:
-        return [_trend(split.game_trend, split.column, "The share of games won")]
+        return trend_prose.sentences(split.game_trend, split.column, "The share of games won")
     return [
         contrast_prose.of_games_won(results, contrast)
         for family in (split.game_interactions, split.game_differences)
-        for contrast in headline.most_telling([contrast for contrast in family if contrast.measure == "won"])
+        for contrast in _most_telling([contrast for contrast in family if contrast.measure == "won"])
     ]
 
 
-def _trend(trend: Trend, column: str, measure: str) -> str:
-    text = f"{measure} changed by {figure(trend.slope, signed=True)} for each 1 more in {column}"
-    if trend.p is None:
-        return f"{text}. There is no interval, because {trend.note}."
-    return f"{text} (95% interval {interval(trend)}; {p_is(trend.p)}). {contrast_prose.verdict(trend.p)}"
+def _most_telling(family: Sequence[Contrast]) -> list[Contrast]:
+    """Among many without a test, none is more telling than another."""
+    return headline.most_telling(family if len(family) == 1 else [one for one in family if one.p is not None])
 
 
 def _tables(split: Split, of_games: bool) -> Iterator[Part]:
@@ -56,9 +69,15 @@ def _tables(split: Split, of_games: bool) -> Iterator[Part]:
         return _folded_if_long(title, Table(rows, f"{title}, with corrected p"))
 
     if trend := split.game_trend if of_games else split.trend:
-        slopes = pd.DataFrame([_slope(name, slope) for name, slope in trend.conditions.items()])
-        yield _folded_if_long("Each condition's trend", Table(slopes, "Each condition's trend, with uncorrected p"))
-        yield of_contrasts("Differences between the trends", trend.interactions)
+        step = trend_prose.step_of(trend)
+        slopes = pd.DataFrame(
+            [_slope(name, trend_prose.per_step(slope, step)) for name, slope in trend.conditions.items()]
+        )
+        title = f"Each condition's trend{f' for each {step:,} more' if step > 1 else ''}"
+        yield _folded_if_long(title, Table(slopes, f"{title}, with uncorrected p"))
+        yield of_contrasts(
+            "Differences between the trends", [trend_prose.gap_per_step(one, step) for one in trend.interactions]
+        )
     yield of_contrasts("Interactions", split.game_interactions if of_games else split.interactions)
     yield of_contrasts("Differences between the groups", split.game_differences if of_games else split.differences)
     rows = [
