@@ -250,3 +250,10 @@ def test_a_real_server_gives_a_legal_move_or_a_recorded_failure():
         print(move, replies)
         assert all(attempt["reply"].strip() and attempt["model"] for attempt in replies)
         assert "refused" not in replies[-1] if move else [bool(attempt["refused"]) for attempt in replies] == [True] * 3
+
+
+def test_clues_are_asked_for_in_the_studys_language(server):
+    ask(server.url, Context(language="de"))
+    ask(server.url, Context(language="de"), prompt="Ours: $team.")
+    ours, theirs = (request["messages"][0]["content"] for request in server.requests)
+    assert "one German word" in ours and "must be in German" in theirs

@@ -1,9 +1,15 @@
 """The made-up files in ../shared/inputs, each with the result that its README gives."""
 
+import hungarian
 import pytest
+import simplemma
 
 from codenames_core import LabError
-from codenames_core.tables.pool import read_pool
+from codenames_core.language.words import shown
+from codenames_core.players.base import Context
+from codenames_core.players.listener.guesser import Listener
+from codenames_core.tables.answers_file import read_answers
+from codenames_core.tables.pool import read_pool, read_pool_file
 from tests.helpers import SHARED, Bot, draft
 
 pytestmark = pytest.mark.reference
@@ -62,3 +68,34 @@ def test_same_question(lab):
     bot.send(choices=[0, 1])
     bot.until(lambda bot: bot.screen["kind"] == "questionnaire").send(choices=["one", "two"])
     assert study.participants().iloc[0, -2:].tolist() == ["one", "two"]
+
+
+@pytest.mark.parametrize(
+    ("name", "language", "encoding"), [("russian-cp1251", "ru", "cp1251"), ("polish-cp1250", "pl", "cp1250")]
+)
+def test_pools_in_a_code_page(name, language, encoding):
+    file = INPUTS / f"pool-{name}.txt"
+    assert read_pool_file(file, language=language).words == file.read_text(encoding).lower().split()
+
+
+def test_persian_and_turkish(lab):
+    assert len(read_pool(INPUTS / "pool-persian-zwnj.txt")) == 3
+    assert len(read_pool_file(INPUTS / "pool-turkish.txt", language="tr").words) == 4
+    study = lab.import_answers(INPUTS / "answers-turkish.csv", name="x", language="tr").study
+    assert study.answers()["correct"].tolist() == [2]
+
+
+@pytest.mark.model
+def test_german_cards_differ_and_get_german_clues(lab):
+    study = lab.create("hutson", language="de")
+    study.upload_pool(INPUTS / "pool-german.txt")
+    pool = read_pool_file(INPUTS / "pool-german.txt", language="de").words
+    assert len({shown(word, "de") for word in pool}) == len(pool) and {"maße", "masse"} <= set(pool)
+    study.make_model_clues()
+    assert [clue for clue in study.clues()["clue"] if not simplemma.is_known(clue, "de")] == []
+
+
+@pytest.mark.model
+def test_the_listener_agrees_with_hungarian_guessers():
+    answers = read_answers(SHARED / "human" / "model-clues-hu.csv", language="hu").frame
+    assert hungarian.agreement(answers, Listener(), Context(language="hu")).mean() >= 0.34

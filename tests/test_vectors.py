@@ -1,15 +1,20 @@
 import gzip
 import io
+import sys
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
+import simplemma
 
 from codenames_core import LabError
 from codenames_core.progress import silent
 from codenames_core.vectors.catalogue import NAMED, open_vectors
+from codenames_core.vectors.embedded import MINILM
+from codenames_core.vectors.encoders import open_encoder
+from codenames_core.vectors.hub import LATEST, HubFile, pinned
 from codenames_core.vectors.space import is_ready, load_space
 from tests.helpers import cli, rows_of
 
@@ -200,3 +205,22 @@ def test_stanfords_vectors_are_downloaded_once_after_their_size_is_shown(tmp_pat
 def test_a_misspelt_name_gets_a_suggestion():
     with pytest.raises(LabError, match="Did you mean 'glove-840b'"):
         load_space(["glove840b"])
+
+
+@pytest.mark.model
+def test_a_model_named_on_the_hub_runs_without_pytorch_and_agrees_with_its_onnx_copy():
+    words = ["cat", "dog", "piano", "ice cream"]
+    named = HubFile("named", "sentence-transformers/all-MiniLM-L6-v2", LATEST, "model.safetensors", 0)
+    in_numpy, in_onnx = (open_encoder(model, silent).encode(words) for model in (pinned(named), MINILM))
+    assert (in_numpy * in_onnx).sum(axis=1) == pytest.approx([1] * 4, abs=0.001) and "torch" not in sys.modules
+
+
+@pytest.mark.model
+def test_a_model_says_when_it_does_not_know_the_language(tmp_path):
+    (tmp_path / "b.csv").write_text("words,team,clue\nbär|löwe|käse|öl|brücke,bär|löwe,tier\n", encoding="utf-8")
+    unnamed = cli("clue", "b.csv", "--spymaster", "hutson")
+    assert "name its language" in unnamed.stderr
+    german = cli("clue", "b.csv", "--spymaster", "pragmatic", "--language", "de", "--number", "2")
+    assert "do not know" not in german.stderr and simplemma.is_known(rows_of(german.stdout)[0]["clue"], "de")
+    blind = cli("rate", "b.csv", "--language", "de", "--vectors", "minilm")
+    assert "the vectors minilm do not know German" in blind.stderr

@@ -101,7 +101,7 @@ def leaving(
         text = sentences(text, say(recruiter.giving_up or "try_later"))
     elif reason not in (*recruiters.WORKED, "stopped", "place_free", "erased_after_finishing"):
         text = sentences(text, recruiter.giving_up and say(recruiter.giving_up))
-    code = recruiters.exit_code(settings, outcome, personal_code)
+    code = recruiters.exit_code(settings, outcome, personal_code, study.protocol.language)
     needs_code = personal_code or outcome in settings.codes or outcome == "withdrawn"
     return {
         "kind": "exit",

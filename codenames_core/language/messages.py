@@ -80,7 +80,8 @@ class Messages:
 
 
 def sentences(*each: str) -> str:
-    return " ".join(filter(None, each))
+    """Japanese and Chinese have no space after their full stop."""
+    return " ".join(filter(None, each)).replace("\u3002 ", "\u3002")
 
 
 @cache

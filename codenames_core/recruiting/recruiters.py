@@ -4,8 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlencode, urlsplit
+from zlib import crc32
 
 from codenames_core import limits
+from codenames_core.language.codes import is_english
 from codenames_core.protocol.model import Outcome, RecruiterName, Recruiting
 from codenames_core.store.participants import Role
 
@@ -192,12 +194,17 @@ def link(address: str, role: Role, token: str, name: RecruiterName) -> str:
     return f"{address.rstrip('/')}/?{LINK_PARAMETERS[role]}={token}{RECRUITERS[name].link_suffix}"
 
 
-def exit_code(settings: Recruiting, outcome: Outcome, personal_code: str) -> str:
+def exit_code(settings: Recruiting, outcome: Outcome, personal_code: str, language: str) -> str:
     """The researcher's code; or the one inside a Prolific redirect; or else the person's own, or the exit's name."""
     redirect = urlsplit(settings.redirects.get(outcome, ""))
     in_redirect = dict(parse_qsl(redirect.query)).get("cc")
-    fallback = personal_code if outcome in ("completed", "no_partner") else outcome.upper().replace("_", "-")
+    fallback = personal_code if outcome in ("completed", "no_partner") else _name_of(outcome, language)
     return settings.codes.get(outcome) or in_redirect or fallback
+
+
+def _name_of(outcome: Outcome, language: str) -> str:
+    """Outside English it is a number, which is the same in every study."""
+    return outcome.upper().replace("_", "-") if is_english(language) else f"X{crc32(outcome.encode()) % 10_000:04}"
 
 
 def way_home(arrival: Arrival, settings: Recruiting) -> WayBack | None:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from codenames_core.analysis.findings import Results
 from codenames_core.errors import count
+from codenames_core.language import codes
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.reporting import methods_analysis, methods_design
 
@@ -17,6 +18,7 @@ def methods(study: Loaded, results: Results, boards: pd.DataFrame, clues: pd.Dat
     approved = clues[clues["status"] == "approved"]
     sentences = [
         _boards(boards),
+        *_language(study.protocol.language),
         *_conditions(approved),
         *methods_design.conditions(study.protocol),
         *_guessers(study, results, arrived),
@@ -38,6 +40,10 @@ def _boards(boards: pd.DataFrame) -> str:
     key = [f"{_sizes(boards[owner])} {owner}" for owner in ("team", "opponent", "assassin") if boards[owner].any()]
     parts = f" ({', '.join(key)}; any others neutral)" if key else ""
     return f"The study had {count(boards['board_id'].nunique(), 'board')} of {_sizes(boards['words'])} words{parts}."
+
+
+def _language(code: str) -> list[str]:
+    return [] if codes.is_english(code) else [f"Its language was {codes.name(code)}."]
 
 
 def _conditions(clues: pd.DataFrame) -> list[str]:

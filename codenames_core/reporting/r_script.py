@@ -79,7 +79,10 @@ def _compared(results: Results, of_games: bool) -> list[Contrast]:
     for split in results.splits:
         if split.is_factor:
             found += _of_split(split, of_games)
-    return list({contrast_prose.label(contrast): contrast for contrast in found}.values())
+    first_with_label: dict[str, Contrast] = {}
+    for contrast in found:
+        first_with_label.setdefault(contrast_prose.label(contrast), contrast)
+    return list(first_with_label.values())
 
 
 def _of_split(split: Split, of_games: bool) -> list[Contrast]:

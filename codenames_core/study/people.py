@@ -72,4 +72,4 @@ def code_shown(study: Loaded, role: str, outcome: str, own_code: str) -> str:
     """The code of someone's exit; empty if they have reached none."""
     if not outcome:
         return ""
-    return exit_code(study.protocol.recruiting_for(role), cast(Outcome, outcome), own_code)
+    return exit_code(study.protocol.recruiting_for(role), cast(Outcome, outcome), own_code, study.protocol.language)
