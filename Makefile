@@ -26,6 +26,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 $(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "This needs Python 3.11 or later: make run PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
 .venv/.run: requirements.txt pyproject.toml | $(BIN)/pip

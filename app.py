@@ -9,6 +9,7 @@ from pathlib import Path
 import streamlit as st
 from starlette.middleware import Middleware
 
+from codenames_core.credentials import PASSWORD
 from codenames_core.errors import LabError
 from codenames_core.resources import default_database
 from codenames_core.runtime import hang_up, tuning
@@ -19,7 +20,6 @@ from codenames_core.web.host_config import HostConfig
 from codenames_core.web.links import Links
 from pages import navigation, participant
 
-PASSWORD = "CODENAMES_LAB_PASSWORD"
 BASE = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
 
 

@@ -149,7 +149,9 @@ class Study:
 
     def upload_messages(self, file: Source) -> Reading:
         read = messages_file.read(file, self.language)
-        self.edit({"texts": {"messages": read.own}})
+        with self.db.transaction():
+            kept = {key: line for key, line in self.load().protocol.texts.messages.items() if key not in read.keys}
+            self.edit({"texts": {"messages": kept | read.own}})
         return read.reading
 
     def clues(self) -> pd.DataFrame:

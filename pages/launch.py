@@ -9,9 +9,14 @@ from codenames_core.errors import count
 from codenames_core.flow.games.model_moves import players_of
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Outcome
+from codenames_core.recruiting import checklist
+from codenames_core.recruiting.prolific import client
 from codenames_core.recruiting.recruiters import RECRUITERS
+from codenames_core.runtime import storage
 from codenames_core.study import lifecycle
-from pages.widgets import actions, forms, methods, session, text
+from codenames_core.web import launch_check
+from codenames_core.web.server import server
+from pages.widgets import actions, forms, methods, prolific, session, text
 from pages.widgets.forms import Changes, Form
 from pages.widgets.rehearsal import rehearse
 
@@ -71,8 +76,26 @@ def _section(study: AppStudy, loaded: Loaded, role: Role) -> None:
     for title in forms.unsaved_forms():
         items.append((False, f"There are changes that you have not saved under {title}."))
     text.checklist(items)
+    if st.button("Check the address", key=f"check-{role}", icon=":material/network_check:"):
+        _check_address(loaded, role)
     with st.expander(f"Recruiter and pay: {recruiter.label}"), text.errors_shown():
         _recruiting(study, loaded, role)
+    if client.has_token() or loaded.protocol.recruiting_for(role).recruiter == "prolific":
+        with st.expander("Draft on Prolific"), text.errors_shown():
+            prolific.draft(study, loaded, role)
+
+
+def _check_address(loaded: Loaded, role: Role) -> None:
+    address, lab = session.public_address(), server().lab
+    with st.spinner("Going through it as a participant would"):
+        items = launch_check.run(address, server().access)
+    if not (of_address := checklist.of_address(address, loaded.protocol.recruiting_for(role))).done:
+        items.append(of_address)
+    if lab.path and (warning := storage.warning(lab.path)):
+        items.append(checklist.Item(False, warning))
+    with st.container(border=True, key="launch-check"):
+        text.named(address, "as seen from the app's own machine. Try a phone on mobile data too.")
+        text.checklist([(item.done, item.text) for item in items])
 
 
 def _previews(loaded: Loaded, role: Role) -> dict[str, str]:
@@ -119,7 +142,8 @@ def _recruiting(study: AppStudy, loaded: Loaded, role: Role) -> None:
     current = loaded.protocol.recruiting_for(role)
     section = "giver_recruiting" if role == "giver" else "recruiting"
     form = Form(f"Launch, Recruiter and pay{' of clue-givers' if role == 'giver' else ''}")
-    recruiters = partial(st.selectbox, options=list(RECRUITERS), format_func=lambda name: RECRUITERS[name].label)
+    offered = [name for name, recruiter in RECRUITERS.items() if recruiter.is_in_business or name == current.recruiter]
+    recruiters = partial(st.selectbox, options=offered, format_func=lambda name: RECRUITERS[name].label)
     name = form.field(recruiters, f"{section}.recruiter", "Recruiter", current.recruiter)
     st.caption(RECRUITERS[name].exits)
     exits: dict[str, dict[str, str]] = {"codes": {}, "redirects": {}}

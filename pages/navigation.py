@@ -25,7 +25,7 @@ from pages import (
     signin,
     studies,
 )
-from pages.widgets import actions, deleted, session, text
+from pages.widgets import actions, deleted, path, session, text
 from pages.widgets.tab import this_tab
 
 _STUDY_PAGES: dict[str, tuple[str, Callable[[AppStudy], None]]] = {
@@ -100,4 +100,6 @@ def _study_page(title: str, body: Callable[[AppStudy], None]) -> None:
         if title == "Design":
             deleted.offer_deleting(study)
         return
+    if loaded.kind == "collected":
+        path.show(study)
     body(study)

@@ -1,6 +1,5 @@
 """The public address, and backups."""
 
-import shlex
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -8,11 +7,13 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
+from codenames_core import clock
 from codenames_core.app_api import AppLab
 from codenames_core.web.server import server
-from pages.widgets import actions, erased_backups, session, text
+from pages.widgets import actions, erased_backups, session, text, uploads
 
 _LISTED = 8
+_EVERY_STUDY = ""
 
 
 def show() -> None:
@@ -20,8 +21,8 @@ def show() -> None:
     st.title("Settings", anchor=False)
     st.header("Public address", anchor=False)
     st.write(
-        "The app listens on this computer only. For a lab's own network, start it with `--host 0.0.0.0`. "
-        "For the internet, put it behind a proxy with HTTPS, as `docs/deploy.md` shows."
+        "Paid participants need an address with HTTPS: `docs/deploy.md` has three ways to get one. "
+        "Links use the address in your browser, unless you give another here."
     )
     with st.form("address", border=False), text.errors_shown():
         current = lab.public_address()
@@ -38,13 +39,12 @@ def show() -> None:
             text.notice("error", error)
     _folder(lab)
     erased_backups.offer_cleaning()
+    st.write("Keep a copy elsewhere too. It holds every study's keys and participants' ids, so keep it private.")
+    session.file_button("Download a backup", lab.backup_bytes, f"codenames-backup-{clock.now():%Y-%m-%d}.duckdb")
     if made := lab.backups():
         text.table(pd.DataFrame({"Latest backups": [path.name for path in made[:_LISTED]]}))
-        st.write("To put every study back as a backup has it, run this. Add `--dry-run` to see first what is lost.")
-        command = ["codenames-lab", "restore", "--db", str(lab.path), made[0].name]
-        st.code(shlex.join(command), language=None, wrap_lines=True)
-        with st.expander("Restore one study from a backup"), text.errors_shown():
-            _restore_one(lab, made)
+    with st.expander("Restore from a backup"), text.errors_shown():
+        _restore(lab, made)
 
 
 def _folder(lab: AppLab) -> None:
@@ -68,17 +68,23 @@ def _folder(lab: AppLab) -> None:
             actions.carry_out(partial(lab.back_up_to, typed), lambda path: said(f"Backed up to {path}.", path))
 
 
-def _restore_one(lab: AppLab, made: Sequence[Path]) -> None:
-    backup = st.selectbox("Backup", made, None, lambda path: path.name, key="restore-from")
-    if not backup:
+def _restore(lab: AppLab, made: Sequence[Path]) -> None:
+    upload = uploads.Upload("A backup that you downloaded", "restore")
+    listed = None if upload.file else st.selectbox("Backup", made, None, lambda path: path.name, key="restore-from")
+    backup = upload.file.getvalue() if upload.file else listed
+    if backup is None:
         return
-    name = st.selectbox("Study in it", lab.studies_in_backup(backup), None, key=f"restore-{backup}")
-    if not name:
+    which = upload.id or listed
+    names = [_EVERY_STUDY, *lab.studies_in_backup(backup)]
+    chosen = st.selectbox("Study in it", names, None, lambda name: name or "Every study", key=f"restore-{which}")
+    if chosen is None:
         return
-    losses = lab.restore_losses(backup, study=name)
+    name = chosen or None
+    losses = lab.losses_from(backup, name)
     if losses:
         text.notice("warning", " ".join([*losses, "The database is backed up first."]))
     else:
-        text.plain("Nothing is lost by this. The other studies stay as they are.")
-    if actions.button("Restore this study", about=(backup, name, losses), type="primary"):
-        actions.carry_out(partial(lab.restore_study, backup, name), " ".join)
+        text.plain(f"Nothing is lost by this.{' The other studies stay as they are.' if name else ''}")
+    label = "Restore this study" if name else "Restore every study"
+    if actions.button(label, "restore", about=(which, name, losses), type="primary"):
+        actions.carry_out(partial(lab.restore_from, backup, name), " ".join)

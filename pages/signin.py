@@ -14,7 +14,8 @@ def show() -> None:
             st.write("Researchers sign in here.")
         else:
             st.write(
-                "Researchers sign in with the link that the app printed in its terminal, or with the token at its end."
+                "Researchers sign in with the link that the app printed in its terminal, or with the token at its end. "
+                "If it printed none, set `CODENAMES_LAB_PASSWORD` on the server and start it again."
             )
         if "signin" in st.query_params:
             text.notice("error", f"That {'password' if by_password else 'token'} is not right.")

@@ -16,7 +16,7 @@ def own_folder(tmp_path, monkeypatch, request):
     """No test sees the user's database, password or keys, and only tests of the real model share their vector cache."""
     monkeypatch.chdir(tmp_path)
     for name in list(os.environ):
-        if name.startswith(("CODENAMES_LAB_", "OPENAI_")) and name != "CODENAMES_LAB_CACHE":
+        if name.startswith(("CODENAMES_LAB_", "OPENAI_", "PROLIFIC_", "PORT")) and name != "CODENAMES_LAB_CACHE":
             monkeypatch.delenv(name)
     if not request.node.get_closest_marker("model"):
         monkeypatch.setenv("CODENAMES_LAB_CACHE", str(tmp_path / "cache"))

@@ -53,3 +53,8 @@ def test_every_command_flag_and_method_is_documented():
     ] == []
     methods = {name for kind in (Lab, Study) for name in vars(kind) if not name.startswith("_")}
     assert {name for name in methods if f"`{name}" not in page("python.md")} == {"by_id", "load"}  # for the pages
+
+
+def test_no_table_has_an_empty_cell():
+    lines = (line for text in PAGES.values() for line in text.splitlines() if line.startswith("|"))
+    assert [line for line in lines if re.search(r"\| +\|", line)] == []

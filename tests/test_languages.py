@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from codenames_core import Lab, LabError
+from codenames_core.app_api import AppLab
 from codenames_core.language import support
 from codenames_core.language.clue_rules import clue_fault
+from codenames_core.language.lexicon import lexicon_of
 from codenames_core.language.words import normalise, shown
 from codenames_core.tables.pool import read_pool_file
 from codenames_core.tables.source import decode
@@ -72,6 +74,8 @@ def test_accents_make_different_words(language, clue, card):
         ("de", "FUSS", "Fuß", "is on the board"),
         ("tr", "kapı", "KAPI", "is on the board"),
         ("el", "ΓΑΤΑ", "γάτα", "is on the board"),
+        ("fr", "l'eau", "eau", "contains"),
+        ("fr", "oeuf", "œuf", "is on the board"),
         ("de", "Häuser", "Haus", "is a form of"),
         ("es", "luces", "luz", "is a form of"),
         ("hu", "lovak", "ló", "is a form of"),
@@ -109,6 +113,39 @@ def test_a_pool_reads_the_same_however_it_was_saved(language, page, words):
 def test_a_file_joined_from_two_encodings_is_refused():
     with pytest.raises(LabError, match="Line 2"):
         decode("käse\n".encode() + "öl\n".encode("cp1252"), "de")
+
+
+def test_a_file_in_another_languages_code_page_is_refused_or_doubted():
+    with pytest.raises(LabError, match="as Windows saves German"):
+        decode("ガラス\n学校\n猫\n".encode("cp932"), "de")
+    assert "look garbled" in str(read_pool_file("Bär\nFuß\nÖl".encode("mac-roman"), language="de").reading)
+
+
+def test_words_that_were_read_as_english_cannot_become_turkish(lab):
+    study = draft(lab, 1)
+    study.clone().edit({"language": "tr"})
+    study.upload_boards("words,team\nKAPI|IŞIK|İNEK,KAPI|IŞIK\n".encode())
+    with pytest.raises(LabError, match="would be misspelt"):
+        study.edit({"language": "tr"})
+
+
+def test_a_turkish_table_comes_back_in_lower_case(tmp_path):
+    (tmp_path / "a.csv").write_text("words,clue,number\nKAPI|IŞIK|İNEK,oda,1\n", encoding="utf-8")
+    (row,) = rows_of(cli("guess", "a.csv", "--guesser", "random", "--language", "tr").stdout)
+    assert row["words"] == "kapı|ışık|inek"
+
+
+def test_models_draw_on_german_nouns_but_not_on_rare_names():
+    words = set(lexicon_of("de").model_words(every_form=False))
+    assert {"haus", "auto", "wasser", "straße", "laufen"} <= words and not {"eth", "rohde", "uli"} & words
+
+
+def test_both_checklists_say_what_a_preset_leaves_in_english():
+    with AppLab() as lab:
+        study = lab.by_id(lab.create("believed-source", language="de").id)
+        for role in ("giver", "guesser"):
+            said = " ".join(item.text for item in study.launch_checklist(role, "http://localhost"))
+            assert "of the preset in English" in said and "Have a speaker review" in said
 
 
 def test_a_turkish_answer_in_capitals_is_scored(lab):

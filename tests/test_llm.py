@@ -253,6 +253,7 @@ def test_a_real_server_gives_a_legal_move_or_a_recorded_failure():
 
 
 def test_clues_are_asked_for_in_the_studys_language(server):
+    server.script = [reply("Winter"), reply("Winter")]
     ask(server.url, Context(language="de"))
     ask(server.url, Context(language="de"), prompt="Ours: $team.")
     ours, theirs = (request["messages"][0]["content"] for request in server.requests)

@@ -77,6 +77,8 @@ def test_a_researcher_changes_a_line_and_the_protocol_keeps_only_that(lab):
     study.upload_messages(changed(study, agree="Ja, <b>gern</b>"))
     assert study.load().protocol.texts.messages == {"agree": "Ja, <b>gern</b>"}
     assert "Ja, <b>gern</b>" in study.clone().messages()["text"].tolist()
+    study.upload_messages(b"key,text\nsubmit,Los\n")
+    assert set(study.load().protocol.texts.messages) == {"agree", "submit"}
     study.set_status("open")
     assert "Ja, <b>gern</b>" in json.dumps(Bot(study).screen)
 

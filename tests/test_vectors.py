@@ -217,7 +217,9 @@ def test_a_model_named_on_the_hub_runs_without_pytorch_and_agrees_with_its_onnx_
 
 @pytest.mark.model
 def test_a_model_says_when_it_does_not_know_the_language(tmp_path):
-    (tmp_path / "b.csv").write_text("words,team,clue\nbär|löwe|käse|öl|brücke,bär|löwe,tier\n", encoding="utf-8")
+    (tmp_path / "b.csv").write_text(
+        "words,team,clue,number\nbär|löwe|käse|öl|brücke,bär|löwe,tier,2\n", encoding="utf-8"
+    )
     unnamed = cli("clue", "b.csv", "--spymaster", "hutson")
     assert "name its language" in unnamed.stderr
     german = cli("clue", "b.csv", "--spymaster", "pragmatic", "--language", "de", "--number", "2")

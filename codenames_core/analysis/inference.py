@@ -11,7 +11,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
 from scipy.special import stdtr, stdtrit
 
 Codes = NDArray[np.int64]
@@ -254,9 +253,10 @@ def _degrees(counts: Floats, weights: Floats) -> float:
 
 def _separate_sets(counts: Floats) -> int:
     """Into how many sets the cells (columns) fall, when those that share a cluster go together."""
-    if (counts > 0).all(axis=1).any():
-        return 1
-    return 2 if counts.shape[1] == 2 else int(connected_components(counts.T @ counts, directed=False)[0])
+    linked = np.sign(counts.T @ counts)
+    while not linked.all() and ((further := np.sign(linked @ linked)) != linked).any():
+        linked = further
+    return len(set(linked.argmax(axis=1).tolist()))
 
 
 def _each_unknown_once(codes: Codes, answer: Codes) -> Codes:

@@ -1,15 +1,17 @@
 """A lab as the app's pages need it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from codenames_core.api import Imported, Lab
 from codenames_core.app_api.study import AppStudy
+from codenames_core.errors import LabError
 from codenames_core.flow import greeting
 from codenames_core.language.messages import Messages
 from codenames_core.protocol.model import Protocol
-from codenames_core.store import answers, backup_folders, backups, restoring, scrubbing, settings, studies
+from codenames_core.store import answers, backup_folders, backups, drafts, restoring, scrubbing, settings, studies
 from codenames_core.store.studies import StudyRow
 from codenames_core.study import deleting, from_clues, site
 from codenames_core.tables.rule_columns import RuleOption
@@ -103,12 +105,35 @@ class AppLab(Lab):
         """Those in the backup folder, newest first."""
         return backups.listed(self.db)
 
-    def studies_in_backup(self, backup: Path) -> list[str]:
-        return restoring.study_names(backup)
+    def backup_bytes(self) -> bytes:
+        return backups.as_bytes(self.db)
 
-    def restore_study(self, backup: Path, name: str) -> list[str]:
+    def studies_in_backup(self, backup: Path | bytes) -> list[str]:
+        with self._on_disk(backup) as file:
+            return restoring.study_names(file)
+
+    def losses_from(self, backup: Path | bytes, name: str | None) -> list[str]:
+        with self._on_disk(backup) as file:
+            return self.restore_losses(file, study=name)
+
+    def restore_from(self, backup: Path | bytes, name: str | None) -> list[str]:
         """Unlike `restore`, this returns what was done and lost as sentences, and raises no warning."""
-        return restoring.restore(self.db, backup, name).messages()
+        with self._on_disk(backup) as file:
+            return restoring.restore(self.db, file, name).messages()
+
+    @contextmanager
+    def _on_disk(self, backup: Path | bytes) -> Iterator[Path]:
+        """An upload may hold people who were erased since, so it is not kept."""
+        if isinstance(backup, Path):
+            yield backup
+            return
+        assert self.path
+        with self.db.file_work, drafts.beside(self.path) as file:
+            file.write_bytes(backup)
+            try:
+                yield file
+            except LabError as error:
+                raise LabError(str(error).replace(str(file), "The uploaded file")) from None
 
     def holders_of_erased_people(self) -> scrubbing.Holders:
         return scrubbing.holders(self.db)

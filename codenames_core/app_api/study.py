@@ -13,13 +13,15 @@ from codenames_core.errors import LabError
 from codenames_core.game.board import Board
 from codenames_core.protocol import loaded
 from codenames_core.recruiting import bonuses, checklist, submissions
+from codenames_core.recruiting.prolific import audience, drafts
 from codenames_core.reporting import datasets
 from codenames_core.reporting.exports import Export
 from codenames_core.reporting.overview import Overview, overview
-from codenames_core.store import answers, boards, bonus_lines, clues
+from codenames_core.store import answers, boards, bonus_lines, clues, prolific_records
 from codenames_core.store.bonus_lines import BonusFile
 from codenames_core.store.clues import ClueRow
 from codenames_core.store.participants import Role
+from codenames_core.store.prolific_records import Record
 from codenames_core.study import (
     answer_tables,
     cautions,
@@ -30,6 +32,7 @@ from codenames_core.study import (
     lifecycle,
     listings,
     monitoring,
+    path,
 )
 from codenames_core.tables.reading import Reading
 from codenames_core.tables.source import Source
@@ -81,6 +84,9 @@ class AppStudy(Study):
 
     def launch_checklist(self, role: Role, address: str) -> list[checklist.Item]:
         return checklist.items(self.db, self.load(), role, address)
+
+    def path(self) -> path.Path:
+        return path.of_study(self.db, self.load())
 
     def turnout(self) -> dict[Role, Turnout]:
         study = self.load()
@@ -144,6 +150,25 @@ class AppStudy(Study):
     ) -> bytes:
         """What `export` would write to a file with this ending."""
         return Export(self.db, self.id, view, self._datasets(pooled_with)).file(suffix, table)
+
+    # Prolific
+
+    def prolific_record(self, role: Role) -> Record | None:
+        return prolific_records.get(self.db, self.load().link_for(role))
+
+    def prolific_audience(self, role: Role) -> tuple[int, audience.Blocked]:
+        """The places that it needs, and who is kept out."""
+        study = self.load()
+        return audience.places(self.db, study, role), audience.blocked(self.db, study, role)
+
+    def create_prolific_draft(self, role: Role, offer: drafts.Offer, address: str) -> Record:
+        return drafts.create(self.db, self.id, role, offer, address)
+
+    def refresh_prolific_record(self, role: Role) -> Record | None:
+        return drafts.refresh(self.db, self.load(), role)
+
+    def id_on_prolific(self, role: Role) -> str:
+        return audience.study_on_prolific(self.db, self.load(), role)
 
     # Pay
 

@@ -16,6 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("serve")(serve.serve)
+app.command("server-files")(serve.server_files)
 app.command("create")(studies.create)
 app.command("import")(studies.import_answers)
 app.command("results")(results.results)

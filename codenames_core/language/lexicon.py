@@ -13,6 +13,9 @@ from codenames_core.language.english import COMMONEST
 _SIMPLEMMA_CODES = {"sr": "hbs", "hr": "hbs", "bs": "hbs", "fil": "tl"}
 _WORDFREQ_CODES = {"sr": "sh", "hr": "sh", "bs": "sh", "nn": "nb"}
 _WITH_CAPITAL_NOUNS = ("de", "lb")
+_WITH_ELISION = ("fr", "it", "ca", "oc")
+"""An apostrophe joins two words, as in l'eau."""
+_WELL_KNOWN = 4.0
 _SCRIPTS_OF = {"Jpan": ("Hani", "Hira", "Kana"), "Hans": ("Hani",), "Hant": ("Hani",), "Kore": ("Hang",)}
 _FUNCTION_WORDS = 100
 """So many of a language's commonest words are mostly articles, pronouns and the like."""
@@ -36,7 +39,10 @@ class Lexicon:
 
     def pieces(self, word: str) -> list[str]:
         """The runs of letters or digits, in one spelling where a script has several. Accents stay."""
-        return english.runs(_OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKC", word)).translate(_KEYBOARD_TWINS))
+        plain = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKC", word)).translate(_KEYBOARD_TWINS)
+        if self._base == "fr":
+            plain = plain.replace("œ", "oe").replace("æ", "ae")
+        return english.runs(plain.replace("'", " ") if self._base in _WITH_ELISION else plain)
 
     @property
     def knows_forms(self) -> bool:
@@ -108,7 +114,15 @@ class Lexicon:
     def _plain_forms(self, every_form: bool) -> Iterable[str]:
         """A capital marks a name, unless all nouns have one."""
         forms = self._lemmas if every_form else (form for form, lemma in self._lemmas.items() if form == lemma)
-        return (form for form in forms if self._base in _WITH_CAPITAL_NOUNS or form == form.lower())
+        if self._base not in _WITH_CAPITAL_NOUNS:
+            return (form for form in forms if form == form.lower())
+        # There a name, like Auto, has no other form than one in -s. Of such words, only the well-known are kept.
+        declined = {lemma for form, lemma in self._lemmas.items() if form not in (lemma, f"{lemma}s")}
+        return (
+            form
+            for form in forms
+            if form[1:].islower() and (self._lemmas[form] in declined or self.zipf(form) >= _WELL_KNOWN)
+        )
 
     @cached_property
     def _spelling(self) -> "regex.Pattern[str]":

@@ -1,14 +1,13 @@
 """What is still missing before a link goes out."""
 
-import ipaddress
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from codenames_core.errors import count
 from codenames_core.flow import sharing
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Recruiting
-from codenames_core.store import clues, settings
+from codenames_core.recruiting import addresses, recruiters
+from codenames_core.store import clues, prolific_records, settings
 from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
 from codenames_core.study import cautions
@@ -31,16 +30,22 @@ def items(db: Database, study: Loaded, role: Role, address: str) -> list[Item]:
         if study.protocol.guessing.share_identical_clues:
             found.append(_sharing(db, study))
         lines = [*gaps, *cautions.of_protocol(db, study)]
-        found += [Item(False, line) for line in lines]
+    else:
+        lines = cautions.of_language(db, study)
+    found += [Item(False, line) for line in lines]
     if study.protocol.texts.consent:
         found.append(Item(True, "The consent text is your own."))
     else:
         found.append(Item(False, "The consent text is the sample. Put in your own under Design, Texts."))
     recruiting = study.protocol.recruiting_for(role)
+    address = settings.get(db, "public_url") or address
+    if not recruiters.RECRUITERS[recruiting.recruiter].is_in_business:
+        found.append(Item(False, "MTurk has closed. Choose another recruiter."))
     return [
         *found,
         *_codes(study, role, recruiting),
-        _address(settings.get(db, "public_url") or address, recruiting),
+        of_address(address, recruiting),
+        *_on_prolific(db, study, role, address),
     ]
 
 
@@ -76,15 +81,18 @@ def _codes(study: Loaded, role: Role, recruiting: Recruiting) -> list[Item]:
     return [Item(True, "The recruiter's codes are set.")]
 
 
-def _address(address: str, recruiting: Recruiting) -> Item:
-    parts = urlsplit(address)
-    host = parts.hostname or "localhost"
-    try:
-        public = ipaddress.ip_address(host).is_global
-    except ValueError:
-        public = "." in host and not host.endswith((".local", ".localhost"))
-    if not public:
-        return Item(False, "The link works only on this computer or network. For a public address, see Settings.")
-    if parts.scheme != "https" and recruiting.recruiter != "link":
-        return Item(False, "The address is not HTTPS, which recruiters expect.")
-    return Item(True, "The link has a public address.")
+def of_address(address: str, recruiting: Recruiting) -> Item:
+    warning = addresses.warning(address, needs_https=recruiting.recruiter != "link")
+    return Item(not warning, warning or "The link has a public address.")
+
+
+def _on_prolific(db: Database, study: Loaded, role: Role, address: str) -> list[Item]:
+    record = prolific_records.get(db, study.link_for(role))
+    if not (record and record.id):
+        return []
+    recruiting = study.protocol.recruiting_for(role)
+    if record.link != recruiters.link(address, role, study.link_for(role), recruiting.recruiter):
+        return [Item(False, f"The study on Prolific sends people to another link than this one: {record.link}")]
+    if strangers := [code for code in recruiting.codes.values() if code not in record.codes]:
+        return [Item(False, f"The study on Prolific does not have the code {strangers[0]}, so it would be refused.")]
+    return [Item(True, "The study on Prolific was given this link and these codes.")]

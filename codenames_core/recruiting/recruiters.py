@@ -54,6 +54,8 @@ class Recruiter:
     exits: str
     other_parameters: tuple[str, ...] = ()
     link_suffix = ""
+    is_in_business = True
+    """One that has closed is kept for the studies that name it."""
     home = ""
     """Where people go back to when the study names no better place."""
     giving_up = ""
@@ -137,6 +139,7 @@ class MTurk(Recruiter):
     other_parameters = ("assignmentId", "hitId", "turkSubmitTo")
     home = "https://worker.mturk.com/"
     giving_up = "return_the_hit"
+    is_in_business = False
     _HOSTS = ("https://www.mturk.com", "https://workersandbox.mturk.com")
 
     def way_back(self, settings: Recruiting, outcome: Outcome, arrival: Arrival, code: str) -> WayBack | None:

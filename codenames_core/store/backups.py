@@ -30,6 +30,14 @@ def make(db: Database, folder: Path | None = None, kind: str = "manual") -> Path
     return target
 
 
+def as_bytes(db: Database) -> bytes:
+    """A backup that leaves no file behind."""
+    assert db.path
+    with db.file_work, drafts.beside(db.path) as copy:
+        db.copy_to(copy)
+        return copy.read_bytes()
+
+
 def sweep(db: Database) -> None:
     """Remove what is left of backups that a crash interrupted."""
     with db.file_work:

@@ -4,7 +4,9 @@ from typing import Literal
 
 from codenames_core.store.database import Database
 
-Key = Literal["public_url", "backup_folder", "backup_folders_used", "rewrite_due", "cleaning_due"]
+Key = Literal[
+    "public_url", "backup_folder", "backup_folders_used", "rewrite_due", "cleaning_due", "previewed", "on_prolific"
+]
 
 
 def get(db: Database, key: Key) -> str:

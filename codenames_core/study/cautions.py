@@ -1,5 +1,7 @@
 """What a study allows, but its researcher is unlikely to have meant."""
 
+from functools import cache
+
 from codenames_core.errors import count
 from codenames_core.flow import places
 from codenames_core.language import codes, support
@@ -7,6 +9,7 @@ from codenames_core.language.english import seem_foreign
 from codenames_core.language.lexicon import lexicon_of
 from codenames_core.language.words import listed
 from codenames_core.players.registry import GUESSERS, SPYMASTERS
+from codenames_core.protocol.file import presets, read_protocol
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Protocol
 from codenames_core.resources import has_standard_pool, standard_pool
@@ -109,6 +112,11 @@ def of_language(db: Database, study: Loaded) -> list[str]:
         *support.of_messages(protocol.say),
         *support.of_rules(language, refuses_names=not protocol.clues.proper_nouns),
     ]
+    if in_english := [text for text in _own_texts(protocol) if text in _texts_of_presets()]:
+        found.append(
+            f"Participants would read {count(len(in_english), 'text')} of the preset in English, such as "
+            f"'{in_english[0][:60]}'. Translate its questions, labels and debrief under Design."
+        )
     if not has_standard_pool(codes.base(language)) and words.issubset(standard_pool()):
         found.append(f"We have no pool of {name} words, so the boards are English. Upload a pool under Boards.")
     by_models = [condition.vectors for condition in protocol.conditions if condition.source == "model"]
@@ -118,6 +126,20 @@ def of_language(db: Database, study: Loaded) -> list[str]:
     if by_models and not lexicon_of(language).has_word_list:
         found.append(f"We have no list of common {name} words, so models take their clues from the vectors' own.")
     return found
+
+
+def _own_texts(protocol: Protocol) -> list[str]:
+    """What participants read that is not in the catalogue of messages."""
+    texts = protocol.texts
+    of_conditions = (text for c in protocol.conditions for text in (c.source_label, c.instructions))
+    questions = (question.text for question in (*protocol.every_question, *protocol.quality.comprehension))
+    every = (*questions, *of_conditions, texts.consent, texts.instructions, texts.giver_instructions, texts.debrief)
+    return list(dict.fromkeys(filter(None, every)))
+
+
+@cache
+def _texts_of_presets() -> frozenset[str]:
+    return frozenset(text for preset in presets().values() for text in _own_texts(read_protocol(preset)))
 
 
 def of_givers(db: Database, study: Loaded) -> list[str]:

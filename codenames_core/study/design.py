@@ -12,6 +12,7 @@ from codenames_core.flow import exclusion_rules, sharing
 from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout, deal_board, deal_boards
 from codenames_core.language import codes
+from codenames_core.language.words import has_two_letters_i
 from codenames_core.players.registry import GUESSERS
 from codenames_core.protocol import loaded, question_edits
 from codenames_core.protocol.clue_checks import fault_in
@@ -192,6 +193,7 @@ def _refit(db: Database, study: int, old: Protocol, new: Protocol, deal: bool, d
         reassign = new.clues.targets == "free" or old.clues.number != new.clues.number
         keep = old.layout.targets == new.layout.targets or not reassign
         wanted = _fitted(new, [board if keep else replace(board, targets=()) for board in stored.values()])
+    _check_letters_i(stored, wanted, old, new)
     same_boards = wanted == list(stored.values())
     number_fits = new.clues.number in (old.clues.number, "any")
     lasting = set()
@@ -222,6 +224,20 @@ def _follow_language(stored: Mapping[int, Board], old: Protocol, new: Protocol) 
     if old.language == new.language or _pool(old) == _pool(new):
         return False
     return {word for board in stored.values() for word in board.words}.issubset(_pool(old))
+
+
+def _check_letters_i(stored: Mapping[int, Board], wanted: Sequence[Board], old: Protocol, new: Protocol) -> None:
+    """Words lost their capitals by the old language's rules, which made KAPI and KAPİ one."""
+    if has_two_letters_i(old.language) or not has_two_letters_i(new.language):
+        return
+    own = {word for board in stored.values() for word in board.words} - set(standard_pool(codes.base(old.language)))
+    kept = {*new.boards.pool, *(word for board in wanted for word in board.words)}
+    if any("i" in word for word in kept & {*own, *old.boards.pool}):
+        name = codes.name(new.language)
+        raise LabError(
+            f"This study's words were read without the two letters I of {name}, and would be misspelt. "
+            f"Create a study in {name}, and upload them to that."
+        )
 
 
 def _flag_again(db: Database, study: int, protocol: Protocol) -> None:

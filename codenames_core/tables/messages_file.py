@@ -23,6 +23,8 @@ _SPACE = "_"
 class MessagesFile:
     own: dict[str, str]
     """The lines that differ from ours."""
+    keys: frozenset[str]
+    """Those that have a row. A line without one is left as it is."""
     reading: Reading
 
 
@@ -62,7 +64,8 @@ def read(source: Source, language: str) -> MessagesFile:
     )
     sample = pd.DataFrame(list(own.items())[:SAMPLE_ROWS], columns=["key", "text"])
     counts = [f"{count(len(own), 'line')} of your own"]
-    return MessagesFile(own, Reading(counts, sample, sheet.headed(["key", "text"]), notes=[*sheet.notes, *notes]))
+    keys = frozenset(row["key"].lower() for row in sheet.rows.values())
+    return MessagesFile(own, keys, Reading(counts, sample, sheet.headed(["key", "text"]), notes=[*sheet.notes, *notes]))
 
 
 def _marked(line: str) -> str:

@@ -27,6 +27,9 @@ _NUMBER = re.compile(r"[0-9][0-9,.]*")
 _Rows = list[tuple[int, list[str]]]
 """Rows that hold anything, each after its number in the file."""
 
+_SYMBOL = re.compile("[\u00a1-\u00b6\u00b8-\u00bf\u02c6\u02dc\u2018-\u2030\u2039\u203a\u20ac\u2122]")
+"""What another encoding's letters turn into."""
+
 
 @dataclass(frozen=True)
 class Pool:
@@ -70,6 +73,8 @@ def read_pool_file(source: Source, column: str | None = None, language: str = EN
         notes.append(f"Counted {count(len(found) - len(words), 'repeated word')} once.")
     if codes.is_english(language) and seem_foreign(words):
         notes.append("The words do not look English. If they look garbled too, choose the study's language first.")
+    elif odd := [word for word in words if _SYMBOL.search(word)]:
+        notes.append(f"{listed(odd[:1], language)} holds a symbol. If words look garbled, save the file as UTF-8.")
     if not place and _starts_like_a_heading(rows):
         notes.append(f"{listed(words[:1])} is read as a word. If it is a heading, replace it by 'word'.")
     ends = words if len(words) <= 2 * SAMPLE_ROWS else [*words[:SAMPLE_ROWS], "...", *words[-SAMPLE_ROWS:]]

@@ -103,7 +103,7 @@ def read_sheet(
 def _lower_the_letters_i(sheet: Sheet, language: str) -> None:
     """So that nothing after this needs the language to compare words."""
     for cells in sheet.rows.values():
-        cells |= {column: with_small_i(cells[column], language) for column in cells.keys() & _LISTS_OF_WORDS}
+        cells |= {column: with_small_i(cells[column], language).lower() for column in cells.keys() & _LISTS_OF_WORDS}
         if "clue" in cells:
             cells["clue"] = as_typed(cells["clue"], language)
 

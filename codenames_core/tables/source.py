@@ -36,11 +36,11 @@ def decode(data: bytes, language: str = codes.ENGLISH) -> str:
     """Text saved as Unicode or in the language's Windows code page, with every line ending in a line feed."""
     encodings = ["utf_8", codes.code_page(language), "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
     readings = from_bytes(data, cp_isolation=encodings, threshold=_ANY_MESS)
-    if not readings:
+    chosen = min(readings, key=_doubt, default=None)
+    if chosen is None or (chosen.encoding.startswith("utf_16") and not chosen.bom and b"\0" not in data):
         raise LabError(
             f"This is not text in Unicode, or as Windows saves {codes.name(language)}. Save it as CSV UTF-8."
         )
-    chosen = min(readings, key=_doubt)
     if chosen.encoding == codes.code_page(language) and codes.script(language) == "Latn":
         _check_not_mixed(data)
     text = str(chosen)

@@ -31,7 +31,7 @@ class Access:
     """
 
     def __init__(self, database: Path, password: str = "") -> None:
-        file = beside(database, "token")
+        self.token_file = file = beside(database, "token")
         if not file.is_file() or len(file.read_text(encoding="utf-8").strip()) < 32:
             write_private(file, secrets.token_hex(24))
         self.token = file.read_text(encoding="utf-8").strip()

@@ -22,11 +22,13 @@ from codenames_core.language import messages
 from codenames_core.recruiting import recruiters
 from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
+from codenames_core.study import path
 from codenames_core.web import tickets
 from codenames_core.web.allowances import Allowance, TooManyConnectionsError
 from codenames_core.web.server import server
-from codenames_core.web.tickets import PREVIEW_PARAMETER, PREVIEW_ROLE_PARAMETER, Ticket
+from codenames_core.web.tickets import CHECK_PARAMETER, PREVIEW_PARAMETER, PREVIEW_ROLE_PARAMETER, Ticket
 
+CHECKED = "checked"
 _PING, _PONG = "ping", "pong"
 _HELLO_SECONDS = 30
 
@@ -66,7 +68,10 @@ async def _greet(socket: WebSocket) -> None:
         raise _RefusedError(status.WS_1008_POLICY_VIOLATION, gone)
     with server().allowances.connection(_sender(ticket), limits.CONNECTIONS_EACH) as allowance:
         await asyncio.sleep(allowance.spend())
-        if PREVIEW_PARAMETER in ticket.query:
+        if CHECK_PARAMETER in ticket.query:
+            await _send(socket, CHECKED)
+            await _close(socket, status.WS_1000_NORMAL_CLOSURE)
+        elif PREVIEW_PARAMETER in ticket.query:
             await _preview(socket, ticket, allowance)
         else:
             is_known = hello.get("known") is True
@@ -99,6 +104,7 @@ async def _preview(socket: WebSocket, ticket: Ticket, allowance: Allowance) -> N
         except LabError as error:
             notice = screens.notice("There is nothing to preview", str(error))
             raise _RefusedError(status.WS_1000_NORMAL_CLOSURE, notice) from None
+        await run_in_threadpool(path.note_preview, server().lab.db, int(study))
         await _converse(socket, engine, visit, allowance, check_researcher)
 
 

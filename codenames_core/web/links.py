@@ -15,7 +15,7 @@ from codenames_core.web.access import SESSION_SECONDS
 from codenames_core.web.gate import with_headers
 
 _GIVER_COOKIE = "codenames_giver"
-_VISIT_COOKIE = "codenames_visit_{token}"
+VISIT_COOKIE = "codenames_visit_{token}"
 _REMEMBERED_GIVERS = 8
 _REMEMBERED_VISITS = 50
 _OURS = re.compile("[0-9a-f]{16,24}")
@@ -23,7 +23,7 @@ _OURS = re.compile("[0-9a-f]{16,24}")
 
 def earlier_identities(cookies: Mapping[str, str]) -> list[str]:
     """Those under which this browser has given clues, or has opened any study's plain link."""
-    prefix = _VISIT_COOKIE.format(token="")
+    prefix = VISIT_COOKIE.format(token="")
     visits = [visit for name, visit in cookies.items() if name.startswith(prefix) and _OURS.fullmatch(visit)]
     return [*_giver_identities(cookies), *(f"visit:{visit}" for visit in visits[-_REMEMBERED_VISITS:])]
 
@@ -66,7 +66,7 @@ def _give_identity(query: dict[str, str], cookies: Mapping[str, str]) -> dict[st
     token = query[LINK_PARAMETERS[recruiters.role_in(query)]]
     if recruiters.read_arrival("link", query).recruiter_id or not _OURS.fullmatch(token):
         return {}
-    name = _VISIT_COOKIE.format(token=token)
+    name = VISIT_COOKIE.format(token=token)
     disowned = query.pop(NOT_PARAMETER, None)
     remembered = cookies.get(name, "")
     if remembered != disowned and _OURS.fullmatch(remembered):

@@ -1,5 +1,6 @@
 """What one running app holds."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from codenames_core.app_api import AppLab
+from codenames_core.credentials import PASSWORD
 from codenames_core.flow.engine import Engine
 from codenames_core.runtime import relay
 from codenames_core.runtime.automatic_backups import AutomaticBackups
@@ -14,6 +16,7 @@ from codenames_core.runtime.jobs import Jobs
 from codenames_core.runtime.model_partners import ModelPartners
 from codenames_core.runtime.scrubber import Scrubber
 from codenames_core.runtime.worker import in_child_process
+from codenames_core.web import exposure
 from codenames_core.web.access import Access
 from codenames_core.web.allowances import Allowances
 from codenames_core.web.page_cache import PageCache
@@ -66,6 +69,12 @@ def greeting(host: str, port: int, base: str, secure: bool) -> str:
     address = f"{'https' if secure else 'http'}://{name}:{port}{base}/"
     if access.has_password:
         return f"\nCodenames Lab is running. Sign in with your password at\n\n    {address}\n"
+    if exposure.is_public(host) and not sys.stdout.isatty():
+        return (
+            f"\nCodenames Lab is running at\n\n    {address}\n\n"
+            f"Others can reach it and this output may be logged, so no sign-in link is printed. Set {PASSWORD} and "
+            f"start it again, or sign in with the token in {access.token_file}.\n"
+        )
     return (
         "\nCodenames Lab is running. This link signs you in, so keep it to yourself:\n\n"
         f"    {address}signin?token={access.token}\n"

@@ -12,6 +12,7 @@ from codenames_core.web.links import earlier_identities
 
 PREVIEW_PARAMETER = "preview"
 PREVIEW_ROLE_PARAMETER = "as"
+CHECK_PARAMETER = "check"
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,11 @@ def issue(access: Access, query: Mapping[str, str], cookies: Mapping[str, str]) 
     ours = {key: query[key].strip()[:too_long] for key in kept if key in query}
     voucher = access.voucher(cookies) if PREVIEW_PARAMETER in query else ""
     return _signer(access).dumps(vars(Ticket(ours, earlier_identities(cookies), voucher)))
+
+
+def for_checking(access: Access) -> str:
+    """It admits nobody. The channel only shows that it knows the signature."""
+    return _signer(access).dumps(vars(Ticket({CHECK_PARAMETER: ""}, [], "")))
 
 
 def read(access: Access, signed: object) -> Ticket | None:

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from codenames_core.app_api import AppStudy
+from codenames_core.errors import count
 from codenames_core.language import codes, support
 from codenames_core.language.messages import shipped_languages
 from codenames_core.protocol.loaded import Loaded
@@ -41,9 +42,7 @@ def of_study(study: AppStudy, loaded: Loaded) -> None:
             form.field(picker, "language", "Language", protocol.language, disabled=not loaded.editable, width=300)
             if loaded.editable:
                 st.caption("Boards from the standard pool are dealt again in the new language. Your own texts stay.")
-                form.save(
-                    study, "Save language", lambda _: f"Saved. '{loaded.name}' is in {codes.name(study.language)}."
-                )
+                form.save(study, "Save language", lambda _: _saved(study.load()))
         for line in support.of_messages(protocol.say):
             text.notice("warning", line)
         st.write("To change any line, or to add a language, edit the column `text` of this table and upload it.")
@@ -53,6 +52,12 @@ def of_study(study: AppStudy, loaded: Loaded) -> None:
                 _upload(study, loaded)
 
 
+def _saved(loaded: Loaded) -> str:
+    own = loaded.protocol.texts.messages
+    kept = f" It still has {count(len(own), 'line')} of your own, which may need translating." if own else ""
+    return f"Saved. '{loaded.name}' is in {codes.name(loaded.protocol.language)}.{kept}"
+
+
 def _upload(study: AppStudy, loaded: Loaded) -> None:
     language = loaded.protocol.language
     upload = uploads.Upload("The lines (CSV or Excel)", "messages")
@@ -60,5 +65,7 @@ def _upload(study: AppStudy, loaded: Loaded) -> None:
     if upload.button("Use these lines", about=language) and read:
         actions.carry_out(
             partial(study.upload_messages, upload.required().getvalue()),
-            lambda reading: f"Saved. '{loaded.name}' has {reading.counts[0]}.",
+            lambda _: (
+                f"Saved. '{loaded.name}' has {count(len(study.load().protocol.texts.messages), 'line')} of your own."
+            ),
         )

@@ -10,7 +10,7 @@ from codenames_core.errors import count
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.recruiting import bonuses
 from codenames_core.recruiting.bonuses import Bonus, money
-from pages.widgets import actions, session, text, uploads
+from pages.widgets import actions, prolific, session, text, uploads
 from pages.widgets.tab import Notice, this_tab
 
 _AGREES = "The recruiter's record agrees with ours."
@@ -98,10 +98,11 @@ def _check(study: AppStudy, loaded: Loaded) -> bytes | None:
     role: Role = "guesser"
     if loaded.protocol.crowd_conditions:
         role = _ROLES[st.radio("It lists", list(_ROLES), horizontal=True)]
-    export = st.file_uploader("The recruiter's list of submissions (it is not stored)", key=f"export-{study.id}")
-    if not export:
+    uploaded = st.file_uploader("The recruiter's list of submissions (it is not stored)", key=f"export-{study.id}")
+    export = uploaded.getvalue() if uploaded else prolific.submissions(study, role)
+    if export is None:
         return None
-    found, reading = study.recruiter_mismatches(export.getvalue(), role)
+    found, reading = study.recruiter_mismatches(export, role)
     uploads.show(reading, fold_sample=True)
     if found.empty:
         text.notice("warning" if reading.notes else "success", " ".join([_AGREES, *reading.notes]))
@@ -109,4 +110,4 @@ def _check(study: AppStudy, loaded: Loaded) -> bytes | None:
         shown = found.rename(columns=lambda name: name.replace("_", " ").capitalize())
         text.table(shown, count(len(found), "mismatch", "mismatches"))
         session.csv_button("Download mismatches", lambda: found, loaded, "private-mismatches")
-    return export.getvalue() if role == "guesser" else None
+    return export if role == "guesser" else None

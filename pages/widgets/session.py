@@ -38,8 +38,12 @@ def remember_pages(pages: Mapping[str, Any]) -> None:
     st.session_state["pages"] = pages
 
 
-def link_to(page: str, label: str) -> None:
-    st.page_link(st.session_state["pages"][page], label=label, icon=":material/arrow_forward:", icon_position="right")
+def page(name: str) -> Any:
+    return st.session_state["pages"][name]
+
+
+def link_to(name: str, label: str) -> None:
+    st.page_link(page(name), label=label, icon=":material/arrow_forward:", icon_position="right")
 
 
 def go_to(page: str, study: int) -> NoReturn:
@@ -112,6 +116,11 @@ def address() -> str:
     """The app's address, as the researcher's browser has it."""
     parts = urlsplit(st.context.url or "http://localhost:8501")
     return f"{parts.scheme}://{parts.netloc}/{st.get_option('server.baseUrlPath').strip('/')}"
+
+
+def public_address() -> str:
+    """The one in participants' links."""
+    return server().lab.public_address() or address()
 
 
 def cached(key: Hashable, compute: Callable[[], _T]) -> _T:

@@ -282,7 +282,7 @@ def test_an_import_is_shown_first_keeps_its_skipped_rows_and_comes_back_from_the
     button(page, "Delete for good").click()
     expect(notice(page)).to_contain_text("for good")
     go(page, "Settings")
-    unfold(page, "Restore one study from a backup")
+    unfold(page, "Restore from a backup")
     for label, option in (("Backup", backup.name), ("Study in it", "old")):
         field = page.get_by_role("combobox", name=label)
         field.evaluate("field => field.scrollIntoView({ block: 'center' })")

@@ -1,29 +1,12 @@
 """Which key, if any, a server may be sent. A protocol names the server, and a protocol may be a stranger's."""
 
-import os
-import tomllib
-from pathlib import Path
 from urllib.parse import quote, urlsplit
 
+from codenames_core import credentials
 from codenames_core.errors import LabError
 
 OPENAI = "https://api.openai.com/v1"
 _PAIRS = (("CODENAMES_LAB_LLM_URL", "CODENAMES_LAB_LLM_KEY", ""), ("OPENAI_BASE_URL", "OPENAI_API_KEY", OPENAI))
-
-
-def _setting(name: str) -> str:
-    """From the environment, or else from Streamlit's secrets, which commands must read for themselves."""
-    if value := os.environ.get(name, "").strip():
-        return value
-    for path in (Path(".streamlit/secrets.toml"), Path("~/.streamlit/secrets.toml").expanduser()):
-        try:
-            if value := str(tomllib.loads(path.read_text(encoding="utf-8-sig")).get(name, "")).strip():
-                return value
-        except FileNotFoundError:
-            continue
-        except (OSError, ValueError):
-            raise LabError(f"{path} cannot be read as TOML.") from None
-    return ""
 
 
 def checked_url(url: str) -> str:
@@ -43,17 +26,15 @@ def checked_url(url: str) -> str:
 
 
 def default_url() -> str:
-    return checked_url(next(filter(None, (_setting(url) or otherwise for url, _, otherwise in _PAIRS))))
+    return checked_url(next(filter(None, (credentials.given(url) or otherwise for url, _, otherwise in _PAIRS))))
 
 
 def key_for(url: str) -> str:
     for url_name, key_name, otherwise in _PAIRS:
-        key = _setting(key_name)
-        key_url = _setting(url_name) or otherwise
+        key = credentials.given(key_name)
+        key_url = credentials.given(url_name) or otherwise
         if key and key_url and checked_url(key_url) == url:
-            if not (key.isascii() and key.isprintable()):
-                raise LabError(f"{key_name} holds a character that no key has. Copy it again.")
-            return key
+            return credentials.for_a_header(key_name)
     return ""
 
 
@@ -64,7 +45,7 @@ def advice(url: str) -> str:
 def without_keys(text: str) -> str:
     """Some servers repeat the key in their errors. One too short to be a secret, like 'ollama', may be a word."""
     for _, key_name, _ in _PAIRS:
-        key = _setting(key_name)
+        key = credentials.given(key_name)
         if len(key) >= 8:
             for form in (key, key.replace("/", "\\/"), quote(key, safe="")):
                 text = text.replace(form, "[key]")

@@ -1,0 +1,117 @@
+"""Making a study's draft on Prolific, and fetching its submissions."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+import streamlit as st
+
+from codenames_core import clock
+from codenames_core.app_api import AppStudy, ProlificRecord, Role
+from codenames_core.errors import count
+from codenames_core.protocol.loaded import Loaded
+from codenames_core.recruiting.prolific import account, client
+from codenames_core.recruiting.prolific.account import Project
+from codenames_core.recruiting.prolific.drafts import Offer
+from pages.widgets import actions, session, text
+
+_T = TypeVar("_T")
+_PROJECTS = "prolific-projects"
+_USUAL_MINUTES = 6
+_NEXT = "Open the study here, and then publish the draft on Prolific's site."
+
+
+def draft(study: AppStudy, loaded: Loaded, role: Role) -> None:
+    record = study.prolific_record(role)
+    if record and record.id:
+        _existing(study, role, record)
+    elif not client.has_token():
+        st.write(
+            f"With `{client.TOKEN}` set on the server, the app can make the draft on Prolific for you, and fetch its "
+            "submissions. Without it, paste the link and codes by hand."
+        )
+    elif _PROJECTS in st.session_state:
+        _new(study, loaded, role, st.session_state[_PROJECTS])
+    elif st.button("Connect to Prolific", key=f"connect-{role}"):
+        st.session_state[_PROJECTS] = account.projects()
+        st.rerun()
+
+
+def _existing(study: AppStudy, role: Role, record: ProlificRecord) -> None:
+    is_draft = record.status == "UNPUBLISHED"
+    text.named(f"Study {record.id} on Prolific", "a draft" if is_draft else record.status.lower())
+    if record.cost:
+        text.plain(f"As drafted, it costs {record.cost} with fees. {_NEXT if is_draft else ''}")
+    if actions.button("Read it again from Prolific", f"refresh-{role}"):
+        actions.carry_out(
+            partial(study.refresh_prolific_record, role),
+            lambda found: "This is how Prolific has it now." if found else "Prolific no longer has that study.",
+        )
+
+
+def _new(study: AppStudy, loaded: Loaded, role: Role, projects: list[Project]) -> None:
+    offer = _offer(study, loaded, role, projects)
+    if not offer.reward:
+        return
+    cost = _kept(("cost", offer.reward, offer.places), offer.cost)
+    hourly = offer.priced(offer.reward * 60 // offer.minutes)
+    text.plain(
+        f"It will cost {offer.priced(cost)} with fees, before any bonuses, and pays {hourly} an hour. "
+        f"The workspace holds {offer.priced(offer.project.balance)}. A draft spends nothing.",
+        lead=True,
+    )
+    if actions.button("Create the draft", f"draft-{role}", type="primary"):
+        actions.carry_out(
+            partial(study.create_prolific_draft, role, offer, session.public_address()),
+            f"The draft is on Prolific, with this study's link and codes. {_NEXT}",
+        )
+
+
+def _offer(study: AppStudy, loaded: Loaded, role: Role, projects: list[Project]) -> Offer:
+    def key(name: str) -> str:
+        return f"prolific-{name}-{role}-{study.id}"
+
+    protocol, say = loaded.protocol, loaded.protocol.say
+    needed, blocked = study.prolific_audience(role)
+    project = st.selectbox("Project", projects, format_func=lambda project: project.label, key=key("project"))
+    title = st.text_input("Title that people see", say("title"), max_chars=150, key=key("title"))
+    usual = say("consent_task_with_partner" if protocol.games else "consent_task_alone")
+    description = st.text_area("Description that people see", f"{say('title')}\n{usual}", key=key("description"))
+    left, middle, right = st.columns(3)
+    places = left.number_input("Places", 1, value=needed, key=key("places"))
+    minutes = middle.number_input("Minutes it takes", 1, value=_USUAL_MINUTES, key=key("minutes"))
+    saved = protocol.recruiting_for(role).pay
+    pay = right.number_input("Reward for each person", 0.0, value=saved, step=0.1, key=key("pay"))
+    listed = _kept(("studies", project.id), partial(account.studies, project.id))
+    names = {other.id: other.internal_name or other.name for other in listed if not other.is_draft}
+    also = st.multiselect("Keep out people who took", list(names), format_func=names.__getitem__, key=key("blocked"))
+    if blocked.studies or blocked.people:
+        st.caption(
+            f"Kept out in any case: the people of {count(len(blocked.studies), 'study', 'studies')} on Prolific, and "
+            f"{len(blocked.people)} more. They had this study's other role, or took an earlier one that it refuses."
+        )
+    return Offer(project, title, description, minutes, pay or 0, places, also)
+
+
+def _kept(key: tuple[object, ...], ask: Callable[[], _T]) -> _T:
+    """Prolific is asked once in a tab, and not at every keystroke."""
+    name = f"prolific-{key}"
+    if name not in st.session_state:
+        st.session_state[name] = ask()
+    kept: _T = st.session_state[name]
+    return kept
+
+
+def submissions(study: AppStudy, role: Role) -> bytes | None:
+    """Those last fetched in this tab."""
+    if not (client.has_token() and (on_prolific := study.id_on_prolific(role))):
+        return None
+    key = f"prolific-submissions-{on_prolific}"
+    if st.button("Fetch submissions from Prolific", icon=":material/sync:"):
+        st.session_state.pop(key, None)
+        st.session_state[key] = account.submissions(on_prolific), clock.now()
+    if key not in st.session_state:
+        return None
+    fetched, at = st.session_state[key]
+    st.caption(f"Fetched at {at:%H:%M} UTC, and not stored.")
+    return bytes(fetched)
