@@ -1,6 +1,6 @@
 """Spymasters on the default vectors, scored by a simulated guesser that none of them uses. No person guesses.
 
-    python benchmarks/spymasters.py [--boards 200] [--data ../shared]
+    python benchmarks/spymasters.py [--boards 200] [--data ../shared] [--graph /usr/share/wordnet]
 
 The judge draws two words without replacement from a softmax, at sharpness 11, over the GloVe file's cosines (unit
 vectors, centred, top three components removed). A clue that it does not know scores chance.
@@ -58,11 +58,13 @@ def main() -> None:
     parser.add_argument("--boards", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--data", type=Path, default=Path("../shared"))
+    parser.add_argument("--graph", default="/usr/share/wordnet", help="WordNet's folder, or '' to leave it out")
     options = parser.parse_args()
     judge = read_judge(options.data / "vectors" / "glove-840b-50k.txt.gz")
     boards = deal_boards(options.boards, shipped_words("everyday"), Layout(), np.random.default_rng(options.seed))
     methods = {
         "pragmatic": Pragmatic(),
+        **({"pragmatic, with WordNet": Pragmatic(graph=options.graph)} if options.graph else {}),
         "pragmatic, rarity_cost 0": Pragmatic(rarity_cost=0),
         "pragmatic, caution 0": Pragmatic(caution=0),
         **{name: SPYMASTERS.build(name) for name in ("hutson", "somers", "utility", "kim", "koyyalagunta", "random")},

@@ -329,7 +329,9 @@ class Study:
         tasks = {row.id: (words[row.board], row.clue.word, rules[row.id].guesses) for row in given}
         made = self._runner(partial(model_work.guess_clues, protocol, guesser, tasks), progress)
         rows = [{**row, **rules[row["clue"]].recorded} for row in made]
-        answers.set_model_guesses(self.db, self.id, protocol.analysis.guesser(guesser).label, rows)
+        method = protocol.analysis.guesser(guesser)
+        store = answers.update_model_guesses if method.costly else answers.set_model_guesses
+        store(self.db, self.id, method.label, rows)
 
     def model_answers(self) -> pd.DataFrame:
         return with_scores(answer_tables.of_models(self.db, self.load()))

@@ -15,7 +15,8 @@ from codenames_core.game.match import SIDES
 from codenames_core.language.clue_rules import clue_fault
 from codenames_core.language.words import as_typed, listed, normalise, shown
 from codenames_core.players.base import Context, NoMoveError, Player, Spymaster
-from codenames_core.players.listener.guesser import Listener
+from codenames_core.players.listener.evidence import GRAPH_FEATURES
+from codenames_core.players.listener.guesser import Listener, Weights
 from codenames_core.players.moves import make_guesses
 from codenames_core.players.nearest import Nearest
 from codenames_core.players.registry import GUESSERS, SPYMASTERS
@@ -23,13 +24,16 @@ from codenames_core.players.somers import Somers
 from codenames_core.players.utility import Utility
 from codenames_core.tools import aid, aid_figures
 from codenames_core.tools.aid import Position
-from pages.widgets import aid_html, aid_tools, board_sources, cards, methods, text
+from pages.widgets import aid_html, aid_tools, board_sources, cards, methods, session, text
 
 _T = TypeVar("_T")
 _AT_FIRST = ["hutson", "somers", "utility"]
 _IN_A_ROW = 3
 _REMEMBERED = 64
 _YOURS = "your clue"
+
+_latest: dict[str, tuple[Position, str]] = {}
+"""With its language, by signed-in browser, so that a reload does not lose the board."""
 
 
 def show() -> None:
@@ -38,14 +42,18 @@ def show() -> None:
     text.styles("models.css")
     methods.plugin_problems()
     if "aid" not in st.session_state:
-        _use(board_sources.dealt())
-    with st.container(horizontal=True):
-        language = board_sources.offer(_use)
+        _resume()
+    language = board_sources.offer(_use)
+    if language != st.session_state.get("aid-dealt-in", language) and st.session_state["aid"].is_as_dealt:
+        _use(board_sources.dealt(language=language))
+    st.session_state["aid-dealt-in"] = language
     left, right = st.columns([5, 3], gap="medium")
     with right:
         names, number, top, context = _choices(language)
+        graph = _graph(context)
     with left:
         position = _board(language)
+    _latest[session.researcher() or ""] = position, language
     board = position.view()
     if not methods.ready([(Nearest(), context)], "vectors"):
         return
@@ -59,15 +67,15 @@ def show() -> None:
             with column, text.errors_shown():
                 st.subheader(name, anchor=False, help=methods.summary(SPYMASTERS[name]) or None)
                 listing = st.container()
-                method = _tuned(name, board)
+                method = _tuned(name, board, graph)
                 with listing:
                     if methods.ready([(method, context)], f"spymaster-{name}"):
                         chosen.append(method)
-                        groups[name] = _advice(method, board, number, context, top)
+                        groups[name] = _advice(method, board, number, context, top, graph)
 
     st.subheader("Your own clue", anchor=False)
     with st.container(), text.errors_shown():
-        groups = {_YOURS: _typed_clue(position, chosen, number, context), **groups}
+        groups = {_YOURS: _typed_clue(position, chosen, number, context, graph), **groups}
     tabs = st.tabs(["Closeness", "Look up", "Map", "Send to a study"], key="aid-tab", on_change="rerun")
     bodies = (
         partial(_closeness, position, groups, context),
@@ -79,6 +87,14 @@ def show() -> None:
         if tab.open:
             with tab, text.errors_shown():
                 body()
+
+
+def _resume() -> None:
+    if latest := _latest.get(session.researcher() or ""):
+        position, language = latest
+        st.session_state.update({"aid": position, "aid-side": position.side, board_sources.LANGUAGE: language})
+    else:
+        _use(board_sources.dealt())
 
 
 def _use(board: Board) -> None:
@@ -121,10 +137,25 @@ def _choices(language: str) -> tuple[list[str], int | None, int, Context]:
     return names, number, top, context
 
 
+def _graph(context: Context) -> str:
+    """Its folder, once it is ready to be used."""
+    with st.expander("Knowledge graph"), text.errors_shown():
+        about = "With it, the aid says why a clue fits a word, and pragmatic and the listener use it too."
+        folder = st.text_input(
+            "WordNet's folder", placeholder="/usr/share/wordnet", help=about, key="aid-graph", persist_state="session"
+        ).strip()
+        if folder and methods.ready([(Listener(graph=folder), context)], "graph"):
+            return folder
+    return ""
+
+
 def _board(language: str) -> Position:
     def act(kind: str, word: str) -> None:
         now = st.session_state["aid"]
-        st.session_state["aid"] = now.ticking(word) if kind == "tick" else now.aiming(word)
+        if kind == "click":
+            st.session_state["aid"] = now.aiming(word)
+        elif (kind == "untick") != (word in now.played):
+            st.session_state["aid"] = now.ticking(word)
 
     position: Position = st.session_state["aid"]
     board = position.board
@@ -145,14 +176,16 @@ def _board(language: str) -> Position:
     return position
 
 
-def _tuned(name: str, board: Board) -> Spymaster:
+def _tuned(name: str, board: Board, graph: str) -> Spymaster:
     kind = SPYMASTERS[name]
     if not kind.model_fields:
         return SPYMASTERS.build(name)
     with st.expander(f"Tune {name}", icon=":material/tune:"):
         curve = st.container()
         weighted = issubclass(kind, Somers)
-        parameters = methods.parameters(kind, f"aid-{name}", skip=["weights"] if weighted else [])
+        listens = issubclass(kind, Weights)
+        skipped = ["weights"] * weighted + ["graph", *(() if graph else GRAPH_FEATURES)] * listens
+        parameters = methods.parameters(kind, f"aid-{name}", {"graph": graph} if listens else None, skipped)
         if weighted:
             parameters["weights"] = _weights(name, board.targets)
         method = SPYMASTERS.build(name, parameters)
@@ -194,17 +227,21 @@ def _once(method: Player, context: Context, about: Hashable, compute: Callable[[
     return answer
 
 
-def _advice(method: Spymaster, board: Board, number: int | None, context: Context, top: int) -> Sequence[Clue]:
+def _advice(
+    method: Spymaster, board: Board, number: int | None, context: Context, top: int, graph: str
+) -> Sequence[Clue]:
     advice = _once(method, context, (board, number, top), partial(aid.advise, method, board, number, context, top))
     if advice is None:
         return ()
-    aid_html.ranked(advice.clues)
+    aid_html.ranked(advice.clues, partial(aid.reasons, graph=graph))
     for note in advice.notes:
         text.plain(f"{note[0].upper()}{note[1:]}.", quiet=True)
     return advice.clues
 
 
-def _typed_clue(position: Position, chosen: Sequence[Spymaster], number: int | None, context: Context) -> list[Clue]:
+def _typed_clue(
+    position: Position, chosen: Sequence[Spymaster], number: int | None, context: Context, graph: str
+) -> list[Clue]:
     left, right = st.columns(2, gap="medium")
     typed = left.text_input("Your clue", max_chars=limits.WORD_CHARS, key="aid-clue", persist_state="session")
     word = as_typed(typed, context.language)
@@ -212,7 +249,7 @@ def _typed_clue(position: Position, chosen: Sequence[Spymaster], number: int | N
     if not word:
         return []
     board = position.view()
-    guesser = GUESSERS.build(name)
+    guesser = GUESSERS.build(name, {"graph": graph} if name == Listener.name else None)
     if fault := clue_fault(word, board.words, language=context.language):
         text.notice("warning", fault)
         return []
@@ -231,6 +268,7 @@ def _typed_clue(position: Position, chosen: Sequence[Spymaster], number: int | N
                 guesses = _once(guesser, context, (board.words, word, picks), guess)
             if guesses:
                 aid_html.chips(position.board, guesses, f"The model {name} would pick:")
+                text.plain("\n".join(aid.reasons(Clue(word, picks, board.targets or guesses), graph)), quiet=True)
                 if isinstance(guesser, Listener):
                     rating = guesser.rate(board, Clue(word, picks, board.targets), picks, context)
                     text.plain(f"It predicts for people: {rating.text()}.", quiet=True)

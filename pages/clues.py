@@ -7,10 +7,11 @@ import streamlit as st
 
 from codenames_core.app_api import AppStudy
 from codenames_core.errors import count
+from codenames_core.players.llm import tokens
 from codenames_core.players.registry import SPYMASTERS
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Condition
-from codenames_core.study import clue_uploads
+from codenames_core.study import clue_uploads, model_work
 from codenames_core.study.listings import clue_summary
 from pages.widgets import actions, jobs, methods, ratings, session, text, uploads
 from pages.widgets.clue_review import review_clues
@@ -79,7 +80,8 @@ def _summary(study: AppStudy, loaded: Loaded, done: dict[str, int], total: int) 
                 f"{len(conditions) - len(lacking)} of {len(conditions)} conditions", "have a clue on every board"
             )
             wanted = loaded.editable and any(c.spymaster for c in lacking) and not jobs.is_running(job)
-            if wanted and st.button("Generate model clues", type="primary"):
+            costs = [model_work.spending(c, total - done[c.name]) for c in lacking]
+            if wanted and methods.agreed("Generate model clues", costs, "make-all"):
                 jobs.start(job, lambda progress: study.make_model_clues(progress=progress))
         jobs.watch(job)
         rows = [(c.name, f"{done[c.name]:,} of {total:,}", _source(c)) for c in conditions]
@@ -97,7 +99,8 @@ def _overview(study: AppStudy, loaded: Loaded, condition: Condition, done: int, 
                 f"{'✓ ' if done == total else ''}{done} of {count(total, 'board')} clued, {source}",
             )
             wanted = condition.spymaster and loaded.editable and done < total and not jobs.is_running(job)
-            if wanted and st.button("Generate model clues", key=f"make-{condition.name}", type="primary"):
+            costs = [model_work.spending(condition, total - done)]
+            if wanted and methods.agreed("Generate model clues", costs, f"make-{condition.name}"):
                 jobs.start(job, lambda progress: study.make_model_clues(condition.name, progress=progress))
         if wanted:
             method = SPYMASTERS.build(condition.spymaster or "", condition.parameters)
@@ -153,4 +156,5 @@ def _stored(loaded: Loaded, upload: clue_uploads.Upload) -> Notice:
 
 def _listing(loaded: Loaded, clues: pd.DataFrame) -> None:
     text.table(clue_summary(clues, ratings.offered(loaded, clues)))
+    text.plain(tokens.in_records(clues["clue_details"]), quiet=True)
     session.csv_button("Download these clues", lambda: clues, loaded, "clues")

@@ -1,5 +1,7 @@
 """How many boards and guessers a difference needs, and what they cost."""
 
+from functools import partial
+
 import streamlit as st
 
 from codenames_core import limits
@@ -22,22 +24,25 @@ def show() -> None:
     study = session.current_study()
     protocol = study.load().protocol if study and study.load().kind == "collected" else None
     guessing = protocol.guessing if protocol else Guessing()
+    kept = partial(session.kept, "plan", study and study.id)
     left, middle, right = st.columns(3)
-    difference = left.number_input("Difference to detect", 0.001, 100.0, 0.3, 0.05, "%g")
+    difference = left.number_input("Difference to detect", 0.001, 100.0, 0.3, 0.05, "%g", **kept("difference"))
     conditions = middle.number_input(
-        "Conditions", 2, limits.CONDITIONS, max(len(protocol.conditions), 2) if protocol else 2
+        "Conditions", 2, limits.CONDITIONS, max(len(protocol.conditions), 2) if protocol else 2, **kept("conditions")
     )
     designs = ["Within participants", "Between participants"]
-    between = right.selectbox("Design", designs, int(guessing.design == "between")) == designs[1]
+    between = right.selectbox("Design", designs, int(guessing.design == "between"), **kept("design")) == designs[1]
     left, middle, right = st.columns(3)
-    each = left.number_input("Boards for each guesser", 1, None, guessing.boards_per_person, placeholder="All")
-    hourly = middle.number_input("Pay for an hour", 0.0, None, 9.0, 0.5)
-    fee = right.number_input("Recruiter's fee and tax (%)", 0.0, None, 0.0, 5.0, "%g")
+    each = left.number_input(
+        "Boards for each guesser", 1, None, guessing.boards_per_person, placeholder="All", **kept("each")
+    )
+    hourly = middle.number_input("Pay for an hour", 0.0, None, 9.0, 0.5, **kept("hourly"))
+    fee = right.number_input("Recruiter's fee and tax (%)", 0.0, None, 0.0, 5.0, "%g", **kept("fee"))
     left, middle, right = st.columns(3)
     with left:
         spread, about, seconds = _pilot()
-    seconds = middle.number_input("Seconds for a board", 0.1, None, seconds, 1.0, "%g")
-    other = right.number_input("Minutes for consent and instructions", 0.0, None, 2.0, 0.5, "%g")
+    seconds = middle.number_input("Seconds for a board", 0.1, None, seconds, 1.0, "%g", **kept("seconds", seconds))
+    other = right.number_input("Minutes for consent and instructions", 0.0, None, 2.0, 0.5, "%g", **kept("other"))
 
     plan = Plan(difference, spread, conditions, between, each)
     pay = Pay(hourly, seconds, other, fee)
@@ -52,9 +57,9 @@ def show() -> None:
     )
     left, middle, right = st.columns(3, vertical_alignment="bottom")
     boards = left.number_input(
-        "Your own size: boards", 3, limits.BOARDS, max(protocol.boards.count, 3) if protocol else 10
+        "Your own size: boards", 3, limits.BOARDS, max(protocol.boards.count, 3) if protocol else 10, **kept("boards")
     )
-    guessers = middle.number_input("Guessers", 2, None, 40)
+    guessers = middle.number_input("Guessers", 2, None, 40, **kept("guessers"))
     with right:
         text.plain(power.one_size(plan, pay, boards, guessers, currency), lead=True)
 
@@ -64,7 +69,7 @@ def _pilot() -> tuple[Variances, str, float]:
     lab = server().lab
     with_answers = lab.answer_counts()
     names = {0: "Published human data"} | {row.id: row.name for row in lab.study_rows() if row.id in with_answers}
-    chosen = st.selectbox("Variances from", list(names), format_func=names.__getitem__)
+    chosen = st.selectbox("Variances from", list(names), format_func=names.__getitem__, **session.kept("plan-pilot"))
     if not chosen:
         about = "In correct guesses out of two, from the Connector data of Kumar and colleagues."
         return variances.HUMAN, about, _USUAL_SECONDS

@@ -82,7 +82,8 @@ def koyyalagunta(vectors, words, board, number, opponent_weight=0.5, frequency_t
 
     found = []
     for word in words:
-        documents = 1701 * (1 - math.exp(-10_000 * wordfreq.get_frequency_dict("en", wordlist="best")[word]))
+        uses = 10_000 * wordfreq.get_frequency_dict("en", wordlist="best")[word]
+        documents = 1701 * (1 - math.exp(-uses / (1 + math.sqrt(uses) / 2)))
         penalty = 1 if documents > 1667 or documents < 1 else 1 / documents
         for group in groups(board, [number or 2]):
             total = score(vectors, word, group) - 2 * penalty * frequency_term

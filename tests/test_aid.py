@@ -11,6 +11,7 @@ from codenames_core.players import registry
 from codenames_core.players.base import Context
 from codenames_core.store import boards
 from codenames_core.tools import aid, aid_sending
+from codenames_core.tools.typed_boards import from_bookmarklet, typed_board
 from tests.helpers import clue_everything, draft
 from tests.vectors import write_vectors
 
@@ -23,9 +24,9 @@ BY_MODEL = Clue("tree", 2, WORDS[:2], "somers", "model", {"method": "somers"})
     "blue", ["Iron, ice cream,HAM,", "iron\r\nice cream\n\nham", 'iron\t"ice cream"\tham', "iron|ice cream;ham"]
 )
 def test_a_pasted_board_may_list_every_word_or_only_the_neutral_ones(blue):
-    board = aid.typed_board("cat note fall", blue, "", "bear")
+    board = typed_board("cat note fall", blue, "", "bear")
     assert (board.team, board.assassin, len(board.words)) == (("iron", "ice cream", "ham"), ("bear",), 7)
-    assert aid.typed_board("cat, ham, bear, iron, ice cream", blue, "", "bear").words[:3] == ("cat", "ham", "bear")
+    assert typed_board("cat, ham, bear, iron, ice cream", blue, "", "bear").words[:3] == ("cat", "ham", "bear")
 
 
 @pytest.mark.parametrize(
@@ -33,7 +34,7 @@ def test_a_pasted_board_may_list_every_word_or_only_the_neutral_ones(blue):
 )
 def test_a_pasted_board_that_cannot_be_used_says_why(blue, red, cause):
     with pytest.raises(LabError, match=cause):
-        aid.typed_board("note", blue, red, "")
+        typed_board("note", blue, red, "")
 
 
 def test_a_played_word_leaves_the_board_and_the_targets():
@@ -111,3 +112,31 @@ def test_a_clue_that_does_not_fit_changes_nothing(lab, condition, changes, cause
     with pytest.raises(LabError, match=cause):
         aid_sending.send(lab, study, condition, BOARD, replace(BY_MODEL, **changes))
     assert study.protocol() == before and study.clues().empty
+
+
+def test_a_misspelt_key_word_is_not_an_extra_card():
+    with pytest.raises(LabError, match=r"BEJING is not among.*beijing"):
+        typed_board("iron, beijing, ham, cat", "iron, bejing", "ham", "")
+
+
+@pytest.mark.parametrize(
+    ("words", "blue", "team"),
+    [
+        ("cat note fall", "iron ham", ("iron", "ham")),
+        ("cat, iron, ham", "iron ham", ("iron", "ham")),
+        ("cat\nnote", "ice cream\nham", ("ice cream", "ham")),
+        ("cat note fall", "ice cream, ham", ("ice cream", "ham")),
+        ("cat, loch ness monster, ham", "loch ness monster", ("loch ness monster",)),
+    ],
+)
+def test_spaces_split_every_box_alike(words, blue, team):
+    assert typed_board(words, blue, "", "").team == team
+
+
+def test_what_the_bookmarklet_sends_becomes_a_board():
+    sent = '[["ICE CREAM", "blue"], ["New York City", "red"], ["a,b", "neutral"], ["Cat", "assassin"]]'
+    board = typed_board(*from_bookmarklet(sent))
+    assert (board.words, board.team) == (("ice cream", "new york city", "a b", "cat"), ("ice cream",))
+    for broken in ("", "[]", "[1]", '[["a", "pink"]]', '[[1, "red"]]', '[["a", []]]'):
+        with pytest.raises(LabError, match="cannot be read"):
+            from_bookmarklet(broken)

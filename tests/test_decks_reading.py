@@ -13,6 +13,7 @@ from codenames_core import LabError
 from codenames_core.decks import extra
 from codenames_core.decks.card_facts import cards_json, read_cards
 from codenames_core.decks.corpus import Selection, read_corpus
+from codenames_core.decks.entries import read_entries
 from codenames_core.decks.reading import read_decks
 from tests.deck_corpus import CARDS, ID, SKIN, code, decks, listed
 
@@ -217,3 +218,12 @@ def test_deckstrings_take_their_facts_from_the_package(tmp_path, monkeypatch):
         ("Bolt", ("MAGE",), 2, 2),
         ("Legend", ("MAGE",), 2, 1),
     ]
+
+
+@pytest.mark.parametrize(
+    "form", ["#  {} #  #", "###   # Class: Mage # 2x (1) Bolt #  {} #", "# Class: Mage # Format: Wild # {}", "// {}"]
+)
+def test_a_code_after_a_hash_is_a_deck(form):
+    code = "AAEBAf0EAAMBAgMAAA=="
+    for text in (form.format(code), f"player,first,second\nann,{code},{form.format(code)}"):
+        assert [entry.code for entry in read_entries(text.encode(), None, 30)] == [code] * text.count(code)

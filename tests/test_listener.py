@@ -71,7 +71,7 @@ def test_a_sample_of_orders_and_drawn_guesses_are_close_to_the_exact_chances():
 
 
 def test_with_no_weight_on_anything_a_rating_is_chance(context):
-    blind = Listener(**dict.fromkeys(Listener.model_fields, 0))
+    blind = Listener(**dict.fromkeys(Listener().parameters(), 0))
     rating = blind.rate(BOARDS[0], Clue("people", 3), 3, context)
     assert (rating.expected_correct, rating.assassin_risk) == pytest.approx((3 * 4 / 10, 3 / 10))
 
@@ -82,7 +82,7 @@ def test_targets_raise_the_rating_of_a_persons_clue_and_not_of_a_models(context)
         Listener().rate(BOARDS[0], clue, 2, context).expected_correct
         for clue in (made, replace(made, origin="human"), Clue(made.word, 2))
     )
-    assert person > model == aimless > 2 * 4 / 10
+    assert person > aimless > model > 2 * 4 / 10
 
 
 def test_a_compound_is_noticed_either_way_round(context):
@@ -107,11 +107,11 @@ def test_fitting_finds_the_weights_that_made_the_answers(context):
             for number in (1, 2, 2, 3, 4):
                 picks = tuple(board.words[i] for i in choices.draw(number, rng))
                 answers.append(Answer(board.words, clue, picks, board.id, board.team[:2]))
-    likelihood = Likelihood(answers, meanings_of(context))
+    likelihood = Likelihood(answers, context)
     fitted = likelihood.fit()
     for name in ("similarity", "neighbourhood", "support", "intent"):
         assert getattr(fitted, name) == pytest.approx(getattr(truth, name), abs=0.15)
-    others = Likelihood([answer for answer in answers if answer.group != "1"], meanings_of(context)).fit()
+    others = Likelihood([answer for answer in answers if answer.group != "1"], context).fit()
     assert likelihood.cross_validated(folds=12)["1"].parameters() == pytest.approx(others.parameters(), abs=0.005)
     assert others != fitted
 

@@ -7,13 +7,17 @@ import pytest
 from better_profanity import Profanity
 
 from codenames_core import LabError
-from codenames_core.game.board import Board
+from codenames_core.game import rules
+from codenames_core.game.board import Board, Clue
 from codenames_core.game.deal import Layout, deal_boards
 from codenames_core.language.clue_rules import clue_fault, looks_alike
 from codenames_core.language.english import is_model_word
 from codenames_core.players import registry
 from codenames_core.players.base import Context, NoMoveError
+from codenames_core.players.koyyalagunta import _frequency_penalty
 from codenames_core.players.moves import give_clues, make_guesses
+from codenames_core.players.nearest import Nearest
+from codenames_core.players.seats import model_guesses
 from codenames_core.players.settings import parse_settings
 from codenames_core.resources import shipped_words
 from tests import literal
@@ -231,3 +235,17 @@ def test_nearest_agrees_with_people_as_often_as_the_reference_says(name, expecte
         ]
         means.append(np.mean([np.isin(theirs, ours).mean() for theirs, ours in pairs]))
     assert np.mean(means) == pytest.approx(expected, abs=0.01)
+
+
+def test_detect_does_not_take_everyday_nouns_for_the_commonest_words():
+    everyday = _frequency_penalty(("love", "home", "game", "school", "money", "family"), "en")
+    assert everyday.max() < 0.002 and _frequency_penalty(("the", "zzqx"), "en").tolist() == [1, 1]
+
+
+def test_a_model_goes_on_guessing_after_a_clue_with_the_number_0(tmp_path):
+    ours, others = ("ant", "bee", "wasp", "fly"), tuple(f"x{letter}" for letter in "abcdefgh")
+    rows = [f"{word} 1 0.1" for word in ours[:3]] + [f"{w} 0.0{n} 1" for n, w in enumerate((ours[3], *others))]
+    (tmp_path / "v.txt").write_text("\n".join(["insect 1 0", *rows]))
+    game = rules.start("teams", Board("1", ours + others, ours, others[:4], others[7:]), None, True)
+    *_, after = model_guesses(game.give(Clue("insect", 0)), Nearest(), Context(["v.txt"]))
+    assert after.turns[0].guesses == ours[:3]

@@ -5,12 +5,14 @@ import pytest
 import simplemma
 
 from codenames_core import LabError
+from codenames_core.decks.card_facts import read_cards
+from codenames_core.decks.reading import read_decks
 from codenames_core.language.words import shown
 from codenames_core.players.base import Context
 from codenames_core.players.listener.guesser import Listener
 from codenames_core.tables.answers_file import read_answers
 from codenames_core.tables.pool import read_pool, read_pool_file
-from tests.helpers import SHARED, Bot, draft
+from tests.helpers import SHARED, Bot, cli, draft, rows_of
 
 pytestmark = pytest.mark.reference
 INPUTS = SHARED / "inputs"
@@ -99,3 +101,11 @@ def test_german_cards_differ_and_get_german_clues(lab):
 def test_the_listener_agrees_with_hungarian_guessers():
     answers = read_answers(SHARED / "human" / "model-clues-hu.csv", language="hu").frame
     assert hungarian.agreement(answers, Listener(), Context(language="hu")).mean() >= 0.34
+
+
+def test_numberbatch_and_pasted_decks():
+    guessed = cli(
+        "guess", INPUTS / "numberbatch-clues.csv", "--guesser=nearest", "--vectors", INPUTS / "numberbatch.txt"
+    )
+    assert rows_of(guessed.stdout)[0]["guesses"] == "comet"
+    assert len(read_decks(INPUTS / "decks-pasted.csv", read_cards(INPUTS / "decks-pasted-cards.json"), 30)) == 4

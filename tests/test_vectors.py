@@ -10,6 +10,7 @@ import pytest
 import simplemma
 
 from codenames_core import LabError
+from codenames_core.players.base import Context
 from codenames_core.progress import silent
 from codenames_core.vectors.catalogue import NAMED, open_vectors
 from codenames_core.vectors.embedded import MINILM
@@ -226,3 +227,12 @@ def test_a_model_says_when_it_does_not_know_the_language(tmp_path):
     assert "do not know" not in german.stderr and simplemma.is_known(rows_of(german.stdout)[0]["clue"], "de")
     blind = cli("rate", "b.csv", "--language", "de", "--vectors", "minilm")
     assert "the vectors minilm do not know German" in blind.stderr
+
+
+def test_numberbatch_is_read_in_the_boards_language(tmp_path):
+    rows = "/c/de/gift 0 1\n/c/de/tod 0 1\n/c/en/gift 1 0\n/c/en/ice_cream 1 1\n/c/en/present 1 0\n"
+    (tmp_path / "n.txt").write_text(f"5 2\n{rows}")
+    english, german = (Context(["n.txt"], language=code).space for code in ("en", "de"))
+    assert english.similarity(["gift"], ["present", "ice cream"])[0] == pytest.approx([1, 0.5**0.5])
+    assert english.unknown(["tod"]) == ["tod"] and set(english.candidates) == {"gift", "present"}
+    assert german.similarity(["gift"], ["tod"])[0] == pytest.approx([1])

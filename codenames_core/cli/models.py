@@ -41,6 +41,7 @@ def clue(
     """Give a model's clues for each board."""
     from codenames_core.players import registry
     from codenames_core.players.base import Context
+    from codenames_core.players.llm import tokens
     from codenames_core.players.settings import parse_settings
     from codenames_core.tables.write import csv_text
     from codenames_core.tools.model_tables import clue_table
@@ -49,7 +50,8 @@ def clue(
     context = Context(
         vectors, seed, ShowProgress(), vocabulary="all" if no_filter else "lemmas", language=language or ENGLISH
     )
-    sys.stdout.write(csv_text(clue_table(file, method, number, top, context, say)))
+    with tokens.reported(say):
+        sys.stdout.write(csv_text(clue_table(file, method, number, top, context, say)))
 
 
 def guess(
@@ -63,10 +65,12 @@ def guess(
     """Give a model's guesses for each clue."""
     from codenames_core.players import registry
     from codenames_core.players.base import Context
+    from codenames_core.players.llm import tokens
     from codenames_core.players.settings import parse_settings
     from codenames_core.tables.write import csv_text
     from codenames_core.tools.model_tables import guess_table
 
     method = registry.guesser(guesser.lower(), parse_settings(settings or ()))
     context = Context(vectors, seed, ShowProgress(), language=language or ENGLISH)
-    sys.stdout.write(csv_text(guess_table(file, method, context, say)))
+    with tokens.reported(say):
+        sys.stdout.write(csv_text(guess_table(file, method, context, say)))

@@ -1,5 +1,6 @@
 """Commands about studies: create and import."""
 
+import sys
 from base64 import b64encode
 from pathlib import Path
 from typing import Annotated
@@ -25,10 +26,11 @@ def create(
     ] = None,
     language: LanguageOption = None,
     db: DatabaseOption = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask before calling a language model.")] = False,
 ) -> None:
     """Create a study with its boards and model clues, and print its name."""
     from codenames_core.protocol.file import changed, read_protocol, reading_of
-    from codenames_core.study import from_clues
+    from codenames_core.study import from_clues, model_work
 
     read = read_protocol(protocol, language)
     if seed is not None:
@@ -38,7 +40,13 @@ def create(
     table = from_clues.read(clues, read.language) if clues else None
     say(str(from_clues.reading(read, table) if table else reading_of(read)))
     data = b64encode(table.data).decode() if table else None
-    made = in_database(db, "create", may_create=True, protocol=read.model_dump(mode="json"), name=name, clues=data)
+    clued_now = () if table or read.games else read.conditions
+    costs = list(filter(None, (model_work.spending(c, len(read.board) or read.boards.count) for c in clued_now)))
+    say(*costs)
+    must_ask = costs and not yes and sys.stdin.isatty()
+    may_spend = not must_ask or typer.confirm("Make those clues now?", err=True)
+    fields = read.model_dump(mode="json")
+    made = in_database(db, "create", may_create=True, protocol=fields, name=name, clues=data, may_spend=may_spend)
     say(*made["messages"])
     print(made["name"])
     raise typer.Exit(made["failed"])

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 NamesOption = Annotated[
     list[str] | None,
-    typer.Option(metavar="NAME", help="Repeat it for more. Default: all that cost nothing and call no server."),
+    typer.Option(
+        metavar="[NAME=]METHOD",
+        help="Repeat it for more. A NAME makes a variant, for --set. Default: all that are free to run.",
+    ),
 ]
 
 
@@ -55,7 +58,9 @@ def tournament(
     """Play every spymaster with every guesser over seeded games."""
     import pandas as pd
 
+    from codenames_core.players import variants
     from codenames_core.players.base import Context
+    from codenames_core.players.llm import tokens
     from codenames_core.players.registry import GUESSERS, SPYMASTERS
     from codenames_core.players.seats import Team
     from codenames_core.players.settings import parse_settings
@@ -63,23 +68,24 @@ def tournament(
     from codenames_core.tables.write import csv_file, save
     from codenames_core.tools.tournament import Format, as_text, doubts_about, run, turn_rows
 
-    givers = list(dict.fromkeys(map(str.lower, spymaster or SPYMASTERS.free())))
-    pickers = list(dict.fromkeys(map(str.lower, guesser or GUESSERS.free())))
+    givers = variants.parsed(spymaster or SPYMASTERS.free(), SPYMASTERS.ours)
+    pickers = variants.parsed(guesser or GUESSERS.free(), GUESSERS.ours)
     rules = rules.lower()
-    rivals = _opponent(rules, opponent, max_turns)
+    rivals = [variants.parsed([name], ())[0] for name in _opponent(rules, opponent, max_turns)]
     if out and not out.parent.is_dir():
         raise LabError(f"{out} cannot be written: there is no such folder.")
     parameters, progress = parse_settings(settings or (), depth=3), ShowProgress()
+    playing = {name for variant in (*givers, *pickers, *rivals) for name in (variant.name, variant.method)}
     for name, method_parameters in parameters.items():
-        if name not in (*givers, *pickers, *rivals) or not isinstance(method_parameters, dict):
+        if name not in playing or not isinstance(method_parameters, dict):
             raise LabError(f"--set takes METHOD.KEY=VALUE, such as somers.c=3, and no method '{name}' is playing.")
     language = language or codes.ENGLISH
     contexts = [Context(names, seed, progress, language=language) for names in (vectors, guesser_vectors or vectors)]
 
-    def team(giver: str, picker: str) -> Team:
-        return Team(
-            SPYMASTERS.build(giver, parameters.get(giver)), GUESSERS.build(picker, parameters.get(picker)), *contexts
-        )
+    def team(giver: variants.Variant, picker: variants.Variant) -> Team:
+        gives = SPYMASTERS.build(giver.method, giver.parameters(parameters))
+        picks = GUESSERS.build(picker.method, picker.parameters(parameters))
+        return Team(gives, picks, contexts[0], contexts[1], (giver.name, picker.name))
 
     if not (pool or has_standard_pool(codes.base(language))):
         raise LabError(f"We have no pool of {codes.name(language)} words. Give one with --pool.")
@@ -89,9 +95,10 @@ def tournament(
     )
     standings, rows = [], []
     teams = [team(giver, picker) for giver in givers for picker in pickers]
-    for standing, played in run(teams, games, seed, progress, form):
-        standings.append(standing)
-        rows += list(turn_rows(played)) if out else []
+    with tokens.reported(say):
+        for standing, played in run(teams, games, seed, progress, form):
+            standings.append(standing)
+            rows += list(turn_rows(played)) if out else []
     say(*(f"Caution: {doubt}." for doubt in doubts_about(teams, words)))
     print("\n".join(json.dumps(asdict(standing)) for standing in standings) if as_json else as_text(standings))
     if out:

@@ -13,6 +13,10 @@ PATTERN = re.compile(r"(?<![A-Za-z0-9+])AAE[A-E][A-Za-z0-9+/]*=*")
 
 FORMATS = ("standard", "wild", "classic", "twist")
 _LONGEST = 2_000
+NOT_IN_THE_CODE = (
+    "Cards' text is not read. The code has no sideboard, as E.T.C. or Zilliax Deluxe 3000 needs, and none of the "
+    "companion cards that a Fabled legendary brings: add those in the game. Nor is a rule such as Baku's kept."
+)
 
 
 class Decoded(NamedTuple):

@@ -22,6 +22,7 @@ _COLUMNS = (*_DECK_COLUMNS, *_FACT_COLUMNS)
 _BINARY = (b"PK\x03\x04", b"PAR1", b"\xd0\xcf\x11\xe0")
 _COMMENTS = ("#", "//", "```")
 _HEADER_WITHIN = 30
+_SHORTEST_CODE = 16
 _COUNT_FIRST = re.compile(
     r"(?P<copies>[0-9]{1,4})(?: ?[x\u00d7*] |[x\u00d7*]| ?[,;] ?| )(?:\([0-9]+\) )?(?P<name>\S.*)", re.I
 )
@@ -136,13 +137,13 @@ def _in_lines(lines: Iterable[str], is_card: IsCard, size: int, unit: str = "lin
     facts: dict[str, str] = {}
     for number, raw in enumerate([*lines, ""], start=1):
         line, place = _cleaned(raw), f"{unit} {number}"
-        if fact := _FACT.fullmatch(line):
+        is_comment = line.startswith(_COMMENTS) or column_name(line) in _DECK_COLUMNS
+        # Pasted into a chat or a form, the game's text may lose its line ends, and so its code may follow a #.
+        codes = [code for code in PATTERN.findall(line) if not is_comment or len(code) >= _SHORTEST_CODE]
+        if not codes and (fact := _FACT.fullmatch(line)):
             facts[fact[1].lower()] = fact[2]
             continue
-        is_comment = line.startswith(_COMMENTS) or column_name(line) in _DECK_COLUMNS
-        # Pasted into a chat, the game's text may lose its line ends, and so its code may follow a #.
-        codes = PATTERN.findall(line) if not is_comment or (line.startswith("###") and " # " in line) else []
-        if is_comment and not line.startswith("###"):
+        if is_comment and not (codes or line.startswith("###")):
             continue
         if line and not (is_comment or codes or "|" in line):
             block.append((place, line))

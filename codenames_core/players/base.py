@@ -128,6 +128,10 @@ class Player(BaseModel, ABC):
         """What is recorded with each move; optional ones that are empty are left out."""
         return {key: value for key, value in self.model_dump(mode="json").items() if value not in (None, "", {})}
 
+    def spending(self, moves: int | None) -> str:
+        """What so many moves could cost, to be shown before they are made; empty if nothing."""
+        return f"The method {self.name} may cost money, or call a server." if self.costly else ""
+
     def contexts(self, context: Context) -> list[Context]:
         """One for each set of vectors that the method reads, the main one first."""
         return [context] if self.uses_vectors else []

@@ -15,7 +15,7 @@ from codenames_core.players.base import Context, Proposal, Spymaster
 from codenames_core.players.scoring import Table, best_first
 from codenames_core.vectors.table import Matrix
 
-# The frequency term is defined on a corpus of documents. We estimate the counts that one of this size would give.
+# The frequency term is defined on a corpus of documents. These constants are its authors'; the counts are estimates.
 _DOCUMENTS = 1701
 _DOCUMENT_WORDS = 10_000
 _TOO_COMMON = 1667
@@ -71,7 +71,7 @@ def _places(words: tuple[str, ...], among: tuple[str, ...]) -> NDArray[np.intp]:
 def _frequency_penalty(words: tuple[str, ...], language: str) -> Matrix:
     """1 over the number of documents that hold a word; and 1, the most, for a word that nearly all of them hold."""
     shares = lexicon_of(language).shares
-    documents = -_DOCUMENTS * np.expm1(
-        -_DOCUMENT_WORDS * np.array([shares.get(word.casefold(), 0.0) for word in words])
-    )
+    uses = _DOCUMENT_WORDS * np.array([shares.get(word.casefold(), 0.0) for word in words])
+    bursts = uses / (1 + np.sqrt(uses) / 2)  # a word comes back within a document, and a common one more often
+    documents = -_DOCUMENTS * np.expm1(-bursts)
     return np.where(documents > _TOO_COMMON, 1, 1 / np.maximum(documents, 1)).astype(np.float32)

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
+import numpy as np
+
 from codenames_core.game.board import Clue
 from codenames_core.game.match import Game
 from codenames_core.game.rules.connector import Connector
@@ -16,6 +18,8 @@ from codenames_core.players.moves import Warn, give_clues, ranked_guesses
 
 _G = TypeVar("_G", bound=Game)
 Part = Literal["giver", "guesser"]
+_STANDS_OUT = 3
+"""In median absolute deviations, which is about two standard ones."""
 STUCK = "at random, because"
 """In the note on a move that the model could not make, in Play or a tournament. A study records a failure instead."""
 
@@ -28,6 +32,11 @@ class Team:
     guesser: Guesser
     spymaster_context: Context
     guesser_context: Context
+    variants: tuple[str, str] | None = None
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.variants or (self.spymaster.name, self.guesser.name)
 
     def seeded(self, seed: int) -> "Team":
         contexts = self.spymaster_context.but(seed=seed), self.guesser_context.but(seed=seed)
@@ -101,9 +110,26 @@ def clues_in(
 
 def guesses_in(game: Game, method: Guesser, context: Context, warn: Warn) -> Ranking:
     assert game.clue
-    number = min(max(game.clue.number, 1), len(game.in_play))
+    number = min(game.clue.number or _without_a_limit(game, method, context), len(game.in_play))
     told = context.told(history(game, "guesser"))
     return ranked_guesses(method, game.in_play, game.clue.word, number, told, warn, game.unfinished(game.side))
+
+
+def _without_a_limit(game: Game, method: Guesser, context: Context) -> int:
+    """For the number 0: the words that stand out for this clue or an unfinished one, and two at least.
+
+    A method without vectors cannot say which do, and goes on for as long as its team has words.
+    """
+    assert game.clue
+    left = len(game.left(game.side))
+    if not method.uses_vectors:
+        return left
+    clues = [normalise(word, context.language) for word in (game.clue.word, *game.unfinished(game.side))]
+    closeness = np.nan_to_num(context.space.similarity(clues, game.in_play))
+    usual = np.median(closeness, axis=1, keepdims=True)
+    spread = np.median(np.abs(closeness - usual), axis=1, keepdims=True)
+    standing_out = (closeness > usual + _STANDS_OUT * spread).any(axis=0)
+    return min(max(int(standing_out.sum()), 2), left)
 
 
 def history(game: Game, part: Part) -> list[PastTurn]:

@@ -12,6 +12,7 @@ from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
 from codenames_core.study import cautions
 from codenames_core.study.lifecycle import missing_clues
+from codenames_core.study.model_work import spending
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ def items(db: Database, study: Loaded, role: Role, address: str) -> list[Item]:
         if study.protocol.guessing.share_identical_clues:
             found.append(_sharing(db, study))
         lines = [*gaps, *cautions.of_protocol(db, study)]
+        if study.protocol.games and study.editable:
+            lines += filter(None, (spending(condition, None) for condition in study.protocol.conditions))
     else:
         lines = cautions.of_language(db, study)
     found += [Item(False, line) for line in lines]

@@ -8,16 +8,24 @@ from typing import Any
 
 from codenames_core.api import Lab, backup_called
 from codenames_core.errors import LabError, count
+from codenames_core.players.llm import tokens
 from codenames_core.progress import Progress
 from codenames_core.protocol.file import build
+from codenames_core.protocol.model import Protocol
 from codenames_core.runtime.result_commands import export, results
 from codenames_core.store import restoring
 from codenames_core.study import cautions, from_clues
 from codenames_core.study.lifecycle import missing_clues
+from codenames_core.study.model_work import spending
 
 
 def create(
-    lab: Lab, progress: Progress, protocol: dict[str, Any], name: str | None, clues: str | None = None
+    lab: Lab,
+    progress: Progress,
+    protocol: dict[str, Any],
+    name: str | None,
+    clues: str | None = None,
+    may_spend: bool = True,
 ) -> dict[str, Any]:
     if clues is None:
         study = lab.create(protocol, name=name)
@@ -27,13 +35,19 @@ def create(
         study = lab.by_id(made)
     messages, failed = [f"Created '{study.name}' with {count(len(study.boards()), 'board')}."], False
     try:
-        messages += study.make_model_clues(progress=progress)
+        for condition in [None] if may_spend else _free_models(study.load().protocol):
+            messages += study.make_model_clues(condition, progress=progress)
     except LabError as error:
         messages.append(f"Its model clues could not be made; the app's Clues page can make them later. {error}")
         failed = True
+    messages += filter(None, [tokens.in_records(study.clues()["clue_details"])])
     messages += [f"Still to do: {gap}" for gap in missing_clues(lab.db, study.id)]
     messages += [f"Caution: {line}" for line in cautions.of_study(lab.db, study.load())]
     return {"name": study.name, "messages": messages, "failed": failed}
+
+
+def _free_models(protocol: Protocol) -> list[str | None]:
+    return [condition.name for condition in protocol.conditions if condition.spymaster and not spending(condition, 1)]
 
 
 def import_answers(lab: Lab, progress: Progress, file: str, clues: str | None = None, **options: Any) -> list[str]:

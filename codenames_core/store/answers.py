@@ -116,6 +116,17 @@ def set_model_guesses(db: Database, study: int, guesser: str, rows: Sequence[Map
         add_model_guesses(db, study, guesser, rows)
 
 
+def update_model_guesses(db: Database, study: int, guesser: str, rows: Sequence[Mapping[str, object]]) -> None:
+    """A failure never takes the place of an answer."""
+    with db.transaction():
+        sql = "SELECT clue FROM model_guesses WHERE study = ? AND guesser = ? AND guesses != ''"
+        answered = {clue for (clue,) in db.rows(sql, study, guesser)}
+        taken = [row for row in rows if row["guesses"] or row["clue"] not in answered]
+        sql = "DELETE FROM model_guesses WHERE study = ? AND guesser = ? AND list_contains(?, clue)"
+        db.execute(sql, study, guesser, [row["clue"] for row in taken])
+        add_model_guesses(db, study, guesser, taken)
+
+
 def add_model_guesses(db: Database, study: int, guesser: str, rows: Sequence[Mapping[str, object]]) -> None:
     db.insert("model_guesses", [{"study": study, "guesser": guesser, **row} for row in rows])
 

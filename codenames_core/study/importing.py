@@ -21,6 +21,7 @@ from codenames_core.language.clue_rules import clue_fault
 from codenames_core.language.words import join, split
 from codenames_core.players.registry import GUESSERS
 from codenames_core.protocol import loaded
+from codenames_core.protocol.analysis_plan import AnalysisPlan
 from codenames_core.protocol.file import build
 from codenames_core.protocol.game_checks import IMPORTED
 from codenames_core.protocol.model import Protocol
@@ -70,8 +71,11 @@ def add_finished_people(db: Database, study: int, pseudonyms: Sequence[str]) -> 
 
 def _protocol(file: StudyFile, name: str) -> Protocol:
     """Only the analysis and the questions apply to an import: its conditions are whatever its rows say."""
+    # No parameters or vectors, with which a stranger's zip could name a server or a file of this machine.
+    analysis = {key: value for key, value in file.analysis.items() if key in AnalysisPlan.model_fields}
     # The guesser may be a plug-in of another installation, whose answers are kept all the same.
-    analysis = {key: value for key, value in file.analysis.items() if key != "model_guesser" or str(value) in GUESSERS}
+    if (guesser := str(file.analysis.get("model_guesser"))) in GUESSERS:
+        analysis["model_guesser"] = guesser
     questions = [{"id": key, "text": text} for key, text in file.questions.items()]
     conditions = [{"name": IMPORTED, "source": "file"}]
     fields: dict[str, Any] = {"name": name, "language": file.language, "conditions": conditions, "analysis": analysis}

@@ -18,6 +18,16 @@ class MadeClues:
     warnings: list[str]
 
 
+def spending(condition: Condition, boards: int | None) -> str:
+    """What this condition's models could cost, for so many boards or else in a game; empty if nothing."""
+    lines = []
+    if condition.spymaster and condition.spymaster in registry.SPYMASTERS:
+        lines.append(registry.spymaster(condition.spymaster, condition.parameters).spending(boards))
+    if condition.guesser and condition.guesser in registry.GUESSERS:
+        lines.append(registry.guesser(condition.guesser, condition.guesser_parameters).spending(boards))
+    return f"'{condition.name}' is not free. {' '.join(filter(None, lines))}" if any(lines) else ""
+
+
 def make_clues(protocol: Protocol, condition: Condition, boards: Sequence[Board], progress: Progress) -> MadeClues:
     method = registry.spymaster(condition.spymaster or "", condition.parameters)
     context = protocol.context(condition.vectors, progress)

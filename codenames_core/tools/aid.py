@@ -1,6 +1,5 @@
 """What the cluer's aid works out: a position on a board, clues for it, and how words lie."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -8,12 +7,12 @@ from itertools import islice
 import numpy as np
 
 from codenames_core.errors import LabError
-from codenames_core.game.board import Board, BoardError, Clue
+from codenames_core.game.board import Board, Clue
 from codenames_core.game.match import Side
 from codenames_core.game.rules.teams import seen_by, words_of
-from codenames_core.language.codes import ENGLISH
 from codenames_core.language.english import is_offensive
-from codenames_core.language.words import listed, normalise, with_small_i
+from codenames_core.language.word_graph import graph_in
+from codenames_core.language.words import listed, normalise
 from codenames_core.players.base import Context, NoMoveError, Proposal, Spymaster
 from codenames_core.players.moves import give_clues, may_give, proposals
 from codenames_core.players.plugins import blaming
@@ -22,6 +21,7 @@ from codenames_core.vectors.space import Space
 from codenames_core.vectors.table import Matrix
 
 EXACT_RANKS = 100
+DEALT = "dealt"
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,11 @@ class Position:
     @property
     def team_words(self) -> list[str]:
         return [word for word in words_of(self.board, self.side) if word not in self.played]
+
+    @property
+    def is_as_dealt(self) -> bool:
+        """Nobody's work would be lost with it."""
+        return self.board.id == DEALT and not (self.played or self.targets)
 
     def view(self) -> Board:
         if not self.team_words:
@@ -53,32 +58,6 @@ class Position:
         """With a word made a target, or no longer one."""
         chosen = set(self.targets) ^ {word}
         return replace(self, targets=tuple(team_word for team_word in self.team_words if team_word in chosen))
-
-
-def typed_board(words: str, blue: str, red: str, assassin: str, language: str = ENGLISH) -> Board:
-    """From four pasted lists. `words` may hold the whole board, or just the neutral words."""
-    on_board, *key = (_typed_words(with_small_i(text, language)) for text in (words, blue, red, assassin))
-    if not key[0] and not key[1]:
-        raise LabError("List the words of at least one team.")
-    keyed = dict.fromkeys(word for part in key for word in part if word not in on_board)
-    try:
-        return Board("typed", (*keyed, *on_board), *key)
-    except BoardError as error:
-        raise LabError(f"The board cannot be used: {error}.") from None
-
-
-def _typed_words(text: str) -> tuple[str, ...]:
-    """Split by commas, lines, tabs, | or ;. Where there are only lines, spaces split those of three words or more."""
-    parts = re.split(r"[,;|\t\r\n]", text)
-    if not re.search(r"[,;|\t]", text):
-        parts = [word for line in parts for word in _words_on_line(line)]
-    normalised = (normalise(part.strip(' "')) for part in parts)
-    return tuple(word for word in normalised if word)
-
-
-def _words_on_line(line: str) -> list[str]:
-    words = line.split()
-    return words if len(words) > 2 else [line]
 
 
 @dataclass(frozen=True)
@@ -113,6 +92,12 @@ def rank_of(
             if rank > EXACT_RANKS or may_give(proposal.word, board, context):
                 rank += 1
     return None
+
+
+def reasons(clue: Clue, graph: str) -> list[str]:
+    """Why the clue fits its targets, as far as the knowledge graph in this folder says."""
+    found = (graph_in(graph).reason(normalise(clue.word), target) for target in clue.targets) if graph else ()
+    return list(filter(None, found))
 
 
 def neighbours(space: Space, word: str, most: int = 12) -> list[tuple[str, float]]:

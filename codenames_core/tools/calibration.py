@@ -112,7 +112,7 @@ def calibrate(
         answers.append(Answer(split(words), clue, split(guesses), board, meant))
     meanings = meanings_of(context)
     progress(0, "Fitting the listener")
-    likelihood = Likelihood(answers, meanings)
+    likelihood = Likelihood(answers, context)
     teams = list(map(split, rows["team"].where(rows["team"] != "", rows["targets"])))
     agreement, bands, clues = _predictions(answers, teams, likelihood.cross_validated(), context)
     weights = likelihood.fit().parameters()

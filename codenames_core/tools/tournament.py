@@ -58,6 +58,8 @@ class Standing:
     spymaster_vectors: list[str]
     guesser_vectors: list[str]
     rules: str
+    spymaster_method: str
+    guesser_method: str
     origin: str = "model"
 
 
@@ -114,7 +116,7 @@ def run(
         played: list[Played] = []
         for place, start in enumerate(starts):
             played.append(play(seeded, start, opponent, SIDES[place % 2] if opponent else "blue"))
-            progress(len(played) / games, f"Playing {team.spymaster.name} with {team.guesser.name}")
+            progress(len(played) / games, f"Playing {' with '.join(team.names)}")
         yield standing(team, played), played
 
 
@@ -122,8 +124,8 @@ def standing(team: Team, played: Sequence[Played]) -> Standing:
     outcomes = [each.game.outcome_for(each.side) for each in played]
     turns = [_own_turns(each) for each in played]
     return Standing(
-        spymaster=team.spymaster.name,
-        guesser=team.guesser.name,
+        spymaster=team.names[0],
+        guesser=team.names[1],
         games=len(played),
         win_rate=_share(outcomes.count("won"), len(played)),
         turns=_mean([len(own) for own, outcome in zip(turns, outcomes, strict=True) if outcome == "won"]),
@@ -135,6 +137,8 @@ def standing(team: Team, played: Sequence[Played]) -> Standing:
         spymaster_vectors=[context.space.identity for context in team.spymaster.contexts(team.spymaster_context)],
         guesser_vectors=[context.space.identity for context in team.guesser.contexts(team.guesser_context)],
         rules=played[0].game.rules,
+        spymaster_method=team.spymaster.name,
+        guesser_method=team.guesser.name,
     )
 
 
@@ -151,7 +155,7 @@ def turn_rows(played: Sequence[Played]) -> Iterator[dict[str, Any]]:
     """One pair's games in the table format."""
     for each in played:
         pair = each.by[each.side]
-        name = f"{pair.spymaster.name} with {pair.guesser.name}"
+        name = " with ".join(pair.names)
         own = _own_turns(each)
         for turn, row in zip(each.game.turns, turn_cells.rows_of(each.game), strict=True):
             assert turn.clue

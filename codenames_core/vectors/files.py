@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from codenames_core.errors import LabError
+from codenames_core.language import codes
 from codenames_core.language.english import COMMONEST, runs
 from codenames_core.language.lexicon import lexicon_of
 from codenames_core.progress import Progress
@@ -17,6 +18,8 @@ from codenames_core.vectors.table import Batch, Matrix, VectorTable, unit
 from codenames_core.vectors.vocabulary import WordList
 
 _TELLING_WORDS = 2_000
+_CONCEPT = "/c/"
+"""ConceptNet Numberbatch has all languages in one file, in alphabetical order, as in /c/en/comet."""
 
 
 def cache_key(path: Path) -> str:
@@ -48,11 +51,16 @@ class FileVectors:
     def __init__(self, name: str, table: VectorTable, words: WordList) -> None:
         self._table, self._words = table, words
         self.label = name
+        is_conceptnet = table.first_words(1)[0].startswith(_CONCEPT)
+        self._prefix = f"{_CONCEPT}{codes.base(words.language)}/" if is_conceptnet else ""
         member = f"{table.facts['member']}, " if "member" in table.facts else ""
         self.identity = f"{name} ({member}sha256 {table.facts['sha256'][:12]})"
 
     @cached_property
     def candidates(self) -> Sequence[str]:
+        if self._prefix:
+            listed = self._words.listed()
+            return list(compress(listed, self._table.find(self._tokens(listed)) >= 0))
         if self._words.vocabulary == "all":
             return self._table.first_words(COMMONEST)
         words = self._words.listed() or self._words.among(self._table.first_words(COMMONEST))
@@ -61,17 +69,20 @@ class FileVectors:
     @cached_property
     def knows_the_language(self) -> bool:
         """A file does not say, but it starts with its commonest words. So one of English can be told."""
-        if self._words.is_english:
+        if self._words.is_english or self._prefix:
             return True
         first = self._table.first_words(_TELLING_WORDS)
         return len(set(first) & set(WordList("all").listed()[:_TELLING_WORDS])) < len(first) / 2
 
     def lookup(self, words: Sequence[str]) -> Matrix:
-        found = self._table.lookup(words)
+        found = self._table.lookup(self._tokens(words))
         for row in np.flatnonzero(np.isnan(found[:, 0])).tolist():
             if not (words[row].isascii() and words[row].isalpha()):
                 found[row] = self._composed(words[row])
         return found
+
+    def _tokens(self, words: Sequence[str]) -> Sequence[str]:
+        return [self._prefix + word for word in words] if self._prefix else words
 
     def _composed(self, phrase: str) -> Matrix | float:
         """word2vec's ICE_CREAM; else the mean of the words, as typed or as the rules spell them, if all are known."""
@@ -80,6 +91,6 @@ class FileVectors:
             runs(phrase.replace("'", " ")),
             lexicon_of(self._words.language).pieces(phrase),
         ):
-            if parts and not np.isnan(rows := self._table.lookup(parts)).any():
+            if parts and not np.isnan(rows := self._table.lookup(self._tokens(parts))).any():
                 return unit(rows.mean(axis=0))
         return np.nan

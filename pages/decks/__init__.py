@@ -20,7 +20,13 @@ def show() -> None:
     trained = bench.trained()
     st.session_state.setdefault(bench.VIEW, "Map" if trained else "Train")
     view = st.segmented_control(
-        "View", ["Train", *_VIEWS], key=bench.VIEW, required=True, disabled=not trained, label_visibility="collapsed"
+        "View",
+        ["Train", *_VIEWS],
+        key=bench.VIEW,
+        persist_state="session",
+        required=True,
+        disabled=not trained,
+        label_visibility="collapsed",
     )
     if trained and view in _VIEWS:
         _VIEWS[view](trained)

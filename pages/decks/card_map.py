@@ -15,6 +15,7 @@ from codenames_core.runtime.worker import in_child_process
 from pages.decks import bench, shown
 from pages.decks.bench import Trained
 from pages.widgets import charts, jobs
+from pages.widgets.session import kept
 
 # Near the game's own colours, and visible on a white page and on a dark one.
 _STYLES = {
@@ -40,7 +41,9 @@ def show(trained: Trained) -> None:
     with left:
         card = bench.card_picker(trained, "Find a card")
     explained = "How many neighbours each card tries to stay near. Low values show small groups; high ones, the whole."
-    perplexity = right.slider("Perplexity", 5, 100, int(word_map.PERPLEXITY), 5, help=explained)
+    perplexity = right.slider(
+        "Perplexity", 5, 100, int(word_map.PERPLEXITY), 5, help=explained, **kept("decks-perplexity")
+    )
     near = model.near(card)
     left, right = st.columns([3, 2], gap="medium")
     with right:
@@ -49,7 +52,7 @@ def show(trained: Trained) -> None:
         )
         st.button("Build a deck with this card", on_click=bench.go_to, args=("Build",))
     with left:
-        close_up = st.toggle("Zoom in on its neighbours")
+        close_up = st.toggle("Zoom in on its neighbours", **kept("decks-zoom"))
         if _is_laid_out(trained, perplexity):
             figure = _figure(trained, perplexity, [card, *(other for other, _ in near)], close_up)
             charts.show(figure, "card-map", "The cards, by class. Cards that are played together lie close.")

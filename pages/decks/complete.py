@@ -7,7 +7,7 @@ from codenames_core.decks.reading import read_decks
 from codenames_core.errors import LabError, count
 from pages.decks import shown
 from pages.decks.bench import Trained
-from pages.widgets import text
+from pages.widgets import session, text
 
 _CHARS = 20_000
 
@@ -20,6 +20,7 @@ def show(trained: Trained) -> None:
             placeholder="A deckstring, the game's copied text, or one card a line, such as: 2x Frostbolt",
             height=150,
             max_chars=_CHARS,
+            **session.kept("decks-typed"),
         )
         st.form_submit_button("Suggest cards", type="primary")
     if not typed.strip():
@@ -34,7 +35,13 @@ def show(trained: Trained) -> None:
     if notes:
         text.notice("warning", f"About this deck: {'; '.join(notes)}.")
     names = {card.id: card.name for card, _ in deck.listed()}
-    chosen = st.multiselect("Cards that you lack", list(names), format_func=names.__getitem__, placeholder="None")
+    chosen = st.multiselect(
+        "Cards that you lack",
+        list(names),
+        format_func=names.__getitem__,
+        placeholder="None",
+        **session.kept("decks-lacking", trained.id, hash(typed)),
+    )
     lacking = [model.catalogue.cards[id] for id in chosen]
     kept = deck.without(lacking)
     if kept.size == model.deck_size:

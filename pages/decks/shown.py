@@ -40,6 +40,7 @@ def deck(model: Model, whole: Deck, name: str, before: Deck | None = None) -> No
         if code := deckstrings.encode(whole, model.catalogue):
             text.named("Deckstring", "Copy it, then start a new deck in the game.")
             st.code(code, language=None, wrap_lines=True)
+            text.plain(deckstrings.NOT_IN_THE_CODE, quiet=True)
         session.file_button("Download the deck", deckstrings.deck_text(whole, model.catalogue, name).encode, "deck.txt")
 
 

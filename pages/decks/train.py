@@ -51,20 +51,23 @@ def _train_form(running: bool) -> None:
             if extra.has_card_package()
             else "Deckstrings need this file, or `pip install hearthstone-data`. Lists of any game can do without."
         )
+    kept = partial(session.kept, "decks-train")
     with st.expander("Filters and settings"):
         left, right = st.columns(2)
         known = list(map(class_name, DEFAULT_HEROES))
-        classes = left.multiselect("Classes", known, placeholder="All", accept_new_options=True)
+        classes = left.multiselect("Classes", known, placeholder="All", accept_new_options=True, **kept("classes"))
         formats = right.multiselect(
-            "Formats", list(map(str.title, FORMATS)), placeholder="All", accept_new_options=True
+            "Formats", list(map(str.title, FORMATS)), placeholder="All", accept_new_options=True, **kept("formats")
         )
-        balance = st.checkbox("Give every class the same total weight")
+        balance = st.checkbox("Give every class the same total weight", **kept("balance"))
         first, second, third, fourth = st.columns(4)
-        size = first.number_input("Cards in a deck", 2, LARGEST_DECK, SIZE)
-        dimensions = second.number_input("Dimensions", 2, training.MOST_DIMENSIONS, DIMENSIONS)
-        window = third.number_input("Context window", 1, LARGEST_DECK, None, placeholder="Whole deck")
-        seed = fourth.number_input("Seed", 0, training.LARGEST_SEED, 0)
-        use_package = extra.has_card_package() and st.checkbox("Use hearthstone-data for lists of names too")
+        size = first.number_input("Cards in a deck", 2, LARGEST_DECK, SIZE, **kept("size"))
+        dimensions = second.number_input("Dimensions", 2, training.MOST_DIMENSIONS, DIMENSIONS, **kept("dimensions"))
+        window = third.number_input("Context window", 1, LARGEST_DECK, None, placeholder="Whole deck", **kept("window"))
+        seed = fourth.number_input("Seed", 0, training.LARGEST_SEED, 0, **kept("seed"))
+        use_package = extra.has_card_package() and st.checkbox(
+            "Use hearthstone-data for lists of names too", **kept("package")
+        )
     packaged = extra.CARD_PACKAGE if use_package else None
     facts = cards.getvalue() if cards else packaged
     selection = Selection(size, tuple(classes), tuple(formats), balance)

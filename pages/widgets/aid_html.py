@@ -1,6 +1,6 @@
 """The aid's ranked lists and heat map, as HTML in which every word is escaped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
 import numpy as np
@@ -23,13 +23,14 @@ def chips(board: Board, words: Sequence[str], before: str) -> None:
     st.html(f'<p class="chips">{escape(before)} {" ".join(chip(board, word) for word in words)}</p>')
 
 
-def ranked(clues: Sequence[Clue]) -> None:
+def ranked(clues: Sequence[Clue], reasons: Callable[[Clue], Sequence[str]]) -> None:
     def item(clue: Clue) -> str:
         score = "" if clue.details["score"] is None else f"{clue.details['score']:.3f}"
         tag = ' <span class="tag">fallback</span>' if clue.details["fallback"] else ""
+        why = "".join(f'<span class="why quiet">{escape(reason)}</span>' for reason in reasons(clue))
         return (
             f'<li><span><b>{face(clue.word)}</b> {clue.number}{tag}</span><span class="score quiet">{score}</span>'
-            f'<span class="for quiet">{escape(", ".join(clue.targets))}</span></li>'
+            f'<span class="for quiet">{escape(", ".join(clue.targets))}</span>{why}</li>'
         )
 
     st.html(f'<ol class="advice">{"".join(map(item, clues))}</ol>')

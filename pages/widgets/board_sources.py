@@ -1,6 +1,9 @@
-"""Getting a board for the aid: dealt, typed or pasted, or picked from a study."""
+"""Getting a board for the aid: dealt, typed or pasted, picked from a study, or read from an online game."""
 
+import json
 from collections.abc import Callable
+from dataclasses import replace
+from urllib.parse import quote
 
 import numpy as np
 import streamlit as st
@@ -9,14 +12,24 @@ from codenames_core.game.board import Board
 from codenames_core.game.deal import Layout, deal_board
 from codenames_core.language import codes
 from codenames_core.resources import standard_pool
-from codenames_core.tools.aid import typed_board
+from codenames_core.tools.aid import DEALT
+from codenames_core.tools.typed_boards import Boxes, as_box, from_bookmarklet, typed_board
 from codenames_core.web.server import server
-from pages.widgets import languages, text
+from pages.widgets import languages, session, text
 from pages.widgets.tab import this_tab
+
+LANGUAGE = "aid-language"
+_TO_CONFIRM = "board-to-confirm"
+_TITLES = {
+    "blue": "Blue words",
+    "red": "Red words",
+    "assassin": "Assassin",
+    "words": "Neutral words, or the whole board",
+}
 
 
 def dealt(seed: int | None = None, language: str = codes.ENGLISH) -> Board:
-    return deal_board("dealt", standard_pool(codes.base(language)), Layout(), np.random.default_rng(seed))
+    return deal_board(DEALT, standard_pool(codes.base(language)), Layout(), np.random.default_rng(seed))
 
 
 def offer(use: Callable[[Board], None]) -> str:
@@ -29,32 +42,60 @@ def offer(use: Callable[[Board], None]) -> str:
     def choose(board: Board) -> None:
         use(board)
         st.session_state["boards-chosen"] += 1
+        st.session_state.pop(_TO_CONFIRM, None)
         st.rerun()
 
     if picked := st.session_state.pop("picked-language", None):
-        st.session_state["aid-language"] = picked
-    language = languages.chosen("aid-language", label_visibility="collapsed", width=150)
-    if st.button("Deal", icon=":material/casino:"):
-        choose(dealt(language=language))
-    with st.popover("Type or paste", icon=":material/edit:", key=f"type-board-{times}"), text.errors_shown():
-        _typed(choose, language)
-    picker = st.popover("From a study", icon=":material/science:", key=f"pick-board-{times}", on_change="rerun")
-    if picker.open:
-        with picker:
-            _picked(choose)
+        st.session_state[LANGUAGE] = picked
+    with st.container(horizontal=True):
+        language = languages.chosen(LANGUAGE, label_visibility="collapsed", width=150)
+        if st.button("Deal", icon=":material/casino:"):
+            choose(dealt(language=language))
+        with st.popover("Type or paste", icon=":material/edit:", key=f"type-board-{times}"), text.errors_shown():
+            _typed(choose, language)
+        picker = st.popover("From a study", icon=":material/science:", key=f"pick-board-{times}", on_change="rerun")
+        if picker.open:
+            with picker:
+                _picked(choose)
+        with st.popover("From an online game", icon=":material/bookmark:"):
+            _bookmarklet()
+    with st.container(), text.errors_shown():
+        _confirm(choose, language)
     return language
 
 
 def _typed(choose: Callable[[Board], None], language: str) -> None:
     with st.form("typed-board", border=False, width=420):
         text.plain("Put commas or new lines between the words.", quiet=True)
-        titles = ("Blue words", "Red words", "Assassin", "Neutral words, or the whole board")
-        blue, red, assassin, words = (
-            st.text_area(title, height=68, max_chars=None, key=f"typed-{title}", persist_state="session")
-            for title in titles
-        )
+        boxes = {
+            name: st.text_area(title, height=68, key=f"typed-{title}", persist_state="session")
+            for name, title in _TITLES.items()
+        }
         if st.form_submit_button("Use these words", type="primary"):
-            choose(typed_board(words, blue, red, assassin, language))
+            choose(typed_board(**boxes, language=language))
+
+
+def _confirm(choose: Callable[[Board], None], language: str) -> None:
+    """A board that is not yet used, because its key is missing or was only read off a screen."""
+    tab = this_tab()
+    if sent := tab.board_sent:
+        tab.board_sent = ""
+        asking = "This was read from the game's page. Check it against what you see there."
+        st.session_state[_TO_CONFIRM] = asking, from_bookmarklet(sent)
+    if _TO_CONFIRM not in st.session_state:
+        return
+    asking, given = st.session_state[_TO_CONFIRM]
+    with st.form(f"confirm-{hash(given)}"):
+        st.write(asking)
+        boxes = {
+            name: column.text_area(title, getattr(given, name), height=170, key=f"confirm-{name}-{hash(given)}")
+            for (name, title), column in zip(_TITLES.items(), st.columns([2, 2, 1, 4]), strict=True)
+        }
+        with st.container(horizontal=True):
+            is_confirmed = st.form_submit_button("Use this board and key", type="primary")
+            st.form_submit_button("Cancel", on_click=lambda: st.session_state.pop(_TO_CONFIRM, None))
+    if is_confirmed:
+        choose(typed_board(**boxes, language=language))
 
 
 def _picked(choose: Callable[[Board], None]) -> None:
@@ -70,4 +111,27 @@ def _picked(choose: Callable[[Board], None]) -> None:
     key = st.selectbox("Board", list(stored), format_func=lambda row: f"Board {stored[row].id}", width=300)
     if st.button("Use this board", type="primary", disabled=key is None) and key is not None:
         st.session_state["picked-language"] = lab.by_id(study).language
-        choose(stored[key])
+        board = replace(stored[key], team=stored[key].team or stored[key].targets)
+        if board.team or board.opponent:
+            choose(board)
+        asking = "That study has no key. Say whose the words are."
+        st.session_state[_TO_CONFIRM] = asking, Boxes(as_box(board.words))
+        st.session_state["boards-chosen"] += 1
+        st.rerun()
+
+
+def _bookmarklet() -> None:
+    """Streamlit would strip a javascript: address, so a script puts it in."""
+    aid = f"{session.address().rstrip('/')}/aid?{session.BOARD_PARAMETER}="
+    program = f"void (async (aid) => {{\n{text.asset('read_board.js')}}})({json.dumps(aid)})"
+    st.write(
+        "Drag this link to your bookmarks bar. On a game's page, in the spymaster's view, click the bookmark. "
+        "It opens the cards and their colours here, for you to check."
+    )
+    address = json.dumps(f"javascript:{quote(program)}")
+    st.html(
+        '<a id="bookmarklet" href="#">Read the board</a>'
+        f"<script>document.getElementById('bookmarklet').href = {address};</script>",
+        unsafe_allow_javascript=True,
+    )
+    st.caption("It has not been tried on any live game site.")

@@ -1,9 +1,21 @@
-// A board of cards for the aid and for Play. It holds no state: each click goes to the server, which redraws it.
+// A board of cards for the aid and for Play. Each click goes to the server, which redraws it.
+// A busy server keeps only the last thing sent. So in the aid, all that it has not yet `taken` is sent again each time.
 export default function ({ data, parentElement, setTriggerValue }) {
-  const { cards, columns, step } = JSON.parse(new TextDecoder().decode(data));
-  const send = (kind, word) => setTriggerValue("act", { kind, word, step });
+  const { cards, columns, step, taken } = JSON.parse(new TextDecoder().decode(data));
   const root = parentElement.querySelector(".cards") ?? parentElement.appendChild(el("div", { class: "cards" }));
   const focused = root.getRootNode().activeElement?.dataset.place;
+  root.acts = (root.acts ?? []).filter((act) => act.step === step && !taken.includes(act.id));
+
+  function send(kind, word) {
+    const act = { kind, word, step, id: Math.random().toString(36).slice(2) };
+    root.acts = cards.some((card) => card.tickable) ? [...root.acts, act] : [act];
+    setTriggerValue("act", root.acts);
+  }
+
+  function isTicked(card) {
+    const unsettled = root.acts.findLast((act) => act.word === card.word && act.kind !== "click");
+    return unsettled ? unsettled.kind === "tick" : !card.played;
+  }
 
   function draw(card, place) {
     const classes = ["cell", card.role || "hidden", card.target && "target", card.played && "played"];
@@ -25,8 +37,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
       type: "checkbox",
       "data-place": `tick-${place}`,
       "aria-label": `${card.word} is in play`,
-      checked: !card.played,
-      change: () => send("tick", card.word),
+      checked: isTicked(card),
+      change: (event) => send(event.target.checked ? "tick" : "untick", card.word),
     });
     return el("li", { class: card.tickable ? "tickable" : null }, face, tick && el("label", {}, tick));
   }

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -13,6 +14,7 @@ from codenames_core.language import messages
 from pages.widgets.text import asset
 
 COLOURS = {"team": "blue", "opponent": "red", "neutral": "neutral", "assassin": "assassin"}
+_REMEMBERED = 200
 
 
 @dataclass(frozen=True)
@@ -34,15 +36,17 @@ def _component() -> Any:
 
 
 def show(cards: Sequence[Card], step: str, on_act: Callable[[str, str], None], key: str, language: str) -> None:
-    """`on_act` gets 'click' or 'tick' and the word, unless the click was on a board drawn for another `step`."""
+    """`on_act` gets 'click', 'tick' or 'untick' and the word, unless that was on a board drawn for another `step`."""
+    taken = st.session_state.setdefault(f"{key}-taken", deque(maxlen=_REMEMBERED))
 
     def acted() -> None:
-        act = st.session_state[key].get("act")
-        if isinstance(act, dict) and act.get("step") == step:
-            on_act(str(act.get("kind")), str(act.get("word")))
+        for act in st.session_state[key].get("act") or ():
+            if act["step"] == step and act["id"] not in taken:
+                taken.append(act["id"])
+                on_act(str(act["kind"]), str(act["word"]))
 
     drawn = [_for_script(card, language) for card in cards]
-    data = {"cards": drawn, "columns": math.ceil(len(cards) ** 0.5), "step": step}
+    data = {"cards": drawn, "columns": math.ceil(len(cards) ** 0.5), "step": step, "taken": list(taken)}
     _component()(data=json.dumps(data).encode(), key=key, on_act_change=acted)
 
 

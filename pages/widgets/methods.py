@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -148,6 +148,16 @@ def downloads(sizes: Mapping[str, str]) -> str:
     """A sentence on what a first use would download; empty if nothing."""
     files = [f"{name} ({size})" for name, size in sizes.items()]
     return f"The first use downloads {' and '.join(files)}." if files else ""
+
+
+def agreed(label: str, costs: Iterable[str], key: str, *, primary: bool = True, note: str = "") -> bool:
+    """A button that starts models' work. If that could cost anything, it first says what, and asks."""
+    kind: Any = "primary" if primary else "secondary"
+    if not (lines := list(filter(None, costs))):
+        return st.button(label, key=key, type=kind, help=note or None)
+    with st.popover(label, type=kind):
+        text.plain("\n".join([*lines, note]).strip())
+        return st.button("Go ahead", key=f"{key}-{hash(tuple(lines))}", type="primary")
 
 
 def ready(players: Sequence[tuple[Player, Context]], key: str) -> bool:

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from codenames_core.app_api import AppStudy
+from codenames_core.players.llm import tokens
 from codenames_core.players.registry import GUESSERS
 from pages.widgets import actions, forms, jobs, methods, text
 
@@ -18,8 +19,13 @@ def offer(study: AppStudy, guesser: str, label: str, unasked: bool = False) -> N
         context = study.load().protocol.context(settings.vectors)
         if study.has_clues_left_for(method.label) and not jobs.is_running(job):
             free = unasked and not method.costly and method.is_ready(context) and not jobs.has_failed(job)
-            if free or st.button(label, help=methods.downloads(method.downloads(context)) or None):
+            costs = [method.spending(int((study.clues()["status"] == "approved").sum()))] if method.costly else []
+            downloads = methods.downloads(method.downloads(context))
+            if free or methods.agreed(label, costs, f"answer-{guesser}-{label}", primary=False, note=downloads):
                 jobs.start(job, lambda progress: study.run_model_guesser(guesser, progress=progress))
+        if method.costly:
+            stored = study.unscored_model_answers()
+            text.plain(tokens.in_records(stored.loc[stored["guesser"] == method.label, "guesser_details"]), quiet=True)
     jobs.watch(job)
 
 

@@ -17,6 +17,7 @@ from codenames_core.web.server import server
 from pages.widgets.tab import Move, this_tab
 
 _T = TypeVar("_T")
+BOARD_PARAMETER = "board"
 _ADDRESS_KEY = "id"
 _NO_SUCH_STUDY = 1
 _CROSSING_SECONDS = 2
@@ -61,6 +62,7 @@ def settle_place(page: str) -> None:
         # A second click that crossed the move on its way names the page that was left. The menu sends no query.
         if _ADDRESS_KEY in st.query_params and time.monotonic() < move.made_at + _CROSSING_SECONDS:
             tab.next_page, tab.next_study = move.page, move.study
+    tab.board_sent = st.query_params.get(BOARD_PARAMETER, tab.board_sent)
     _settle_study()
     address = {_ADDRESS_KEY: str(tab.study)} if tab.study else {}
     if next_page := tab.next_page:
@@ -121,6 +123,11 @@ def address() -> str:
 def public_address() -> str:
     """The one in participants' links."""
     return server().lab.public_address() or address()
+
+
+def kept(*name: object) -> dict[str, Any]:
+    """A widget's options for keeping its value while other pages are shown."""
+    return {"key": "-".join(map(str, name)), "persist_state": "session"}
 
 
 def cached(key: Hashable, compute: Callable[[], _T]) -> _T:

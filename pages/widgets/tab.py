@@ -52,6 +52,8 @@ class Tab:
     acting: str | None = None
     """The name of the action that is being carried out."""
     times_done: Counter[str] = field(default_factory=Counter)
+    board_sent: str = ""
+    """What the bookmarklet put in the address, until the aid has taken it."""
     choices: dict[int, Choice] = field(default_factory=dict)
 
 

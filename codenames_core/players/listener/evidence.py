@@ -7,11 +7,14 @@ from functools import cache
 import numpy as np
 
 from codenames_core.language.lexicon import lexicon_of
+from codenames_core.language.word_graph import RELATIONS
 from codenames_core.players.listener.choices import Mask
+from codenames_core.players.listener.knowledge import Knowledge
 from codenames_core.players.listener.meanings import Meanings
 from codenames_core.vectors.table import Matrix
 
 FEATURES = ("similarity", "neighbourhood", "compound")
+GRAPH_FEATURES = ("dictionary", *RELATIONS)
 _PLAINLY_RELATED = 4.5
 _COMPOUNDS_AMONG = 100_000
 
@@ -39,15 +42,23 @@ def intended(similarity: Matrix, targets: Mask) -> Matrix:
     return np.where(targets, np.clip(similarity, 0, 1), 0)
 
 
-def features(meanings: Meanings, words: Sequence[str], clues: Sequence[str], clue_rows: Matrix) -> list[Matrix]:
-    """For each of `FEATURES`, a row for each word and a column for each clue. An unknown word is unrelated to all."""
+def features(
+    meanings: Meanings, words: Sequence[str], clues: Sequence[str], clue_rows: Matrix, known: Knowledge | None = None
+) -> list[Matrix]:
+    """For each of `FEATURES`, a row for each word and a column for each clue. An unknown word is unrelated to all.
+
+    With a graph, the neighbourhoods are the graph's, and `GRAPH_FEATURES` follow.
+    """
     rows = np.nan_to_num(meanings.rows(words))
-    similarity = meanings.direct(rows, clue_rows)
+    similarity = flattened(meanings.direct(rows, clue_rows))
     compound = np.zeros_like(similarity)
     column = {clue: place for place, clue in enumerate(clues)}
     for row, word in enumerate(words):
         compound[row, [column[clue] for clue in _partners(meanings.language).get(word, ()) if clue in column]] = 1
-    return [flattened(similarity), meanings.between_neighbourhoods(rows, clue_rows), compound]
+    if known is None:
+        return [similarity, meanings.between_neighbourhoods(rows, clue_rows), compound]
+    closeness = known.closeness(words, rows, clues, clue_rows)
+    return [similarity, closeness, compound, closeness - similarity, *known.graph.relations(words, clues)]
 
 
 def between(meanings: Meanings, words: Sequence[str]) -> Matrix:

@@ -10,10 +10,11 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
+from codenames_core.players.base import Context
 from codenames_core.players.listener import evidence
 from codenames_core.players.listener.choices import Floats
 from codenames_core.players.listener.guesser import Listener, marked
-from codenames_core.players.listener.meanings import Meanings
+from codenames_core.players.listener.meanings import meanings_of
 from codenames_core.vectors.table import Matrix
 
 WEIGHTS = (*evidence.FEATURES, "support", "intent")
@@ -37,10 +38,14 @@ class Answer:
 class Likelihood:
     """Up to three guesses count as a set, summed over their orders, because many files do not record the order."""
 
-    def __init__(self, answers: Sequence[Answer], meanings: Meanings) -> None:
+    def __init__(self, answers: Sequence[Answer], context: Context, graph: str = "") -> None:
+        self._default = Listener(graph=graph)
+        self._names = (*evidence.FEATURES, *evidence.GRAPH_FEATURES, "support", "intent") if graph else WEIGHTS
+        meanings, known = meanings_of(context), self._default.knowledge(context)
+
         @cache
         def task(words: tuple[str, ...], clue: str) -> tuple[Matrix, Matrix]:
-            features = evidence.features(meanings, words, [clue], meanings.rows([clue]))
+            features = evidence.features(meanings, words, [clue], meanings.rows([clue]), known)
             return np.hstack(features), evidence.between(meanings, words)
 
         distinct: dict[Answer, float] = defaultdict(float)
@@ -59,7 +64,7 @@ class Likelihood:
         self._order_of = np.repeat(np.arange(len(orders)), [len(order) for *_, order in orders])
         self._picked = np.concatenate([order for *_, order in orders])
         shape = len(self._picked), max(len(answer.words) for answer in answers)
-        self._features = np.zeros((*shape, len(WEIGHTS)), np.float32)
+        self._features = np.zeros((*shape, len(self._names)), np.float32)
         self._open = np.zeros(shape, bool)
         steps = ((answer, list(order[:n])) for _, answer, order in orders for n in range(len(order)))
         for step, (answer, earlier) in enumerate(steps):
@@ -71,10 +76,12 @@ class Likelihood:
             self._open[step, : len(words)] = True
             self._open[step, earlier] = False
 
-    def fit(self, leave_out: Collection[str] = (), without: Collection[str] = ()) -> Listener:
-        """On every group but those left out, and with the weights named in `without` held at zero."""
+    def fit(
+        self, leave_out: Collection[str] = (), without: Collection[str] = (), held: Collection[str] = ()
+    ) -> Listener:
+        """On every group but those left out. The weights named in `without` are zero, and those `held` the default."""
         counted = self._weights * [group not in leave_out for group in self._groups]
-        start = np.array([getattr(Listener(), name) for name in WEIGHTS])
+        start = np.array([getattr(self._default, name) for name in self._names])
 
         def cost(weights: Floats) -> tuple[float, Floats]:
             value, slope = self._log_likelihood(weights, counted)
@@ -82,12 +89,14 @@ class Likelihood:
             return (_PRIOR * away @ away - value) / counted.sum(), (2 * _PRIOR * away - slope) / counted.sum()
 
         limits = Listener.model_json_schema()["properties"]
-        bounds = [(0, 0 if name in without else limits[name]["maximum"]) for name in WEIGHTS]
+        fixed = dict.fromkeys(without, 0) | {name: getattr(self._default, name) for name in held}
+        bounds = [(fixed.get(name, 0), fixed.get(name, limits[name]["maximum"])) for name in self._names]
         # `intent` comes last, and alone: a guesser does not know the targets, so no other weight may lean on them.
         solve = partial(minimize, cost, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-7})
         blind = solve(bounds=[*bounds[:-1], (0, 0)]).x
         found = solve(bounds=[*((weight, weight) for weight in blind[:-1]), bounds[-1]]).x
-        return Listener(**{name: round(float(weight), 3) for name, weight in zip(WEIGHTS, found, strict=True)})
+        weights = {name: round(float(weight), 3) for name, weight in zip(self._names, found, strict=True)}
+        return self._default.model_copy(update=weights)
 
     def cross_validated(self, folds: int = 7, without: Collection[str] = ()) -> dict[str, Listener]:
         """For each group, a listener that was fitted without it."""
@@ -100,7 +109,7 @@ class Likelihood:
 
     def _log_likelihood(self, weights: Floats, counted: Floats) -> tuple[float, Floats]:
         steps = np.arange(len(self._picked))
-        flat = self._features.reshape(-1, len(WEIGHTS))
+        flat = self._features.reshape(-1, len(self._names))
         appeal = (flat @ weights.astype(np.float32)).reshape(self._open.shape)
         logs = log_softmax(np.where(self._open, appeal, -np.inf), axis=1)
         of_order = np.bincount(self._order_of, logs[steps, self._picked])

@@ -103,7 +103,7 @@ def _product(rows: Matrix, columns: Matrix) -> Matrix:
         return np.ascontiguousarray((columns @ rows.T).T)  # faster than the other way round
 
 
-def _cache_key(context: Context) -> str:
+def cache_key(context: Context) -> str:
     keys = [cache_keys(name, WordList(language=context.language))[0] for name in context.vectors]
     sources = " ".join([*keys, context.language, pieces.GPT2.revision, fingerprint()])
     return f"listener-{hashlib.sha256(sources.encode()).hexdigest()[:20]}-v1"
@@ -138,6 +138,10 @@ class Meanings:
         for place in np.flatnonzero(absent).tolist():
             found[place] = self._others[words[place]]
         return found
+
+    def own_half(self, rows: Matrix) -> Matrix:
+        """The words' own vectors, without their neighbourhoods'."""
+        return rows[:, : self._half]
 
     def direct(self, rows: Matrix, columns: Matrix) -> Matrix:
         return _product(rows[:, : self._half], columns[:, : self._half]) / self._spreads[0]
@@ -176,7 +180,7 @@ def _kept_open(entry: Path) -> list[Meanings]:
 
 
 def meanings_of(context: Context) -> Meanings:
-    key = _cache_key(context)
+    key = cache_key(context)
     if not (kept := _kept_open(cache_folder() / key)):
         kept.append(Meanings(context, cached_table(key, partial(_build, context))))
     return kept[0]
@@ -184,6 +188,6 @@ def meanings_of(context: Context) -> Meanings:
 
 def is_prepared(context: Context) -> bool:
     try:
-        return is_cached(_cache_key(context))
+        return is_cached(cache_key(context))
     except LabError:
         return False

@@ -13,7 +13,7 @@ from codenames_core.players.base import Context, Proposal, Spymaster
 from codenames_core.players.listener import evidence
 from codenames_core.players.listener.choices import Choices, Floats
 from codenames_core.players.listener.guesser import Weights, marked
-from codenames_core.players.listener.meanings import Meanings, meanings_of
+from codenames_core.players.listener.meanings import meanings_of
 from codenames_core.players.moves import may_give
 from codenames_core.players.scoring import best_first, descending, highest_columns
 from codenames_core.vectors.table import Matrix
@@ -48,9 +48,10 @@ class Pragmatic(Weights, Spymaster):
         """Three passes, each more exact and over fewer clues."""
         meanings, language = meanings_of(context), context.language
         clues, rows = meanings.candidates
-        appeal = self.appeal(evidence.features(meanings, board.words, clues, rows))
+        by_vectors = self.model_copy(update={"graph": ""})  # the graph would take too long over every word
+        appeal = by_vectors.appeal(evidence.features(meanings, board.words, clues, rows))
         clues = [clues[i] for i in highest_columns(self._roughly(board, number, clues, [appeal], language), _LONGLIST)]
-        rough = self._roughly(board, number, clues, self._appeals(board, clues, meanings), language)
+        rough = self._roughly(board, number, clues, self._appeals(board, clues, context), language)
         shortlist = list(
             islice((clues[i] for i in best_first(rough) if may_give(clues[i], board, context)), _SHORTLIST)
         )
@@ -62,7 +63,7 @@ class Pragmatic(Weights, Spymaster):
         """These normalised clues, best first, each with its best number and its likeliest targets."""
         meanings = meanings_of(context)
         wanted = marked(board.words, board.targets or board.team)
-        appeals = self._appeals(board, clues, meanings)
+        appeals = self._appeals(board, clues, context)
         support = self.support * evidence.between(meanings, board.words)
         fixed, most = self._sizes(board, number)
         worth = self._worth(board)
@@ -80,10 +81,11 @@ class Pragmatic(Weights, Spymaster):
             proposals.append(Proposal(clue, tuple(word for _, word in likeliest[:size]), score))
         return sorted(proposals, key=lambda proposal: -(proposal.score or 0))
 
-    def _appeals(self, board: Board, clues: Sequence[str], meanings: Meanings) -> list[Matrix]:
+    def _appeals(self, board: Board, clues: Sequence[str], context: Context) -> list[Matrix]:
         """As each set of vectors sees the clues. One that lacks a word goes by the others."""
+        meanings = meanings_of(context)
         rows = meanings.rows(clues)
-        joined, *others = evidence.features(meanings, board.words, clues, rows)
+        joined, *others = evidence.features(meanings, board.words, clues, rows, self.knowledge(context))
         alone = map(evidence.flattened, meanings.by_view(meanings.rows(board.words), rows))
         return [self.appeal([joined + self.caution * np.nan_to_num(in_view - joined), *others]) for in_view in alone]
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,12 +12,18 @@ from typing import Any
 from filelock import FileLock
 
 from codenames_core.errors import LabError
-from codenames_core.players.llm import keys
+from codenames_core.players.llm import keys, tokens
 from codenames_core.resources import cache_folder
 
 Message = Mapping[str, str]
 
-_ABOUT_THE_REQUEST = (400, 413, 422)
+_MAY_BE_A_FILTER = (400, 403, 422, 451)
+_SPEAKS_OF_CONTENT = re.compile(
+    r"content[ _-]?(filter|policy|management)|moderation|flagged|prohibited_content|inappropriate content"
+    r"|data_inspection_failed|content exists risk|safety system|blocked.{0,40}safety",
+    re.IGNORECASE,
+)
+"""Those statuses also come for no credit, a bad key or a parameter. Only the words tell a filter from them."""
 _HARMLESS = frozenset(
     ("host", "accept", "accept-encoding", "connection", "content-type", "content-length", "user-agent")
 )
@@ -24,7 +31,7 @@ _RESUMES = "Replies so far are kept, so trying again pays for none of them twice
 
 
 class RefusedError(Exception):
-    """The server will not take this request, as with a content filter. It may take the next."""
+    """A content filter will not take this request. It may take the next."""
 
 
 @dataclass(frozen=True)
@@ -33,20 +40,26 @@ class ChatService:
     model: str
     temperature: float
     max_tokens: int
+    names: Mapping[str, str]
+    """The name under which a parameter is sent, where it is not the usual one. An empty name leaves it out."""
     timeout: float
     retries: int
 
-    def reply(self, messages: Sequence[Message], seed: int) -> dict[str, str]:
+    def reply(self, messages: Sequence[Message], seed: int) -> dict[str, Any]:
         """`reply`, and the `model` that the server says gave it. The same request and seed get the same reply."""
-        request = json.dumps([self.url, self.model, self.temperature, self.max_tokens, seed, messages])
+        renamed = sorted(self.names.items())
+        request = json.dumps([self.url, self.model, self.temperature, self.max_tokens, seed, messages, *renamed])
         path = cache_folder() / "llm-replies" / f"{hashlib.sha256(request.encode()).hexdigest()}.json"
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # replies name the targets
             with FileLock(path.with_suffix(".lock")):
                 with suppress(FileNotFoundError, ValueError):
-                    return dict(json.loads(path.read_bytes()))
+                    kept = dict(json.loads(path.read_bytes()))
+                    if kept["reply"] or "cut" in kept or "prompt_tokens" in kept:  # or else a gateway had failed
+                        return kept
                 with path.open("w", encoding="utf-8") as file:  # opened first: never pay for what cannot be kept
                     found = self._ask(messages)
+                    tokens.note(found)
                     json.dump(found, file)
                     file.flush()
                     os.fsync(file.fileno())
@@ -57,7 +70,7 @@ class ChatService:
                 "Set CODENAMES_LAB_CACHE to a writable folder."
             ) from None
 
-    def _ask(self, messages: Sequence[Message]) -> dict[str, str]:
+    def _ask(self, messages: Sequence[Message]) -> dict[str, Any]:
         try:
             import openai
         except ImportError:
@@ -75,11 +88,7 @@ class ChatService:
                     request.headers["authorization"] = f"Bearer {key}"
 
         http = openai.DefaultHttpxClient(follow_redirects=False, event_hooks={"request": [hold_back]})
-        # OpenAI's newer models refuse the older name, which is the only one that some other servers know.
-        options: dict[str, Any] = {
-            "max_completion_tokens" if self.url == keys.OPENAI else "max_tokens": self.max_tokens,
-            "messages": messages,
-        }
+        options: dict[str, Any] = {"messages": messages, "extra_body": self._parameters()}
         try:
             with openai.OpenAI(
                 base_url=self.url,
@@ -88,13 +97,13 @@ class ChatService:
                 max_retries=self.retries,
                 http_client=http,
             ) as client:
-                done = client.chat.completions.create(model=self.model, temperature=self.temperature, **options)
+                done = client.chat.completions.create(model=self.model, **options)
             return self._content(done)
         except openai.APIStatusError as error:
             said = f"{self.url} answered {error.status_code}: {_brief(error.response.text)}"
-            if error.status_code in _ABOUT_THE_REQUEST:
+            if error.status_code in _MAY_BE_A_FILTER and _SPEAKS_OF_CONTENT.search(error.response.text):
                 raise RefusedError(said) from None
-            raise LabError(f"{said} {keys.advice(self.url) if error.status_code in (401, 403) else _RESUMES}") from None
+            raise LabError(f"{said} {self._advice(error.status_code, error.response.text)}") from None
         except openai.APITimeoutError:
             raise LabError(f"{self.url} gave no reply within {self.timeout:g} s. {_RESUMES}") from None
         except openai.APIConnectionError:
@@ -106,17 +115,43 @@ class ChatService:
                 f"{self.url} did not answer as an OpenAI-compatible server does. Check the base URL."
             ) from None
 
-    def _content(self, done: Any) -> dict[str, str]:
-        if problem := getattr(done, "error", None):  # some gateways send their errors with the status 200
-            raise LabError(f"{self.url} answered: {_brief(str(problem))} {_RESUMES}")
+    def _parameters(self) -> dict[str, float]:
+        # OpenAI's newer models refuse the older name, which is the only one that some other servers know.
+        usual = {"max_tokens": "max_completion_tokens"} if self.url == keys.OPENAI else {}
+        names = {**usual, **self.names}
+        values = {"temperature": self.temperature, "max_tokens": self.max_tokens}
+        return {names.get(name, name): value for name, value in values.items() if names.get(name, name)}
+
+    def _advice(self, status: int, said: str) -> str:
+        if status == 401 or re.search(r"api[ _-]?key", said, re.IGNORECASE):
+            return keys.advice(self.url)
+        if status in (400, 422) and re.search("temperature|max_(completion_)?tokens", said):
+            return f"The parameters `leave_out` and `rename` change what is sent. {_RESUMES}"
+        return _RESUMES
+
+    def _content(self, done: Any) -> dict[str, Any]:
+        self._check_for_error(done)
         choice = done.choices[0]
+        self._check_for_error(choice)
+        if choice.finish_reason == "error":
+            raise LabError(f"{self.url} broke off its reply with an error. {_RESUMES}")
+        if str(choice.finish_reason).startswith("content_filter"):
+            raise RefusedError(f"{self.url} withheld the reply: {_brief(choice.finish_reason)}")
         text = choice.message.content or choice.message.refusal or ""
         if isinstance(text, list):
-            text = "".join(part.get("text", "") for part in text)
+            text = "".join(part.get("text", "") for part in text if part.get("type", "text") == "text")
         found = {"reply": text, "model": done.model or self.model}
         if choice.finish_reason == "length":
             found["cut"] = f"The reply was cut off at max_tokens, {self.max_tokens}."
-        return {name: keys.without_keys(value.encode(errors="replace").decode()) for name, value in found.items()}
+        clean = {name: keys.without_keys(value.encode(errors="replace").decode()) for name, value in found.items()}
+        kinds = ("prompt_tokens", "completion_tokens") if done.usage else ()
+        return clean | {kind: int(getattr(done.usage, kind) or 0) for kind in kinds}
+
+    def _check_for_error(self, part: Any) -> None:
+        """Gateways send errors with the status 200, beside the choices or in one."""
+        if problem := getattr(part, "error", None):
+            said = f"{self.url} answered: {_brief(str(problem))}"
+            raise RefusedError(said) if _SPEAKS_OF_CONTENT.search(str(problem)) else LabError(f"{said} {_RESUMES}")
 
 
 def _brief(text: str) -> str:

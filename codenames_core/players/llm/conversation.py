@@ -18,6 +18,9 @@ from codenames_core.players.llm.chat_service import ChatService, Message, Refuse
 
 _T = TypeVar("_T")
 _RECORDED_CHARS = 8_000
+_SENT = ("temperature", "max_tokens")
+_REASONING_STARTS = re.compile(r"<think(?:ing)?>|\[THINK\]")
+_REASONING_ENDS = re.compile(r"</think(?:ing)?>|\[/THINK\]")
 
 
 class BadReplyError(Exception):
@@ -36,6 +39,24 @@ class LanguageModel(Player):
     max_tokens: int = Field(default=1000, ge=16, le=100_000, description="The longest reply, with any reasoning")
     timeout: float = Field(default=120, gt=0, le=3600, description="Seconds to wait for a reply")
     retries: int = Field(default=6, ge=0, le=20, description="Tries after a rate limit, a time-out or a server error")
+    leave_out: str = Field(default="", description="Not to be sent: temperature, max_tokens, or both with a comma")
+    rename: dict[str, str] = Field(default={}, description="The server's own name for temperature or max_tokens")
+
+    @field_validator("leave_out", mode="before")
+    @classmethod
+    def _names_parameters(cls, given: Any) -> str:
+        names = re.findall(r"\w+", str(given).lower())
+        if not set(names) <= set(_SENT):
+            raise LabError(f"it may name {' and '.join(_SENT)}")
+        return ",".join(sorted(set(names)))
+
+    @field_validator("rename")
+    @classmethod
+    def _gives_plain_names(cls, names: dict[str, str]) -> dict[str, str]:
+        is_free = all(name.isidentifier() and name not in ("model", "messages") for name in names.values())
+        if not (is_free and set(names) <= set(_SENT)):
+            raise LabError("it may give temperature and max_tokens another name, such as max_completion_tokens")
+        return names
 
     @field_validator("base_url")
     @classmethod
@@ -46,17 +67,34 @@ class LanguageModel(Player):
     def label(self) -> str:
         """Answers from different models, prompts or temperatures must never be pooled."""
         prompt = getattr(self, "prompt", "")
-        parts = [self.name, self.model.strip()[:80], f"temperature {self.temperature:g}" if self.temperature else ""]
+        temperature = f"temperature {self.temperature:g}" if self.temperature else ""
+        parts = [
+            self.name,
+            self.model.strip()[:80],
+            "own temperature" if "temperature" in self.leave_out else temperature,
+        ]
         return " ".join(filter(None, [*parts, prompt and f"prompt {zlib.crc32(prompt.encode()):08x}"]))
+
+    def spending(self, moves: int | None) -> str:
+        url = self.base_url or keys.default_url()
+        requests = f"{self.attempts} requests a move" if moves is None else count(moves * self.attempts, "request")
+        length = "any length" if "max_tokens" in self.leave_out else f"up to {self.max_tokens:,} tokens"
+        prompt = "a prompt from the protocol" if getattr(self, "prompt", "") else "our prompt"
+        key = "with your key" if keys.key_for(url) else "without a key"
+        whom = f"the model '{self.model}' at {url}, {key} and {prompt}"
+        return f"It asks {whom}: at most {requests}, for replies of {length}."
 
     def converse(self, prompt: str, read: Callable[[str], _T], context: Context) -> tuple[_T, dict[str, Any]]:
         """What `read` makes of the first usable reply, and the record of the whole exchange."""
         if not self.model.strip():
             raise LabError("llm needs its parameter 'model': the model's name on the server.")
         url = self.base_url or keys.default_url()
-        service = ChatService(url, self.model.strip(), self.temperature, self.max_tokens, self.timeout, self.retries)
+        names = {**self.rename, **{name: "" for name in _SENT if name in self.leave_out}}
+        service = ChatService(
+            url, self.model.strip(), self.temperature, self.max_tokens, names, self.timeout, self.retries
+        )
         messages: list[Message] = [{"role": "user", "content": prompt}]
-        replies: list[dict[str, str]] = []
+        replies: list[dict[str, Any]] = []
         record = {"server": url, "prompt": prompt, "replies": replies}
         for _ in range(self.attempts):
             try:
@@ -66,13 +104,21 @@ class LanguageModel(Player):
             reply = {**whole, "reply": _ending(whole["reply"])}
             replies.append(reply)
             try:
-                return read(whole["reply"]), record
+                return read(_answer(whole["reply"], is_cut="cut" in whole)), record
             except BadReplyError as error:
                 reply["refused"] = _printable(f"{whole.get('cut', '')} {error}".strip())
             again = f"{reply['refused']} Try again, and reply with the JSON alone."
             messages += [{"role": "assistant", "content": reply["reply"] or "..."}, {"role": "user", "content": again}]
         last = replies[-1]["refused"].removesuffix(".")
         raise NoMoveError(f"{self.model} gave no usable reply in {count(self.attempts, 'attempt')} ({last})", record)
+
+
+def _answer(reply: str, is_cut: bool) -> str:
+    """What follows the reasoning. Servers may drop its opening tag, so a reply that is cut off may be all reasoning."""
+    *reasoning, rest = _REASONING_ENDS.split(reply)
+    if is_cut and not reasoning:
+        raise BadReplyError("It holds no finished answer.")
+    return _REASONING_STARTS.split(rest)[0]
 
 
 def _ending(reply: str) -> str:
@@ -94,8 +140,7 @@ def checked_prompt(prompt: str, needed: tuple[str, ...], others: tuple[str, ...]
 
 
 def objects_in(reply: str, key: str) -> Iterator[Mapping[str, Any]]:
-    """The JSON objects with this key, wherever they stand among prose or code fences, but not in the reasoning."""
-    reply = reply.rpartition("</think>")[2].partition("<think>")[0]
+    """The JSON objects with this key, wherever they stand among prose or code fences."""
     decoder = json.JSONDecoder()
     for brace in re.finditer(r"\{", reply):
         with suppress(ValueError, RecursionError):

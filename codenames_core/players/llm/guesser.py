@@ -38,12 +38,16 @@ class LanguageModelGuesser(LanguageModel, Guesser):
         in_order = tuple(sorted(words))  # a file may list the team's words first
 
         def read(reply: str) -> tuple[str, ...]:
-            bare = {
-                "guesses": [word.strip(' "[]') for word in re.split(r"[,\n]+", reply.strip().removesuffix("."))]
-            }  # small models give just the words
+            bare = {"guesses": _bare_list(reply)}
             return words_in([bare, *objects_in(reply, "guesses")][-1], "guesses", in_order, number, language)
 
         task = Template(self.prompt or PROMPT).safe_substitute(
             words=listed(in_order, language), clue=shown(clue, language), number=number
         )
         return Ranking(*self.converse(f"{task}\n{_FORM.format(number)}", read, context))
+
+
+def _bare_list(reply: str) -> list[str]:
+    """Small models give just the words, perhaps in brackets or a code fence."""
+    parts = re.split(r"[,\n]+", re.sub(r"```(json)?", "", reply).strip().removesuffix("."))
+    return list(filter(None, (part.strip(" \"'[]") for part in parts)))
