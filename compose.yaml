@@ -11,6 +11,8 @@ services:
       FORWARDED_ALLOW_IPS: 172.29.85.2 # Caddy
       PROLIFIC_TOKEN: ${PROLIFIC_TOKEN:-}
       OPENAI_API_KEY: ${OPENAI_API_KEY:-}
+      CODENAMES_LAB_LLM_URL: ${CODENAMES_LAB_LLM_URL:-}
+      CODENAMES_LAB_LLM_KEY: ${CODENAMES_LAB_LLM_KEY:-}
     volumes:
       - data:/data
 

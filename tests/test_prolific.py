@@ -82,7 +82,9 @@ def test_a_draft_whose_reply_was_lost_is_found_among_many_even_after_a_restore(p
     app_lab.restore_from(backup, None)
     wait(60)
     assert create(study).id == list(prolific.studies)[-1] and prolific.requests.count(CREATE) == 1
-    assert "another link" in study.launch_checklist("guesser", ADDRESS)[-1].text
+    assert "would refuse the codes" in " ".join(item.text for item in study.launch_checklist("guesser", ADDRESS))
+    study.adopt_prolific_codes("guesser")
+    assert study.launch_checklist("guesser", ADDRESS)[-1].done
 
 
 def test_a_request_that_never_arrived_or_a_deleted_draft_can_be_made_again(prolific, study, wait):
@@ -160,11 +162,37 @@ def test_clue_givers_and_people_of_earlier_studies_are_kept_out(prolific, app_la
     }
 
 
-def test_the_checklist_notices_a_code_that_prolific_lacks(prolific, study):
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"codes": {"completed": "NEW"}},
+        {"codes": {}},
+        {"redirects": {"completed": "https://app.prolific.com/submissions/complete?cc=OTHER"}},
+        {"pay": 2},
+    ],
+)
+def test_the_checklist_notices_what_prolific_lacks_and_the_drafts_codes_come_back(prolific, study, change):
     create(study)
+    before = study.load().protocol.recruiting
     assert study.launch_checklist("guesser", ADDRESS)[-1].done
-    study.edit({"recruiting": {"codes": {"completed": "NEW"}}})
-    assert "does not have the code NEW" in study.launch_checklist("guesser", ADDRESS)[-1].text
+    assert "another link" in study.launch_checklist("guesser", "https://moved.example.org")[-1].text
+    study.edit({"recruiting": change})
+    assert not study.launch_checklist("guesser", ADDRESS)[-1].done
+    study.adopt_prolific_codes("guesser")
+    assert study.load().protocol.recruiting == before
+
+
+def test_a_bonus_never_changes_its_currency(prolific, study):
+    study.edit({"recruiting": {"pay_per_waiting_minute": 0.1}})
+    with pytest.raises(LabError, match="pays in USD"):
+        create(study, project=replace(OFFER.project, currency="USD"))
+
+
+def test_a_second_batch_is_fetched_too(prolific, study):
+    for number, batch in enumerate([create(study).id, person(200)]):
+        Bot(study, query={"PROLIFIC_PID": person(number), "STUDY_ID": batch}).finish()
+        prolific.submit(batch, person(number), "MINE")
+    assert study.check_recruiter_export(account.submissions(study.ids_on_prolific("guesser"))).empty
 
 
 @pytest.mark.parametrize("gives_links", [True, False])
@@ -175,7 +203,7 @@ def test_every_page_of_submissions_is_checked_and_nothing_private_kept(prolific,
     prolific.submit(made, person(500), "MINE")
     prolific.script["GET /submissions/"] = [None, error(429, "Slow down"), error(502, "Bad gateway")]
     Bot(study, query={"PROLIFIC_PID": person(7)}).finish()
-    fetched = account.submissions(study.id_on_prolific("guesser"))
+    fetched = account.submissions(study.ids_on_prolific("guesser"))
     assert len(fetched.splitlines()) == 201 and b"203.0" not in fetched and b"1970" not in fetched
     assert study.check_recruiter_export(fetched)["recruiter_id"].tolist() == [person(7), person(500)]
 
@@ -185,4 +213,4 @@ def test_a_page_that_keeps_failing_gives_no_partial_list(prolific):
         prolific.submit("a", person(number), "C")
     prolific.script["GET /submissions/"] = [None, *[error(429, "Slow down")] * 5]
     with pytest.raises(LabError, match="Wait a minute"):
-        account.submissions("a")
+        account.submissions(["a"])

@@ -41,7 +41,7 @@ def test_the_screen_is_the_same_whatever_the_key_targets_or_condition(lab):
     }
     assert texts == {name: bot.screen[name] for name in texts}  # the next board's are the same
     assert set(screen) == {"kind", "step", "words", "faces", "min", "max", "clue", "number", "progress", "trouble"}
-    assert screen["faces"] == [word.upper() for word in screen["words"]]
+    assert screen["faces"] == {}
     assert "|".join(screen["words"]) == study.answers()["shown"][0] != study.answers()["words"][0]
     assert screen["clue"].isupper() and "mine" not in json.dumps(screen["step"])
 

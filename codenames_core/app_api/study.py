@@ -167,8 +167,11 @@ class AppStudy(Study):
     def refresh_prolific_record(self, role: Role) -> Record | None:
         return drafts.refresh(self.db, self.load(), role)
 
-    def id_on_prolific(self, role: Role) -> str:
-        return audience.study_on_prolific(self.db, self.load(), role)
+    def adopt_prolific_codes(self, role: Role) -> None:
+        drafts.adopt(self.db, self.id, role)
+
+    def ids_on_prolific(self, role: Role) -> list[str]:
+        return audience.studies_on_prolific(self.db, self.load(), role)
 
     # Pay
 

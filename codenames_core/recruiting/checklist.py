@@ -7,6 +7,7 @@ from codenames_core.flow import sharing
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Recruiting
 from codenames_core.recruiting import addresses, recruiters
+from codenames_core.recruiting.prolific import comparing
 from codenames_core.store import clues, prolific_records, settings
 from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
@@ -94,8 +95,6 @@ def _on_prolific(db: Database, study: Loaded, role: Role, address: str) -> list[
     if not (record and record.id):
         return []
     recruiting = study.protocol.recruiting_for(role)
-    if record.link != recruiters.link(address, role, study.link_for(role), recruiting.recruiter):
-        return [Item(False, f"The study on Prolific sends people to another link than this one: {record.link}")]
-    if strangers := [code for code in recruiting.codes.values() if code not in record.codes]:
-        return [Item(False, f"The study on Prolific does not have the code {strangers[0]}, so it would be refused.")]
-    return [Item(True, "The study on Prolific was given this link and these codes.")]
+    link = recruiters.link(address, role, study.link_for(role), recruiting.recruiter)
+    found = [Item(False, line) for line in comparing.differences(recruiting, record, link)]
+    return found or [Item(True, "The study on Prolific was given this link, these codes and this pay.")]

@@ -104,4 +104,5 @@ If Caddy serves other sites here, add ours to its Caddyfile instead of copying o
     sudo systemctl restart caddy
 
 Then sign in at https://{machine.host} with the password in {machine.folder / SECRETS}.
-Leave that file where it is. PROLIFIC_TOKEN and other keys go in it too."""
+Leave that file where it is. PROLIFIC_TOKEN and other keys go in it too; then run
+`sudo systemctl restart codenames-lab`."""

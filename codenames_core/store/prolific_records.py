@@ -18,6 +18,10 @@ class Record:
     status: str = ""
     link: str = ""
     codes: list[str] = field(default_factory=list)
+    exits: dict[str, str] = field(default_factory=dict)
+    """The code that each outcome was given."""
+    reward: int = 0
+    places: int = 0
     cost: str = ""
 
 

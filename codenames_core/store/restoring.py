@@ -65,7 +65,11 @@ def located(database: Path, backup: Path, folder: Path | None = None) -> Path:
 
 
 def study_names(backup: Path) -> list[str]:
-    return [name for (name,) in read_other_file(backup, "SELECT DISTINCT name FROM studies ORDER BY name")]
+    try:
+        rows = read_other_file(backup, "SELECT DISTINCT name::TEXT FROM studies WHERE name IS NOT NULL ORDER BY 1")
+    except LabError:
+        raise LabError(f"{backup} is not a whole backup of Codenames Lab, which is a file ending in .duckdb.") from None
+    return [name for (name,) in rows]
 
 
 def preview(db: Database, backup: Path, name: str | None = None) -> Restoring:

@@ -9,7 +9,7 @@ import streamlit as st
 
 from codenames_core.app_api import AppStudy
 from codenames_core.errors import count
-from codenames_core.language.words import listed, split
+from codenames_core.language.words import listed, shown, split
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.study.listings import clue_summary
 from pages.widgets import actions, ratings, session, text
@@ -35,9 +35,9 @@ def review_clues(study: AppStudy, loaded: Loaded, clues: pd.DataFrame) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.write(f"{count(len(pending), 'clue')} to review. {_BEFORE_OPENING if loaded.editable else _AFTER_OPENING}")
         # Clues that come in after the page was drawn stay unapproved.
-        shown = st.session_state.get(f"pending-{study.id}", pending)
+        drawn = st.session_state.get(f"pending-{study.id}", pending)
         if actions.button("Approve all waiting", type="primary", disabled=not pending):
-            seen = [key for key in pending if key in shown]
+            seen = [key for key in pending if key in drawn]
             done = f"Approved {count(len(seen), 'clue')} in '{loaded.name}'."
             actions.carry_out(partial(study.review_clues, seen, "approved"), done)
         st.session_state[f"pending-{study.id}"] = pending

@@ -168,7 +168,8 @@ def ready(players: Sequence[tuple[Player, Context]], key: str) -> bool:
     names = set()
     for method, context in players:
         names |= {(used.vectors, used.vocabulary, used.language) for used in method.contexts(context)}
-    job = ("vectors", *sorted(names))
+    graphs = {getattr(method, "graph", "") for method, _ in players} - {""}
+    job = ("vectors", *sorted(names), *sorted(graphs))
     if not jobs.is_running(job):
         text.plain(downloads(needed.downloads))
         tried = server().jobs.get(job) is not None

@@ -10,15 +10,22 @@ from codenames_core import clock
 from codenames_core.app_api import AppStudy, ProlificRecord, Role
 from codenames_core.errors import count
 from codenames_core.protocol.loaded import Loaded
-from codenames_core.recruiting.prolific import account, client
+from codenames_core.recruiting.prolific import account, client, comparing
 from codenames_core.recruiting.prolific.account import Project
 from codenames_core.recruiting.prolific.drafts import Offer
 from pages.widgets import actions, session, text
+from pages.widgets.tab import Notice
 
 _T = TypeVar("_T")
 _PROJECTS = "prolific-projects"
 _USUAL_MINUTES = 6
-_NEXT = "Open the study here, and then publish the draft on Prolific's site."
+_NEXT = {
+    "guesser": "Open the study here, and then publish the draft on Prolific's site.",
+    "giver": "Start collecting clues here, and then publish the draft on Prolific's site.",
+}
+_FOUND = (
+    "Prolific already had a draft of this study, so the form was not used. Check it below, and edit it on their site."
+)
 
 
 def draft(study: AppStudy, loaded: Loaded, role: Role) -> None:
@@ -40,8 +47,14 @@ def draft(study: AppStudy, loaded: Loaded, role: Role) -> None:
 def _existing(study: AppStudy, role: Role, record: ProlificRecord) -> None:
     is_draft = record.status == "UNPUBLISHED"
     text.named(f"Study {record.id} on Prolific", "a draft" if is_draft else record.status.lower())
-    if record.cost:
-        text.plain(f"As drafted, it costs {record.cost} with fees. {_NEXT if is_draft else ''}")
+    cost = f" As drafted, it costs {record.cost} with fees." if record.cost else ""
+    text.plain(f"It has {count(record.places, 'place')} at {record.reward / 100:.2f} each.{cost}")
+    text.plain(_NEXT[role] if is_draft else "For more people, raise its places on Prolific's site.")
+    recruiting = study.load().protocol.recruiting_for(role)
+    if comparing.differences(recruiting, record, record.link):
+        text.notice("warning", "The codes or the pay saved here differ from those on Prolific.")
+        if actions.button("Use the codes and pay from Prolific", f"adopt-{role}", type="primary"):
+            actions.carry_out(partial(study.adopt_prolific_codes, role), "Saved. They are those on Prolific again.")
     if actions.button("Read it again from Prolific", f"refresh-{role}"):
         actions.carry_out(
             partial(study.refresh_prolific_record, role),
@@ -61,9 +74,13 @@ def _new(study: AppStudy, loaded: Loaded, role: Role, projects: list[Project]) -
         lead=True,
     )
     if actions.button("Create the draft", f"draft-{role}", type="primary"):
+        began, made = (
+            clock.now().isoformat(),
+            f"The draft is on Prolific, with this study's link and codes. {_NEXT[role]}",
+        )
         actions.carry_out(
             partial(study.create_prolific_draft, role, offer, session.public_address()),
-            f"The draft is on Prolific, with this study's link and codes. {_NEXT}",
+            lambda record: made if record.asked_at >= began else Notice(_FOUND, "warning"),
         )
 
 
@@ -75,8 +92,10 @@ def _offer(study: AppStudy, loaded: Loaded, role: Role, projects: list[Project])
     needed, blocked = study.prolific_audience(role)
     project = st.selectbox("Project", projects, format_func=lambda project: project.label, key=key("project"))
     title = st.text_input("Title that people see", say("title"), max_chars=150, key=key("title"))
-    usual = say("consent_task_with_partner" if protocol.games else "consent_task_alone")
-    description = st.text_area("Description that people see", f"{say('title')}\n{usual}", key=key("description"))
+    usual = say("about_giving", task="") if role == "giver" else say("about_boards")
+    if protocol.games:
+        usual = f"{say(f'rules_{protocol.games.rules}')}\n{say('stay_to_the_end')}"
+    description = st.text_area("Description that people see", usual, key=key("description"))
     left, middle, right = st.columns(3)
     places = left.number_input("Places", 1, value=needed, key=key("places"))
     minutes = middle.number_input("Minutes it takes", 1, value=_USUAL_MINUTES, key=key("minutes"))
@@ -104,7 +123,7 @@ def _kept(key: tuple[object, ...], ask: Callable[[], _T]) -> _T:
 
 def submissions(study: AppStudy, role: Role) -> bytes | None:
     """Those last fetched in this tab."""
-    if not (client.has_token() and (on_prolific := study.id_on_prolific(role))):
+    if not (client.has_token() and (on_prolific := study.ids_on_prolific(role))):
         return None
     key = f"prolific-submissions-{on_prolific}"
     if st.button("Fetch submissions from Prolific", icon=":material/sync:"):

@@ -149,7 +149,7 @@ def test_unticks_survive_a_busy_server_and_a_reload_and_the_graph_says_why(serve
     unfold(page, "Knowledge graph")
     enter(page, "WordNet's folder", write_wordnet(tmp_path))
     enter(page, "Your clue", "green")
-    expect(page.get_by_text("green thumb is a phrase").first).to_be_visible(timeout=240_000)
+    expect(page.get_by_text("green thumb is a phrase").first).to_be_visible(timeout=60_000)
 
 
 def test_a_board_without_a_key_asks_for_one_and_other_tools_keep_their_inputs(serve, new_page, tmp_path):
@@ -169,7 +169,7 @@ def test_a_board_without_a_key_asks_for_one_and_other_tools_keep_their_inputs(se
     expect(page.get_by_text("That study has no key")).to_be_visible()
     page.get_by_label("Blue words").filter(visible=True).fill("bee")
     button(page, "Use this board and key").click()
-    expect(page.locator(".cards .team")).to_have_text("bee")
+    expect(page.locator(".cards .team")).to_have_text(["bee"])
     go(page, "Plan")
     expect(page.get_by_label("Guessers", exact=True)).to_have_value("77")
     go(page, "Decks")

@@ -91,7 +91,7 @@ def test_a_german_study_runs_from_crowd_clues_to_results(serve, new_page, tmp_pa
     button(page, "Use these lines").click()
     expect(page.get_by_text("has 1 line of your own")).to_be_visible()
     go(page, "Launch")
-    expect(page.get_by_text("Have a speaker review them")).to_be_visible()
+    expect(page.get_by_text("Have a speaker review them")).to_have_count(2)
     page.screenshot(path=tmp_path / "launch.png")
     button(page, "Start collecting clues").click()
     expect(page.locator(".state")).to_have_text("collecting clues")

@@ -1,6 +1,6 @@
 """What we read from the researcher's account. Only the fields named here are kept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ import pandas as pd
 
 from codenames_core.errors import LabError
 from codenames_core.recruiting.prolific import client
-from codenames_core.recruiting.prolific.client import NoReplyError
+from codenames_core.recruiting.prolific.client import NoReplyError, NotFoundError
 from codenames_core.tables.write import csv_file
 
 _PAGE = 100
@@ -72,13 +72,20 @@ def cost(reward: int, places: int) -> int:
         return round(float(client.post("/study-cost-calculator/", body)["total_cost"]))
 
 
-def submissions(study: str) -> bytes:
-    """As the CSV that Prolific's site exports, but without IP addresses or demographics."""
-    with as_documented():
-        rows = [
-            [row["participant_id"], row["status"], row.get("study_code") or ""]
-            for row in client.listed("/submissions/", study=study, page=1, page_size=_PAGE, ordering="started_at")
-        ]
+def submissions(studies: Sequence[str]) -> bytes:
+    """As the CSV that Prolific's site exports, but without IP addresses or demographics.
+
+    A link can name any study, so one after the first that Prolific does not know is passed over.
+    """
+    rows = []
+    for study in studies:
+        listed = client.listed("/submissions/", study=study, page=1, page_size=_PAGE, ordering="started_at")
+        try:
+            with as_documented():
+                rows += [[row["participant_id"], row["status"], row.get("study_code") or ""] for row in listed]
+        except NotFoundError:
+            if study == studies[0]:
+                raise
     if not rows:
         raise LabError("Prolific has no submissions for this study yet.")
     return csv_file(pd.DataFrame(rows, columns=_SUBMISSION_COLUMNS))

@@ -15,6 +15,7 @@ from codenames_core.store.participants import Role
 from codenames_core.study import monitoring, people
 
 _WITHOUT_A_QUOTA = 40
+_MOST_BATCHES = 30
 _PROLIFIC_ID = re.compile("[0-9a-f]{24}")
 
 
@@ -41,13 +42,12 @@ def places(db: Database, study: Loaded, role: Role) -> int:
     return ceil(quota * shown / min(protocol.guessing.boards_per_person or dealt, dealt))
 
 
-def study_on_prolific(db: Database, study: Loaded, role: Role) -> str:
-    """The one that we drafted, or else the one that most people came from; empty if there is none."""
+def studies_on_prolific(db: Database, study: Loaded, role: Role) -> list[str]:
+    """The one that we drafted, and then any that people came from, as with a second batch; the commonest first."""
     record = prolific_records.get(db, study.link_for(role))
-    if record and record.id:
-        return record.id
     sources = Counter(source for _, source in _came(db, study, role) if _PROLIFIC_ID.fullmatch(source))
-    return next((source for source, _ in sources.most_common(1)), "")
+    drafted = [record.id] if record and record.id else []
+    return list(dict.fromkeys([*drafted, *(source for source, _ in sources.most_common(_MOST_BATCHES))]))
 
 
 def blocked(db: Database, study: Loaded, role: Role) -> Blocked:
@@ -56,7 +56,7 @@ def blocked(db: Database, study: Loaded, role: Role) -> Blocked:
     for earlier in studies.called(db, study.protocol.refuse_people_from):
         if earlier != study.id:
             groups += [(loaded.load(db, earlier), "giver"), (loaded.load(db, earlier), "guesser")]
-    on_prolific = {study_on_prolific(db, *group) for group in groups} - {""}
+    on_prolific = {first for group in groups for first in studies_on_prolific(db, *group)[:1]}
     others = {person for group in groups for person, source in _came(db, *group) if source not in on_prolific}
     return Blocked(sorted(on_prolific), sorted(filter(_PROLIFIC_ID.fullmatch, others)))
 

@@ -14,7 +14,7 @@ from codenames_core.protocol import loaded
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Outcome
 from codenames_core.recruiting import addresses, recruiters
-from codenames_core.recruiting.prolific import account, audience, client
+from codenames_core.recruiting.prolific import account, audience, client, comparing
 from codenames_core.recruiting.prolific.account import Project
 from codenames_core.recruiting.prolific.client import Json, NoReplyError, NotFoundError, RefusedError
 from codenames_core.store import prolific_records
@@ -25,6 +25,7 @@ from codenames_core.study import design
 
 _IN_DOUBT = timedelta(minutes=10)
 """For so long after a lost reply, the draft may still be on its way into Prolific's list."""
+_SECTIONS = {"giver": "giver_recruiting", "guesser": "recruiting"}
 _OF_GAMES = ("no_partner", "timed_out")
 _CODE_TYPES = {"completed": "COMPLETED", "no_consent": "NO_CONSENT", "failed_checks": "FAILED_ATTENTION_CHECK"}
 _RETURN_REASONS = {
@@ -75,6 +76,9 @@ def create(db: Database, study_id: int, role: Role, offer: Offer, address: str) 
         link = recruiters.link(address, role, token, "prolific")
         body = _body(db, study, role, offer, link, codes)
         asked = Record(offer.project.id, clock.now().isoformat(), link=link, codes=list(codes.values()), cost=cost)
+        asked = replace(
+            asked, exits={str(key): code for key, code in codes.items()}, reward=offer.reward, places=offer.places
+        )
         prolific_records.put(db, token, asked)
     try:
         with account.as_documented():
@@ -103,8 +107,30 @@ def refresh(db: Database, study: Loaded, role: Role, project: str = "") -> Recor
     with account.as_documented():
         codes = [entry["code"] for entry in there["completion_codes"]]
         record = replace(record, id=found, status=there["status"], link=there["external_study_url"], codes=codes)
+        by_type = {entry["code_type"]: entry["code"] for entry in there["completion_codes"]}
+        exits = {outcome: by_type[kind] for outcome, kind in _CODE_TYPES.items() if kind in by_type}
+        exits |= {outcome: code for outcome, code in record.exits.items() if code in codes}
+        record = replace(record, exits=exits, reward=round(there["reward"]), places=there["total_available_places"])
     prolific_records.put(db, token, record)
     return record
+
+
+def adopt(db: Database, study_id: int, role: Role) -> None:
+    """Give the study the draft's codes and pay again."""
+    with db.transaction():
+        study = loaded.load(db, study_id)
+        recruiting, record = study.protocol.recruiting_for(role), prolific_records.get(db, study.link_for(role))
+        if record is None:
+            raise LabError("This study has no draft on Prolific.")
+        strayed = comparing.strayed_exits(recruiting, record)
+        codes = {str(outcome): code for outcome, code in recruiting.codes.items() if outcome not in strayed}
+        changes = {
+            "recruiter": "prolific",
+            "codes": {**record.exits, **codes},
+            "redirects": {outcome: url for outcome, url in recruiting.redirects.items() if outcome not in strayed},
+            "pay": record.reward / 100,
+        }
+        design.edit(db, study_id, {_SECTIONS[role]: changes})
 
 
 def _mark(token: str) -> str:
@@ -124,7 +150,8 @@ def _check(study: Loaded, role: Role, offer: Offer, address: str) -> None:
     if min(offer.reward, offer.minutes, offer.places) < 1:
         raise LabError("The pay, the minutes and the places must each be above zero.")
     recruiting = study.protocol.recruiting_for(role)
-    if recruiting.currency != offer.project.currency and (recruiting.pay or recruiting.bonus_per_correct):
+    amounts = recruiting.pay, recruiting.bonus_per_correct, recruiting.bonus_per_win, recruiting.pay_per_waiting_minute
+    if recruiting.currency != offer.project.currency and any(amounts):
         raise LabError(
             f"This study's pay is in {recruiting.currency}, and that workspace pays in {offer.project.currency}. "
             "Change it under Recruiter and pay."
@@ -145,15 +172,15 @@ def _check_not_asked(record: Record | None) -> None:
 
 def _settle_recruiting(db: Database, study: Loaded, role: Role, offer: Offer) -> dict[Outcome, str]:
     """Saves the recruiter, the pay and a code for every exit. The researcher's own codes stay."""
-    recruiting, language = study.protocol.recruiting_for(role), study.protocol.language
+    recruiting = study.protocol.recruiting_for(role)
     codes: dict[Outcome, str] = dict(recruiting.codes)
     for outcome in get_args(Outcome):
-        if "cc=" in recruiting.redirects.get(outcome, ""):
-            codes[outcome] = recruiters.exit_code(recruiting, outcome, "", language)
+        if in_redirect := comparing.code_in_redirect(recruiting, outcome):
+            codes[outcome] = in_redirect
         elif study.protocol.games or outcome not in _OF_GAMES:
             codes.setdefault(outcome, random_code())
     changes = {"recruiter": "prolific", "codes": codes, "pay": offer.reward / 100, "currency": offer.project.currency}
-    design.edit(db, study.id, {"giver_recruiting" if role == "giver" else "recruiting": changes})
+    design.edit(db, study.id, {_SECTIONS[role]: changes})
     return codes
 
 
