@@ -9,6 +9,7 @@ vectors, centred, top three components removed). A clue that it does not know sc
 import argparse
 import time
 from pathlib import Path
+from timeit import repeat
 
 import numpy as np
 import pandas as pd
@@ -81,6 +82,9 @@ def main() -> None:
             "slowest ms": round(played["ms"].max()),
         }
     print(pd.DataFrame(table).T.to_string())
+    for name in filter(methods.__contains__, ("pragmatic", "pragmatic, with WordNet")):
+        times = repeat(lambda m=methods[name]: give_clues(m, boards[0], None, Context(), print), number=1, repeat=15)
+        print(f"{name}, with a free number: {1000 * np.median(times):.0f} ms")
 
 
 if __name__ == "__main__":

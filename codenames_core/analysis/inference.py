@@ -4,6 +4,7 @@ The variance of a contrast of means is the cluster-robust variance over boards (
 different boards share through a guesser or a clue-giver. docs/methods.md gives the formulas.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -57,6 +58,21 @@ class Estimate:
         return None if self.error is None else float(stdtr(self.df, (abs(self.value) - margin) / self.error))
 
 
+class _Clusters:
+    """`counts` has the answers of each cluster (a row) in each cell (a column)."""
+
+    def __init__(self, counts: Floats) -> None:
+        squares = (counts / np.maximum(counts.sum(axis=0), _NOTHING)) ** 2
+        self._influence = squares.sum(axis=0)
+        self._overlap = squares.T @ squares
+
+    def degrees(self, cells: Codes, weights: Floats) -> float:
+        """The effective number of clusters, less the means that were estimated from separate ones."""
+        squared, overlap = weights**2, self._overlap[cells[:, None], cells]
+        effective = float((self._influence[cells] @ squared) ** 2 / (squared @ overlap @ squared))
+        return max(effective - _separate_sets(overlap > 0), 1.0)
+
+
 class _Factor:
     """How one kind of person is spread over boards and cells. A unit is a person on a board."""
 
@@ -79,6 +95,10 @@ class _Factor:
     def people(self) -> Floats:
         """Each person's answers in each cell."""
         return _table(self._person_in_cell, self._counts.astype(float), *self._shape)
+
+    @cached_property
+    def clusters(self) -> _Clusters:
+        return _Clusters(self.people)
 
     def terms(self, residuals: Floats, board_means: Floats, board_counts: Floats) -> tuple[Floats, Floats]:
         """Covariances of the cells' means from sums over people, and from sums over units."""
@@ -114,6 +134,7 @@ class Sample:
         self.board_in_cell = board * cells + cell
         self.board_counts = _table(self.board_in_cell, None, *self.shape)
         self.counts = self.board_counts.sum(axis=0)
+        self.boards = _Clusters(self.board_counts)
         self.boards_in_cell = (self.board_counts > 0).sum(axis=0)
         self._board, self._answer = board, answer
         self._has_shared = answer.max(initial=-1) + 1 < len(answer)
@@ -166,15 +187,15 @@ class Fit:
         self._squares = np.bincount(sample.cell, residuals**2, len(totals))
         sums = _table(sample.board_in_cell, residuals, *sample.shape)
         scaled = _unshrink(sums, sample.board_counts / totals) / totals
-        self._boards = scaled.T @ scaled
         on_boards = (sums / np.maximum(sample.board_counts, 1), sample.board_counts)
-        self._people = [factor.terms(residuals, *on_boards) for factor in sample.factors]
-        self._pairs = sample.pairs.terms(residuals, *on_boards) if sample.pairs else None
+        factors = [*sample.factors, *([sample.pairs] if sample.pairs else [])]
+        # Covariances of the cells' means: over boards, and then over each factor's people and over its units.
+        self._terms = np.array([scaled.T @ scaled, *(term for f in factors for term in f.terms(residuals, *on_boards))])
 
     def spread(self, *cells: int) -> float:
         """The pooled standard deviation of single answers."""
-        used = list(cells)
-        return float(np.sqrt(self._squares[used].sum() / max(self.sample.counts[used].sum() - len(used), 1)))
+        squares, answers = (sum(of_cell[cell] for cell in cells) for of_cell in (self._squares, self.sample.counts))
+        return math.sqrt(squares / max(answers - len(cells), 1))
 
     def estimate(self, weighted: Weights) -> Estimate:
         """A weighted sum of the cells' means."""
@@ -186,29 +207,28 @@ class Fit:
         unshared = sample.unshared_counts(used, weights) if len(used) > 1 else None
         if unshared is not None and np.count_nonzero(unshared) < FEWEST_BOARDS:
             return Estimate(value, why_not="their answers differ on fewer than three boards")
-        block = np.ix_(used, used)
-
-        def variance(matrix: Floats) -> float:
-            return float(weights @ matrix[block] @ weights)
-
-        over_boards = variance(self._boards)
-        board_df = _degrees(sample.board_counts[:, used], weights)
+        places = np.array(used)
+        over_boards, *of_people = (self._terms[:, places[:, None], places] @ weights @ weights).tolist()
+        terms = zip(of_people[::2], of_people[1::2], strict=True)
+        board_df = sample.boards.degrees(places, weights)
         shared = []
-        for factor, (by_person, by_unit) in zip(sample.factors, self._people, strict=True):
-            extra = variance(by_person) - variance(by_unit)
+        for factor in sample.factors:
+            by_person, by_unit = next(terms)
+            extra = by_person - by_unit
             if extra > _NOTHING:
-                is_sampled = factor.sampled[used]
-                people_df = _degrees(factor.people[:, used][:, is_sampled], weights[is_sampled])
+                is_sampled = factor.sampled[places]
+                people_df = factor.clusters.degrees(places[is_sampled], weights[is_sampled])
                 # The smaller a share of the people's scatter the term is, the less surely it is known.
-                shared.append((extra, people_df * extra / variance(by_person)))
-        if len(shared) == 2 and self._pairs:
-            twice = np.clip(variance(self._pairs[0]) - variance(self._pairs[1]), 0, min(shared)[0])
+                shared.append((extra, people_df * extra / by_person))
+        if len(shared) == 2:
+            by_pair, by_unit = next(terms)
+            twice = min(max(by_pair - by_unit, 0), min(shared)[0])
             larger, smaller = max(shared), min(shared)
             shared = [larger, (smaller[0] - twice, smaller[1])]
         # Centring the boards' sums removed one board's worth of whatever all boards share.
         restore = (board_df + 1) / board_df
         if unshared is not None:  # a board on which both have the same answers says nothing of how a difference varies
-            board_df = min(board_df, _degrees(unshared[:, None], np.ones(1)) + 1)
+            board_df = min(board_df, _Clusters(unshared[:, None]).degrees(np.zeros(1, np.intp), np.ones(1)) + 1)
         total = over_boards + restore * sum(extra for extra, _ in shared)
         if total > _NOTHING:
             unsteadiness = over_boards**2 / board_df + sum((restore * extra) ** 2 / df for extra, df in shared)
@@ -245,16 +265,9 @@ def _unshrink(sums: Floats, share: Floats) -> Floats:
     return sums / np.sqrt(np.where(share < 1, 1 - share, np.inf))
 
 
-def _degrees(counts: Floats, weights: Floats) -> float:
-    """The effective number of clusters (rows), less the means that were estimated from separate ones."""
-    influence = ((weights * counts / counts.sum(axis=0)) ** 2).sum(axis=1)
-    return max(float(influence.sum() ** 2 / (influence**2).sum()) - _separate_sets(counts), 1.0)
-
-
-def _separate_sets(counts: Floats) -> int:
-    """Into how many sets the cells (columns) fall, when those that share a cluster go together."""
-    linked = np.sign(counts.T @ counts)
-    while not linked.all() and ((further := np.sign(linked @ linked)) != linked).any():
+def _separate_sets(linked: NDArray[np.bool_]) -> int:
+    """Into how many sets the cells fall, when those that share a cluster go together."""
+    while not linked.all() and ((further := linked @ linked) != linked).any():
         linked = further
     return len(set(linked.argmax(axis=1).tolist()))
 

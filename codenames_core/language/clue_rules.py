@@ -17,6 +17,8 @@ _RUN = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}{JOINERS}\u05f3\u05f4\u0f0b]*"
 """With the marks that Hebrew and Tibetan write inside a word."""
 _ONE_WORD = regex.compile(rf"{_RUN}(?:(?:['-]|(?<=l)\u00b7){_RUN})*")
 
+_HAN = regex.compile(r"\p{Han}")
+
 
 class _Forms(NamedTuple):
     capitals: str
@@ -112,4 +114,4 @@ def _is_word_in_itself(short: str, long: str, language: str) -> bool:
     """A Chinese character is one anywhere, and two letters may be at either end, as EI in EIGELB."""
     if codes.is_english(language):
         return False
-    return bool(regex.search(r"\p{Han}", short)) or (len(short) == 2 and short in (long[:2], long[-2:]))
+    return bool(_HAN.search(short)) or (len(short) == 2 and short in (long[:2], long[-2:]))

@@ -45,6 +45,9 @@ class Koyyalagunta(Spymaster):
         return [context, context.but(vectors=[self.dictionary_vectors])] if self.dictionary_vectors else [context]
 
     def propose(self, board: Board, number: int | None, context: Context) -> Iterator[Proposal]:
+        # The method ignores every other word, and each costs a pass over the candidates.
+        scored = tuple(word for word in board.words if word in (*board.team, *board.opponent))
+        board = Board(board.id, scored, board.team, board.opponent, targets=board.targets) if scored[1:] else board
         table, *second = (Table.of(board, used) for used in self.contexts(context))
         scores = -self.opponent_weight * table.highest(board.opponent, 0)
         for other in second:

@@ -1,6 +1,7 @@
 """The distribution of a guesser's picks, given how much each word appeals to them."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,11 @@ Floats = NDArray[np.floating]
 Mask = NDArray[np.bool_]
 
 _PATHS = 15_000
+
+
+@lru_cache(maxsize=32)
+def _jitter(seed: int, size: int) -> Floats:
+    return np.random.default_rng(seed).random(size)
 
 
 @dataclass(frozen=True)
@@ -55,10 +61,10 @@ class Choices:
             reached = onward[kept]
             if len(kept) > paths:
                 step = reached.sum() / paths
-                marks = (np.arange(paths) + np.random.default_rng(guess).random(paths)) * step
+                marks = (np.arange(paths) + _jitter(guess, paths)) * step
                 drawn = np.searchsorted(reached.cumsum()[:-1], marks)
-                drawn, times = np.unique(drawn, return_counts=True)
-                kept, reached = kept[drawn], times * step
+                times = np.bincount(drawn, minlength=len(kept))
+                kept, reached = kept[times > 0], times[times > 0] * step
             taken = taken[kept // size]
             taken[np.arange(len(kept)), kept % size] = True
         return chances

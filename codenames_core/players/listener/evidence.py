@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -32,6 +32,11 @@ def _partners(language: str) -> Mapping[str, set[str]]:
     return dict(partners)
 
 
+@lru_cache(maxsize=4)
+def _places(clues: tuple[str, ...]) -> Mapping[str, int]:
+    return {clue: place for place, clue in enumerate(clues)}
+
+
 def flattened(similarity: Matrix) -> Matrix:
     """The step from unrelated to related matters far more than the step on to a synonym."""
     return np.asarray(similarity - 0.9 * np.maximum(similarity - _PLAINLY_RELATED, 0))
@@ -52,7 +57,7 @@ def features(
     rows = np.nan_to_num(meanings.rows(words))
     similarity = flattened(meanings.direct(rows, clue_rows))
     compound = np.zeros_like(similarity)
-    column = {clue: place for place, clue in enumerate(clues)}
+    column = _places(tuple(clues))
     for row, word in enumerate(words):
         compound[row, [column[clue] for clue in _partners(meanings.language).get(word, ()) if clue in column]] = 1
     if known is None:

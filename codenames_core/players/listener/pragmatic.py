@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import compress, islice, repeat
+from itertools import compress, islice
 
 import numpy as np
 from pydantic import Field
@@ -34,6 +34,11 @@ def _rarity(word: str, language: str) -> float:
     return max(_KNOWN_TO_ALL - zipf, 0.0) + 4 * max(_SPELT_IN_PIECES - zipf, 0.0)
 
 
+@lru_cache(maxsize=4)
+def _rarities(words: tuple[str, ...], language: str) -> Matrix:
+    return np.array([_rarity(word, language) for word in words], np.float32)
+
+
 class Pragmatic(Weights, Spymaster):
     """The clue and number with the best expected outcome under a model of human guessers."""
 
@@ -48,8 +53,8 @@ class Pragmatic(Weights, Spymaster):
         """Three passes, each more exact and over fewer clues."""
         meanings, language = meanings_of(context), context.language
         clues, rows = meanings.candidates
-        by_vectors = self.model_copy(update={"graph": ""})  # the graph would take too long over every word
-        appeal = by_vectors.appeal(evidence.features(meanings, board.words, clues, rows))
+        # The graph would take too long over every word.
+        appeal = self._by_vectors.appeal(evidence.features(meanings, board.words, clues, rows))
         clues = [clues[i] for i in highest_columns(self._roughly(board, number, clues, [appeal], language), _LONGLIST)]
         rough = self._roughly(board, number, clues, self._appeals(board, clues, context), language)
         shortlist = list(
@@ -82,12 +87,19 @@ class Pragmatic(Weights, Spymaster):
         return sorted(proposals, key=lambda proposal: -(proposal.score or 0))
 
     def _appeals(self, board: Board, clues: Sequence[str], context: Context) -> list[Matrix]:
-        """As each set of vectors sees the clues. One that lacks a word goes by the others."""
+        """As each set of vectors sees the clues, without the graph and with it. One that lacks a word goes by all."""
         meanings = meanings_of(context)
         rows = meanings.rows(clues)
-        joined, *others = evidence.features(meanings, board.words, clues, rows, self.knowledge(context))
-        alone = map(evidence.flattened, meanings.by_view(meanings.rows(board.words), rows))
-        return [self.appeal([joined + self.caution * np.nan_to_num(in_view - joined), *others]) for in_view in alone]
+        alone = list(map(evidence.flattened, meanings.by_view(meanings.rows(board.words), rows)))
+        appeals = []
+        for judge in (self._by_vectors, self) if self.graph else (self,):
+            joined, *others = evidence.features(meanings, board.words, clues, rows, judge.knowledge(context))
+            appeals += [judge.appeal([joined + self.caution * np.nan_to_num(view - joined), *others]) for view in alone]
+        return appeals
+
+    @property
+    def _by_vectors(self) -> "Pragmatic":
+        return self.model_copy(update={"graph": ""})
 
     def _sizes(self, board: Board, number: int | None) -> tuple[bool, int]:
         """Whether the number is fixed, and its largest value."""
@@ -120,4 +132,4 @@ class Pragmatic(Weights, Spymaster):
                 gains[guess] += reached * (ours + loss) / (ours + rest) / len(appeals)
                 reached = reached if fixed else reached * ours / (ours + rest)
         values = gains.sum(axis=0) if fixed else gains.cumsum(axis=0).max(axis=0)
-        return np.asarray(values - self.rarity_cost * np.fromiter(map(_rarity, clues, repeat(language)), np.float32))
+        return np.asarray(values - self.rarity_cost * _rarities(tuple(clues), language))
