@@ -49,15 +49,16 @@ class Koyyalagunta(Spymaster):
         scored = tuple(word for word in board.words if word in (*board.team, *board.opponent))
         board = Board(board.id, scored, board.team, board.opponent, targets=board.targets) if scored[1:] else board
         table, *second = (Table.of(board, used) for used in self.contexts(context))
+        candidates = tuple(table.candidates)
         scores = -self.opponent_weight * table.highest(board.opponent, 0)
         for other in second:
-            places = _places(tuple(table.candidates), tuple(other.candidates))
+            places = _places(candidates, tuple(other.candidates))
             scores -= self.dictionary_weight * self.opponent_weight * other.highest(board.opponent, 0)[places]
             scores[places < 0] = -np.inf  # a clue that the second set lacks is left out, not scored as zero
             for row in map(board.words.index, table.team):
-                table.similarity[row] += self.dictionary_weight * other.similarity[row][places]
+                table.similarity[row] += self.dictionary_weight * other.similarity[row].take(places)
         if self.frequency_term:
-            scores -= self.frequency_weight * _frequency_penalty(tuple(table.candidates), context.language)
+            scores -= self.frequency_weight * _frequency_penalty(candidates, context.language)
         size = table.size(number, default=2)
         scores += table.closest_first()[:size].sum(axis=0)
         return (table.proposal(i, size, scores[i]) for i in best_first(scores) if scores[i] > -np.inf)
