@@ -74,7 +74,7 @@ def main() -> None:
     for name, method in methods.items():
         played = play(method, boards, judge)
         table[name] = {
-            "expected correct": with_interval(played["correct"], 2),
+            "expected correct": with_interval(played["correct"], 3),
             "assassin": with_interval(played["assassin"], 3),
             "median Zipf": round(played["zipf"].median(), 1),
             "unknown to the judge": played["unknown"].sum(),

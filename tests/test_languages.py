@@ -110,6 +110,11 @@ def test_a_pool_reads_the_same_however_it_was_saved(language, page, words):
         assert read_pool_file(saved, language=language).words == words.split(), encoding
 
 
+@pytest.mark.parametrize("text", ["piñata", "Öl", "cat\tüber"])
+def test_a_short_file_in_windows_1252_is_not_taken_for_utf_16(text):
+    assert decode(text.encode("cp1252")) == text
+
+
 def test_a_file_joined_from_two_encodings_is_refused():
     with pytest.raises(LabError, match="Line 2"):
         decode("käse\n".encode() + "öl\n".encode("cp1252"), "de")

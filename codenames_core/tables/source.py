@@ -34,10 +34,12 @@ def read_bytes(source: Source, limit_mb: int = limits.FILE_MB) -> bytes:
 
 def decode(data: bytes, language: str = codes.ENGLISH) -> str:
     """Text saved as Unicode or in the language's Windows code page, with every line ending in a line feed."""
-    encodings = ["utf_8", codes.code_page(language), "utf_16", "utf_32", "utf_16_le", "utf_16_be"]
+    encodings = ["utf_8", codes.code_page(language), "utf_16", "utf_32"]
+    if b"\0" in data:  # almost any bytes would pass for these two
+        encodings += ["utf_16_le", "utf_16_be"]
     readings = from_bytes(data, cp_isolation=encodings, threshold=_ANY_MESS)
     chosen = min(readings, key=_doubt, default=None)
-    if chosen is None or (chosen.encoding.startswith("utf_16") and not chosen.bom and b"\0" not in data):
+    if chosen is None:
         raise LabError(
             f"This is not text in Unicode, or as Windows saves {codes.name(language)}. Save it as CSV UTF-8."
         )

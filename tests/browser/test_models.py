@@ -15,6 +15,7 @@ from codenames_core.vectors.space import load_space
 from pages.widgets.board_sources import dealt
 from tests.browser.acts import button, choose, download, download_rows, go, settled
 from tests.helpers import draft
+from tests.stand_in import StandIn
 from tests.vectors import write_vectors
 
 pytestmark = pytest.mark.browser
@@ -237,3 +238,18 @@ def test_four_people_play_with_a_hidden_key_until_one_picks_the_assassin(serve, 
     expect(page.locator(".banner")).to_contain_text("Blue winsRed picked the assassin.")
     button(page, "New game").click()
     expect(button(page, "Start the game")).to_be_visible()
+
+
+def test_the_clues_page_says_what_a_language_model_would_cost_and_asks(serve, new_page):
+    with StandIn() as server:
+        parameters = {"base_url": server.url, "model": "dear-model"}
+        with Lab() as lab:
+            draft(lab, 2, conditions=[{"name": "ai", "source": "model", "spymaster": "llm", "parameters": parameters}])
+        page = new_page(serve().link)
+        go(page, "Clues")
+        button(page, "Generate model clues").click()
+        expect(page.get_by_text(f"'dear-model' at {server.url}")).to_contain_text("at most 6 requests")
+        assert server.requests == []
+        button(page, "Go ahead").click()
+        expect(page.get_by_text("2 of 2 boards clued")).to_be_visible(timeout=120_000)
+        assert len(server.requests) == 2
