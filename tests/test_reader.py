@@ -120,6 +120,8 @@ def test_a_bad_cell_is_named_by_row_column_and_cause(column, cell, cause):
         (table().replace("1.5", '"1.5').encode(), "Row 2 opens a quote"),
         (table().encode() + table().encode("cp1252"), "Line 5 .* encoding"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x01", "not a text file"),
+        (b"board_id,clue\n1,snow\x00\n", "not a text file"),
+        (b"board_id,clue\n1,rains\x00\n", "not a text file"),
         (b"PK\x03\x04junk", "not a readable .xlsx"),
         (b"\xd0\xcf\x11\xe0", "old .xls"),
         (workbook([HEADER, *ROWS], [HEADER, *ROWS]), "Several sheets"),

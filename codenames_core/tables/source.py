@@ -35,7 +35,8 @@ def read_bytes(source: Source, limit_mb: int = limits.FILE_MB) -> bytes:
 def decode(data: bytes, language: str = codes.ENGLISH) -> str:
     """Text saved as Unicode or in the language's Windows code page, with every line ending in a line feed."""
     encodings = ["utf_8", codes.code_page(language), "utf_16", "utf_32"]
-    if b"\0" in data:  # almost any bytes would pass for these two
+    head = data[:400]
+    if head.count(0) > len(head) / 4:  # almost any bytes would pass for these two, such as UTF-8 with a stray zero
         encodings += ["utf_16_le", "utf_16_be"]
     readings = from_bytes(data, cp_isolation=encodings, threshold=_ANY_MESS)
     chosen = min(readings, key=_doubt, default=None)
