@@ -53,7 +53,8 @@ def show() -> None:
         graph = _graph(context)
     with left:
         position = _board(language)
-    _latest[session.researcher() or ""] = position, language
+    if st.session_state.get("aid-kept") != (position, language):  # an older tab must not put its board back
+        _latest[session.researcher() or ""] = st.session_state["aid-kept"] = position, language
     board = position.view()
     if not methods.ready([(Nearest(), context)], "vectors"):
         return

@@ -1,11 +1,12 @@
 """Previewing a study, opening it, and the links to send."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
 from codenames_core.app_api import AppStudy, Role, Status
-from codenames_core.errors import count
+from codenames_core.errors import LabError, count
 from codenames_core.flow.games.model_moves import players_of
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.protocol.model import Outcome
@@ -14,6 +15,7 @@ from codenames_core.recruiting.prolific import client
 from codenames_core.recruiting.recruiters import RECRUITERS
 from codenames_core.runtime import storage
 from codenames_core.study import lifecycle
+from codenames_core.study.model_work import spending
 from codenames_core.web import launch_check
 from codenames_core.web.server import server
 from pages.widgets import actions, forms, methods, prolific, session, text
@@ -63,6 +65,10 @@ def _section(study: AppStudy, loaded: Loaded, role: Role) -> None:
             _move_button(study, "Start collecting clues", "collecting")
         for seat, label in _previews(loaded, role).items():
             st.link_button(f"Preview as a {label}", f"./?preview={study.id}&as={seat}", icon=":material/visibility:")
+    if loaded.protocol.games and _has_costly_partner(loaded):
+        st.caption(
+            "A preview plays with the real model, which is not free. The checklist has its server and its limits."
+        )
     recruiter = RECRUITERS[loaded.protocol.recruiting_for(role).recruiter]
     with st.container(border=True):
         st.write(
@@ -96,6 +102,12 @@ def _check_address(loaded: Loaded, role: Role) -> None:
     with st.container(border=True, key="launch-check"):
         text.named(address, "as seen from the app's own machine. Try a phone on mobile data too.")
         text.checklist([(item.done, item.text) for item in items])
+
+
+def _has_costly_partner(loaded: Loaded) -> bool:
+    with suppress(LabError):  # a missing plug-in is reported above
+        return any(spending(condition, None) for condition in loaded.protocol.conditions)
+    return False
 
 
 def _previews(loaded: Loaded, role: Role) -> dict[str, str]:

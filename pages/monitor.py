@@ -3,6 +3,7 @@
 import streamlit as st
 
 from codenames_core.app_api import AppStudy, Role, Turnout
+from codenames_core.errors import count
 from codenames_core.protocol.loaded import Loaded
 from codenames_core.web.server import server
 from pages.widgets import session, text
@@ -47,6 +48,12 @@ def show(study: AppStudy) -> None:
 
 def _games(study: AppStudy, loaded: Loaded) -> None:
     floor = study.floor()
+    if failures := floor.model_failures:
+        text.notice(
+            "error",
+            f"The model failed in {count(len(failures), 'game')}. While the study is open, people are still let in "
+            f"and must be paid.\nThe latest cause: {failures[-1]}",
+        )
     st.caption(f"Updated every {_EVERY_SECONDS} seconds. Someone whose partner left counts as finished.")
     for title, table in (("Waiting", floor.waiting), ("Playing", floor.playing)):
         st.header(f"{title}: {len(table):,}", anchor=False)

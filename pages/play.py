@@ -10,12 +10,11 @@ import streamlit as st
 
 from codenames_core import limits
 from codenames_core.errors import LabError, count
-from codenames_core.game.match import SIDES, Side, Turn
+from codenames_core.game.match import SIDES, STUCK, Side, Turn
 from codenames_core.game.rules.teams import Teams
 from codenames_core.language.words import listed, shown
 from codenames_core.players.base import Context, Player
 from codenames_core.players.registry import GUESSERS, SPYMASTERS
-from codenames_core.players.seats import STUCK
 from codenames_core.tools.sitting import SEATS, Part, Seat, Sitting
 from pages.widgets import aid_html, board_sources, cards, languages, methods, session, text
 

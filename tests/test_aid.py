@@ -9,6 +9,7 @@ from codenames_core import LabError
 from codenames_core.game.board import Board, Clue
 from codenames_core.players import registry
 from codenames_core.players.base import Context
+from codenames_core.resources import standard_pool
 from codenames_core.store import boards
 from codenames_core.tools import aid, aid_sending
 from codenames_core.tools.typed_boards import from_bookmarklet, typed_board
@@ -117,6 +118,10 @@ def test_a_clue_that_does_not_fit_changes_nothing(lab, condition, changes, cause
 def test_a_misspelt_key_word_is_not_an_extra_card():
     with pytest.raises(LabError, match=r"BEJING is not among.*beijing"):
         typed_board("iron, beijing, ham, cat", "iron, bejing", "ham", "")
+    with pytest.raises(LabError, match="BEA is not among"):
+        typed_board("ant, bee", "bea", "", "", is_whole=True)
+    with pytest.raises(LabError, match="BEJING is not among"):
+        typed_board(", ".join(standard_pool()[:25]), "bejing", "", "")
 
 
 @pytest.mark.parametrize(
@@ -125,6 +130,8 @@ def test_a_misspelt_key_word_is_not_an_extra_card():
         ("cat note fall", "iron ham", ("iron", "ham")),
         ("cat, iron, ham", "iron ham", ("iron", "ham")),
         ("cat\nnote", "ice cream\nham", ("ice cream", "ham")),
+        ("cat\nnote", "new york city\nice\nham", ("new york city", "ice", "ham")),
+        ("cat\nnote", "ant bee cow\nham", ("ant", "bee", "cow", "ham")),
         ("cat note fall", "ice cream, ham", ("ice cream", "ham")),
         ("cat, loch ness monster, ham", "loch ness monster", ("loch ness monster",)),
     ],

@@ -227,3 +227,15 @@ def test_a_code_after_a_hash_is_a_deck(form):
     code = "AAEBAf0EAAMBAgMAAA=="
     for text in (form.format(code), f"player,first,second\nann,{code},{form.format(code)}"):
         assert [entry.code for entry in read_entries(text.encode(), None, 30)] == [code] * text.count(code)
+
+
+@pytest.mark.parametrize("line_end", ["\n", " "])
+def test_copied_text_that_lost_its_code_is_reported(line_end):
+    lost = copied(DECKS[0]).replace(code(DECKS[0]), "").replace("\n", line_end)
+    corpus = read(f"{lost}\n{each(copied)}\n{lost}")
+    assert len(corpus.decks) == len(DECKS) and "Left out 2 decks" in corpus.warnings[0]
+
+
+def test_a_column_with_few_codes_is_read():
+    rows = [f"{code(DECKS[0])},"] * 20 + [f"{code(DECKS[0])},{code(DECKS[1])}"]
+    assert len(read("\n".join(["first,second", *rows])).decks) == 22

@@ -9,6 +9,7 @@ import pytest
 from codenames_core import LabError
 from codenames_core.errors import count
 from codenames_core.store.connection import StoreError
+from codenames_core.study import game_monitoring
 from tests.helpers import Bot, clue_everything, draft
 from tests.players import MODEL, PERSON, Player, Room, at_once, board_on, boards_of, of_games, play_out
 from tests.vectors import write_vectors
@@ -297,6 +298,8 @@ def test_a_model_that_fails_or_hangs_is_recorded_as_failing_and_holds_nobody_els
     rows = room.study.answers()
     assert rows["note"].tolist() == ["no move within 120 seconds", "the server refused the key"]
     assert set(rows["clue"]) == {""} and room.study.results().games["model"].model_failed == 2
+    floor = game_monitoring.floor(lab.db, room.study.load())
+    assert set(floor.model_failures) == set(rows["note"]) and floor.by_condition["Towards the quota"].tolist() == [0]
 
 
 def test_a_delayed_model_reveals_its_picks_one_by_one_and_the_last_screen_owns_up(lab, monkeypatch):

@@ -13,6 +13,7 @@ from benchmarks.app_process import COMMAND
 from codenames_core import Lab, LabError
 from codenames_core.players import registry
 from codenames_core.players.base import Context, NoMoveError
+from codenames_core.players.llm import tokens
 from tests.helpers import Bot, cli, opened, rows_of
 from tests.stand_in import StandIn
 from tests.test_llm import BOARD, BOARDS, ask, reply
@@ -47,11 +48,18 @@ TROUBLES = [
     (error(422, "Extra inputs are not permitted"), "Extra inputs"),
     (choice("", "error"), "broke off"),
     (choice(reply("half"), "error", error={"message": "Provider disconnected"}), "Provider disconnected"),
+    *((choice(reply("half"), ending), "broke off") for ending in ("insufficient_system_resource", "abort", "ERROR")),
+    (choice("", None), "broke off"),
+    (error(403, "Your account has been flagged for unusual activity and is suspended"), "suspended"),
+    ((200, {}, '{"error": {"code": 502, "message": "Content moderation is unavailable"}}'), "unavailable"),
+    ((200, {}, '{"choices": [], "detail": "overloaded"}'), "overloaded"),
 ]
 REFUSALS = [
     error(400, "The response was filtered.", code="content_filter"),
     error(403, "This model requires moderation. Your input was flagged.", metadata={"reasons": ["violence"]}),
     choice(None, "content_filter"),
+    choice(None, "refusal"),
+    (200, {}, '{"choices": [], "prompt_feedback": {"block_reason": "PROHIBITED_CONTENT"}}'),
 ]
 
 
@@ -92,14 +100,14 @@ def test_parameters_are_left_out_or_renamed(server):
     ask(server.url, leave_out=["temperature", "max_tokens"])
     sent = [set(request) - {"model", "messages"} for request in server.requests]
     assert sent == [{"temperature", "max_tokens"}, {"max_completion_tokens"}, set()]
-    for wrong in ({"leave_out": "model"}, {"rename": {"temperature": "messages"}}):
+    for wrong in ({"leave_out": "model"}, {"rename": {"temperature": "messages"}}, {"rename": {"max_tokens": "n"}}):
         with pytest.raises(LabError, match="it may"):
             ask(server.url, **wrong)
 
 
-@pytest.mark.parametrize("opening", ["<think>", ""])
-def test_a_draft_in_reasoning_that_was_cut_off_is_no_answer(server, opening):
-    server.script = [choice(f"{opening}Perhaps {reply('draft')}, but", "length")]
+@pytest.mark.parametrize(("opening", "ending"), [("<think>", "length"), ("", "length"), ("", "model_length")])
+def test_a_draft_in_reasoning_that_was_cut_off_is_no_answer(server, opening, ending):
+    server.script = [choice(f"{opening}Perhaps {reply('draft')}, but", ending)]
     with pytest.raises(NoMoveError, match="cut off"):
         ask(server.url, attempts=1)
 
@@ -165,3 +173,22 @@ def test_two_models_meet_in_one_tournament(server):
     conditions = {row["condition"] for row in rows_of(Path("turns.csv").read_text(encoding="utf-8"))}
     assert conditions == {"small with random", "large with random"}
     assert "is no variant" in cli("tournament", "--spymaster", "kim=somers", check=False).stderr
+
+
+def test_a_variant_without_a_model_stops_a_tournament_before_anything_is_paid(server):
+    seats = ["--spymaster=a=llm", "--spymaster=b=llm", "--guesser=random"]
+    done = cli("tournament", *seats, f"--set=llm.base_url={server.url}", "--set=a.model=m", check=False)
+    assert "'b' cannot play" in done.stderr and not server.requests
+
+
+def test_results_of_a_tournament_say_which_moves_were_random(server):
+    server.script = [REFUSALS[0]]
+    seats = ["--spymaster=llm", "--guesser=random", f"--set=llm.base_url={server.url}", "--set=llm.model=m"]
+    cli("tournament", *seats, "--games=1", "--out=turns.csv")
+    assert "in 'llm with random', 1 of" in " ".join(cli("results", "turns.csv").stdout.split())
+
+
+@pytest.mark.parametrize("cell", ['{"replies": [{"prompt_tokens": 5}]}', '"prompt_tokens"', '{"prompt_tokens": '])
+def test_an_uploaded_record_without_counts_adds_no_tokens(cell):
+    whole = '{"replies": [{"prompt_tokens": 7, "completion_tokens": 2}]}'
+    assert tokens.in_records([cell, whole]).startswith("Tokens used: 7 in and 2 out")

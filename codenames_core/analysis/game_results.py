@@ -14,6 +14,8 @@ from codenames_core.analysis.game_table import MEASURES, PLAYED_OUT, UNREADABLE
 from codenames_core.analysis.inference import ALL_ALIKE, NORMAL_QUANTILE, Fit, Floats, wilson
 from codenames_core.analysis.measured import Observations, codes_of, places_in
 from codenames_core.errors import LabError, count
+from codenames_core.game.match import STUCK
+from codenames_core.tables import game_columns
 from codenames_core.tables.turns import ABANDONED, MODEL_FAILED, UNFINISHED
 
 _ENOUGH = 10
@@ -129,6 +131,19 @@ def _condition(games: pd.DataFrame, counted: pd.DataFrame, measures: Mapping[str
     )
 
 
+def notes_on_random_moves(answers: pd.DataFrame) -> list[str]:
+    """A tournament plays on where a model cannot move."""
+    if "note" not in answers or not game_columns.has_games(answers):
+        return []
+    is_stuck = answers["note"].astype(str).str.contains(STUCK, regex=False)
+    return [
+        f"Caution: in '{name}', {int(turns.sum()):,} of {count(len(turns), 'turn')} had a move made at random, "
+        "because the model gave none. The column note says why."
+        for name, turns in is_stuck.groupby(answers["condition"])
+        if turns.any()
+    ]
+
+
 def _notes(
     games: pd.DataFrame, counted: pd.DataFrame, conditions: Mapping[str, GameCondition], origin: str
 ) -> Iterator[str]:
@@ -136,10 +151,15 @@ def _notes(
         yield f"These games are {'simulated' if origin == 'simulated' else 'between models'}: no person played."
     if unreadable := int((games["outcome"] == UNREADABLE).sum()):
         yield f"Left out {count(unreadable, 'game')} whose turns do not follow the rules, or are not all there."
-    if cut_short := sum(condition.abandoned + condition.model_failed for condition in conditions.values()):
+    if cut_short := sum(condition.abandoned for condition in conditions.values()):
         yield (
             f"{count(cut_short, 'game was', 'games were')} cut short, and only games that were played to their end "
             "count. If people give up more often when they are losing, the share won is too high."
+        )
+    if failed := sum(condition.model_failed for condition in conditions.values()):
+        yield (
+            f"Left out {count(failed, 'game')} in which the model made no move. If it fails more often in hard "
+            "positions, the share won is too high."
         )
     played = [condition for condition in conditions.values() if condition.games]
     if any(condition.boards < _ENOUGH for condition in played):

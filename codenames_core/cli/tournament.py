@@ -85,6 +85,11 @@ def tournament(
     def team(giver: variants.Variant, picker: variants.Variant) -> Team:
         gives = SPYMASTERS.build(giver.method, giver.parameters(parameters))
         picks = GUESSERS.build(picker.method, picker.parameters(parameters))
+        for variant, method in ((giver, gives), (picker, picks)):
+            try:
+                method.check_complete()
+            except LabError as error:
+                raise LabError(f"'{variant.name}' cannot play: {error}") from None
         return Team(gives, picks, contexts[0], contexts[1], (giver.name, picker.name))
 
     if not (pool or has_standard_pool(codes.base(language))):

@@ -27,6 +27,7 @@ _COUNT_FIRST = re.compile(
     r"(?P<copies>[0-9]{1,4})(?: ?[x\u00d7*] |[x\u00d7*]| ?[,;] ?| )(?:\([0-9]+\) )?(?P<name>\S.*)", re.I
 )
 _COUNT_LAST = re.compile(r"(?P<name>.+?)(?: [x\u00d7*] ?|[,;])(?P<copies>[0-9]{1,4})", re.I)
+_COPIED_CARD = re.compile(r"^#(.*#)? ?[0-9]x \([0-9]+\) ")
 _FACT = re.compile(r"[#/ ]*(class|format) ?: ?(.+)", re.I)
 
 
@@ -89,7 +90,8 @@ def _layout(grid: Grid) -> tuple[int, list[int]] | None:
             if PATTERN.search(cell):
                 coded.setdefault(index, []).append(number)
     most = max(map(len, coded.values()), default=0)
-    columns = sorted(index for index, rows in coded.items() if len(rows) > most / 10)  # not a stray code in a note
+    bare = {index for index, rows in coded.items() if all(PATTERN.fullmatch(grid[row][index]) for row in rows)}
+    columns = sorted(index for index, rows in coded.items() if index in bare or len(rows) > most / 10)  # not a note's
     first = min((coded[index][0] for index in columns), default=len(grid))
     above = [number for number in filled if number < first][:_HEADER_WITHIN]
     headers = {number: [column_name(cell) for cell in grid[number]] for number in above}
@@ -135,11 +137,18 @@ def _in_lines(lines: Iterable[str], is_card: IsCard, size: int, unit: str = "lin
     """A deckstring is a deck by itself. A list runs to the next blank line, ### heading or deckstring."""
     block: list[tuple[str, str]] = []
     facts: dict[str, str] = {}
-    for number, raw in enumerate([*lines, ""], start=1):
+    awaiting_code = ""
+    for number, raw in enumerate([*lines, "###"], start=1):
         line, place = _cleaned(raw), f"{unit} {number}"
         is_comment = line.startswith(_COMMENTS) or column_name(line) in _DECK_COLUMNS
         # Pasted into a chat or a form, the game's text may lose its line ends, and so its code may follow a #.
         codes = [code for code in PATTERN.findall(line) if not is_comment or len(code) >= _SHORTEST_CODE]
+        if awaiting_code and line.startswith("###"):
+            yield Entry(awaiting_code, problem="it is the game's copied text without its code")
+        if codes or line.startswith("###"):
+            awaiting_code = ""
+        if not codes and _COPIED_CARD.search(line):
+            awaiting_code = awaiting_code or place
         if not codes and (fact := _FACT.fullmatch(line)):
             facts[fact[1].lower()] = fact[2]
             continue

@@ -18,6 +18,8 @@ from codenames_core.language.words import normalise, shown
 Side = Literal["blue", "red"]
 """Whose key a turn is played on. Blue's is the board's own, and blue starts."""
 SIDES: tuple[Side, Side] = ("blue", "red")
+STUCK = "at random, because"
+"""In the note on a move that the model could not make, in Play or a tournament. A study records a failure instead."""
 Ending = Literal["", "found_all", "miss", "assassin", "limit", "stopped", "timeout", "unknown_clue"]
 """Why a turn ended; empty while it goes on."""
 Outcome = Literal["", "won", "lost", "assassin"]

@@ -42,6 +42,8 @@ def entries(folder: str) -> Iterator[Entry]:
             lines = file.read_text(encoding="utf-8", errors="replace").splitlines()
         except OSError as error:
             raise LabError(f"{file} cannot be read: {error.strerror}.") from None
+        if not lines and letter == "n":
+            raise LabError(f"{file} is empty. {_WHERE}")
         for number, line in enumerate(lines, start=1):
             if line.strip() and not line.startswith(" "):  # the licence is indented
                 try:

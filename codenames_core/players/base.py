@@ -132,6 +132,9 @@ class Player(BaseModel, ABC):
         """What so many moves could cost, to be shown before they are made; empty if nothing."""
         return f"The method {self.name} may cost money, or call a server." if self.costly else ""
 
+    def check_complete(self) -> None:
+        """Raises LabError if it lacks a parameter that a draft may leave empty."""
+
     def contexts(self, context: Context) -> list[Context]:
         """One for each set of vectors that the method reads, the main one first."""
         return [context] if self.uses_vectors else []

@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 import numpy as np
 
 from codenames_core.game.board import Clue
-from codenames_core.game.match import Game
+from codenames_core.game.match import STUCK, Game
 from codenames_core.game.rules.connector import Connector
 from codenames_core.game.rules.duet import Duet
 from codenames_core.language.clue_rules import clue_fault
@@ -20,8 +20,6 @@ _G = TypeVar("_G", bound=Game)
 Part = Literal["giver", "guesser"]
 _STANDS_OUT = 3
 """In median absolute deviations, which is about two standard ones."""
-STUCK = "at random, because"
-"""In the note on a move that the model could not make, in Play or a tournament. A study records a failure instead."""
 
 
 @dataclass(frozen=True)

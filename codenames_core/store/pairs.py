@@ -16,7 +16,8 @@ UNPLAYED = "unplayed"
 BOARDS_GIVEN = f"""SELECT g.shown FROM games g JOIN pairs r ON r.id = g.pair
                    WHERE {{participant}} IN (r.seat_0, r.seat_1) AND g.outcome != '{UNPLAYED}'"""
 """The boards that someone has played on, or is about to."""
-_COUNTS = """r.ended IN ('', 'finished') AND r.excluded = '' AND NOT EXISTS (
+_ONLY_FAILED = "r.id IN (SELECT pair FROM games WHERE study = $1 GROUP BY 1 HAVING bool_and(outcome = 'model_failed'))"
+_COUNTS = f"""r.ended IN ('', 'finished') AND NOT {_ONLY_FAILED} AND r.excluded = '' AND NOT EXISTS (
     FROM participants p WHERE p.study = $1 AND p.pair = r.id AND p.excluded || p.excluded_by_rule != '')"""
 
 
@@ -103,13 +104,20 @@ def count_by_condition(db: Database, study: int) -> dict[str, int]:
     return dict(db.rows(sql, study))
 
 
-def count_lone_waits(db: Database, study: int) -> dict[str, int]:
-    """By the condition in which people waited in vain."""
-    sql = """SELECT condition, count(*) FROM (
+def count_vain_tries(db: Database, study: int) -> dict[str, int]:
+    """By the condition in which no partner came, or the model failed in every game."""
+    sql = f"""SELECT condition, count(*) FROM (
                  SELECT condition FROM participants WHERE study = $1 AND outcome = 'no_partner'
                  UNION ALL SELECT waited_for FROM pairs WHERE study = $1 AND waited_for != ''
+                 UNION ALL SELECT condition FROM pairs r WHERE study = $1 AND waited_for = '' AND {_ONLY_FAILED}
              ) GROUP BY 1"""
     return dict(db.rows(sql, study))
+
+
+def model_failures(db: Database, study: int) -> list[str]:
+    """The cause for each game that ended so, oldest first."""
+    sql = "SELECT note FROM turns WHERE study = ? AND ended = 'model_failed' ORDER BY id"
+    return [note for (note,) in db.rows(sql, study)]
 
 
 def count_model_seats(db: Database, study: int, condition: str) -> dict[int, int]:

@@ -19,12 +19,13 @@ class Floor:
     waiting: pd.DataFrame
     playing: pd.DataFrame
     by_condition: pd.DataFrame
+    model_failures: list[str]
 
 
 def floor(db: Database, study: Loaded) -> Floor:
     with db.snapshot():
         everyone, made = roster(db, study.id), pairs.overview(db, study.id)
-        counted = pairs.count_by_condition(db, study.id)
+        counted, failures = pairs.count_by_condition(db, study.id), pairs.model_failures(db, study.id)
     is_there = everyone["seen_at"] >= clock.now() - timedelta(seconds=2 * HEARTBEAT_SECONDS)
     waiting = everyone[
         (everyone["condition"] != "") & (everyone["pair"] == "") & (everyone["outcome"] == "") & is_there
@@ -60,4 +61,5 @@ def floor(db: Database, study: Loaded) -> Floor:
             ],
             columns=["Condition", "Playing", "Finished", "Abandoned", "Towards the quota"],
         ),
+        failures,
     )

@@ -12,14 +12,14 @@ from scipy import stats
 from codenames_core.errors import LabError
 from codenames_core.game import rules
 from codenames_core.game.deal import Layout, deal_board
-from codenames_core.game.match import SIDES, Game, Side, Turn, other
+from codenames_core.game.match import SIDES, STUCK, Game, Side, Turn, other
 from codenames_core.game.rules import duet
 from codenames_core.game.rules.connector import Connector, pairs_of
 from codenames_core.game.rules.duet import Duet
 from codenames_core.game.rules.solo import Solo
 from codenames_core.game.rules.teams import Teams
 from codenames_core.players.moves import language_doubts
-from codenames_core.players.seats import STUCK, Team
+from codenames_core.players.seats import Team
 from codenames_core.progress import Progress, silent
 from codenames_core.resources import standard_pool
 from codenames_core.tables import turns as turn_cells

@@ -12,6 +12,7 @@ from codenames_core.language.codes import ENGLISH
 from codenames_core.language.words import normalise, shown, with_small_i
 
 _SEPARATOR = re.compile(r"[,;|\t]")
+_USUAL_SIZE = 25
 _COLOURS = ("blue", "red", "assassin", "neutral")
 
 
@@ -22,14 +23,16 @@ class Boxes(NamedTuple):
     assassin: str = ""
 
 
-def typed_board(words: str, blue: str, red: str, assassin: str, language: str = ENGLISH) -> Board:
-    """`words` holds the whole board, or just the neutral words."""
+def typed_board(
+    words: str, blue: str, red: str, assassin: str, language: str = ENGLISH, *, is_whole: bool = False
+) -> Board:
+    """`words` holds the whole board, or, unless that is known, just the neutral words."""
     on_board, *key = _lists([with_small_i(text, language) for text in (words, blue, red, assassin)])
     if not key[0] and not key[1]:
         raise LabError("List the words of at least one team.")
     keyed = dict.fromkeys(word for part in key for word in part)
     absent = [word for word in keyed if word not in on_board]
-    if absent and len(absent) < len(keyed):
+    if absent and (is_whole or len(absent) < len(keyed) or len(on_board) >= _USUAL_SIZE):
         raise LabError(_not_on_the_board(absent[0], [word for word in on_board if word not in keyed], language))
     try:
         return Board("typed", (*absent, *on_board), *key)
@@ -39,8 +42,7 @@ def typed_board(words: str, blue: str, red: str, assassin: str, language: str = 
 
 def _not_on_the_board(word: str, unkeyed: Sequence[str], language: str) -> str:
     return (
-        f"{shown(word, language)} is not among the whole board's words.{did_you_mean(word, unkeyed)} "
-        "The last box must have every word, or only the neutral ones."
+        f"{shown(word, language)} is not among the whole board's words, in the last box.{did_you_mean(word, unkeyed)}"
     )
 
 
@@ -61,7 +63,10 @@ def _lists(boxes: Sequence[str]) -> list[tuple[str, ...]]:
 
 
 def _is_split_by_spaces(box: str) -> bool:
-    return not _SEPARATOR.search(box) and any(part.count(" ") > 1 for part in _parts(box))
+    """In a column of words, a lone NEW YORK CITY is one card."""
+    lines = _parts(box)
+    has_a_row = any(line.count(" ") > 1 for line in lines)
+    return has_a_row and not _SEPARATOR.search(box) and 2 * sum(" " in line for line in lines) >= len(lines)
 
 
 def _parts(box: str) -> list[str]:

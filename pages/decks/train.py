@@ -39,13 +39,13 @@ def show(trained: Trained | None) -> None:
 def _train_form(running: bool) -> None:
     left, right = st.columns(2)
     with left:
-        decks = uploads.Upload("Decks", "decks-train")
+        decks = uploads.Upload("Decks", "decks-train", is_kept=True)
         st.caption(
             "Deckstrings, the game's copied text, or lists such as “2x Frostbolt” with a blank line between decks. "
             "A CSV or Excel table may add a `weight` column."
         )
     with right:
-        cards = st.file_uploader("Card facts (HearthstoneJSON)")
+        cards = uploads.kept_file("Card facts (HearthstoneJSON)", "decks-cards")
         st.caption(
             "Without this file, deckstrings use the installed hearthstone-data package, and lists may be of any game."
             if extra.has_card_package()

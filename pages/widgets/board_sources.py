@@ -72,7 +72,7 @@ def _typed(choose: Callable[[Board], None], language: str) -> None:
             for name, title in _TITLES.items()
         }
         if st.form_submit_button("Use these words", type="primary"):
-            choose(typed_board(**boxes, language=language))
+            choose(typed_board(*Boxes(**boxes), language=language))
 
 
 def _confirm(choose: Callable[[Board], None], language: str) -> None:
@@ -85,17 +85,18 @@ def _confirm(choose: Callable[[Board], None], language: str) -> None:
     if _TO_CONFIRM not in st.session_state:
         return
     asking, given = st.session_state[_TO_CONFIRM]
+    titles = _TITLES | {"words": "The whole board"}
     with st.form(f"confirm-{hash(given)}"):
         st.write(asking)
         boxes = {
             name: column.text_area(title, getattr(given, name), height=170, key=f"confirm-{name}-{hash(given)}")
-            for (name, title), column in zip(_TITLES.items(), st.columns([2, 2, 1, 4]), strict=True)
+            for (name, title), column in zip(titles.items(), st.columns([2, 2, 1, 4]), strict=True)
         }
         with st.container(horizontal=True):
             is_confirmed = st.form_submit_button("Use this board and key", type="primary")
             st.form_submit_button("Cancel", on_click=lambda: st.session_state.pop(_TO_CONFIRM, None))
     if is_confirmed:
-        choose(typed_board(**boxes, language=language))
+        choose(typed_board(**boxes, language=language, is_whole=True))
 
 
 def _picked(choose: Callable[[Board], None]) -> None:

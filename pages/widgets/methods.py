@@ -18,6 +18,7 @@ from codenames_core.vectors.catalogue import NAMED
 from codenames_core.vectors.space import DEFAULT, default_vectors
 from codenames_core.web.server import server
 from pages.widgets import jobs, text
+from pages.widgets.tab import this_tab
 
 
 def label(method: type[Player]) -> str:
@@ -155,9 +156,12 @@ def agreed(label: str, costs: Iterable[str], key: str, *, primary: bool = True, 
     kind: Any = "primary" if primary else "secondary"
     if not (lines := list(filter(None, costs))):
         return st.button(label, key=key, type=kind, help=note or None)
-    with st.popover(label, type=kind):
+    times = this_tab().times_done  # a new key closes the pop-over, which would cover the outcome
+    with st.popover(label, type=kind, key=f"ask-{key}-{times[key]}"):
         text.plain("\n".join([*lines, note]).strip())
-        return st.button("Go ahead", key=f"{key}-{hash(tuple(lines))}", type="primary")
+        return st.button(
+            "Go ahead", key=f"{key}-{hash(tuple(lines))}", type="primary", on_click=times.update, args=[[key]]
+        )
 
 
 def ready(players: Sequence[tuple[Player, Context]], key: str) -> bool:

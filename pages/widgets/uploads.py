@@ -17,10 +17,11 @@ _T = TypeVar("_T")
 class Upload:
     """`name` is that of the action which stores the file, and then empties the uploader, unless another does."""
 
-    def __init__(self, label: str, name: str, *, emptied_by: str = "", **options: Any) -> None:
+    def __init__(self, label: str, name: str, *, emptied_by: str = "", is_kept: bool = False, **options: Any) -> None:
         self._name = name
-        self.file: UploadedFile | None = st.file_uploader(
-            label, key=f"file-{name}-{actions.fresh_key(emptied_by or name)}", **options
+        key = f"file-{name}-{actions.fresh_key(emptied_by or name)}"
+        self.file: UploadedFile | None = (
+            kept_file(label, key) if is_kept else st.file_uploader(label, key=key, **options)
         )
         self.id = self.file.file_id if self.file else None
         kept = st.session_state.get(f"read-{name}")
@@ -61,6 +62,23 @@ class Upload:
 
     def button(self, label: str, about: object = None) -> bool:
         return actions.button(label, self._name, about=(self.id, about), type="primary", disabled=not self.file)
+
+
+def kept_file(label: str, key: str) -> UploadedFile | None:
+    """An uploader whose file outlasts a visit to another page, where Streamlit would empty it."""
+    slot = f"kept-{key}"
+
+    def forget() -> None:
+        st.session_state.pop(slot, None)
+
+    if chosen := st.file_uploader(label, key=key, on_change=forget):
+        st.session_state[slot] = chosen
+    kept: UploadedFile | None = st.session_state.get(slot)
+    if kept and not chosen:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            text.plain(f"Using {kept.name}, chosen earlier.")
+            st.button("Remove", key=f"forget-{key}", on_click=forget)
+    return kept
 
 
 def show(reading: Reading, *, fold_sample: bool = False) -> None:

@@ -70,6 +70,28 @@ def as_drawing():
     return f'<svg width="700" height="420">{"".join(cards)}</svg>{AROUND}'
 
 
+def as_grid(style, colours=LIGHT):
+    cards = (
+        f'<div style="height:80px;{style(colours[c], c)}">{w[:2]}<wbr>{w[2:]}</div>'
+        for w, c in zip(WORDS, KEY, strict=True)
+    )
+    return f'<div style="display:grid;grid-template-columns:repeat(5,150px);gap:8px">{"".join(cards)}</div>'
+
+
+def as_pastels():
+    pastels = {"blue": "#cfe2ff", "red": "#f8d7da", "neutral": "#f5f0e1", "assassin": "#888"}
+    return as_grid(lambda colour, _: f"background:{colour}", pastels)
+
+
+def as_slate():
+    slate = {"blue": "#1d4ed8", "red": "#f47b20", "neutral": "#475569", "assassin": "#000"}
+    return as_grid(lambda colour, _: f"background:{colour}", slate)
+
+
+def as_coloured_text():
+    return as_grid(lambda colour, owner: f"color:{colour};background:{'#999' if owner == 'assassin' else '#eee'}")
+
+
 def key_in(page):
     labels = page.locator(".cards button").evaluate_all("cards => cards.map(card => card.ariaLabel)")
     return [tuple(label.split(", ")[:2]) for label in labels]
@@ -98,7 +120,7 @@ def test_the_bookmarklet_reads_our_play_page_and_other_markup(serve, new_page, t
     bookmarklet = link.get_attribute("href")
     page.keyboard.press("Escape")
     game = page.context.new_page()
-    for markup in (as_table, as_sprites, as_drawing):
+    for markup in (as_table, as_sprites, as_drawing, as_pastels, as_slate, as_coloured_text):
         game.set_content(markup())
         aid = confirmed(game, bookmarklet, tmp_path)
         assert key_in(aid) == list(zip(WORDS, KEY, strict=True)), markup.__name__
@@ -163,6 +185,10 @@ def test_a_board_without_a_key_asks_for_one_and_other_tools_keep_their_inputs(se
     unfold(page, "Filters and settings")
     enter(page, "Cards in a deck", "40")
     settled(page)
+    (tmp_path / "lists.txt").write_text("20 Swamp\n20 Rat")
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "lists.txt")
+    expect(page.get_by_text("lists.txt")).to_be_visible()
+    settled(page)
     go(page, "Cluer's aid")
     button(page, "From a study").click()
     button(page, "Use this board").click()
@@ -174,3 +200,23 @@ def test_a_board_without_a_key_asks_for_one_and_other_tools_keep_their_inputs(se
     expect(page.get_by_label("Guessers", exact=True)).to_have_value("77")
     go(page, "Decks")
     expect(page.get_by_label("Cards in a deck")).to_have_value("40")
+    expect(page.get_by_text("Using lists.txt")).to_be_visible()
+    page.screenshot(path=tmp_path / "decks.png")
+    button(page, "Remove").click()
+    expect(page.get_by_text("Using lists.txt")).to_have_count(0)
+
+
+def test_an_older_tab_does_not_put_its_board_back(serve, new_page, tmp_path):
+    older = new_page(serve(env={"HF_HOME": str(tmp_path / "hub")}).link)
+    go(older, "Cluer's aid")
+    expect(older.locator(".cards button")).to_have_count(25)
+    newer = older.context.new_page()
+    newer.goto(older.url)
+    button(newer, "Type or paste").click()
+    newer.get_by_label("Blue words").fill("thumb, kettle")
+    button(newer, "Use these words").click()
+    expect(newer.locator(".cards button")).to_have_count(2)
+    choose(older, "Number", "2")
+    settled(older)
+    newer.reload()
+    expect(newer.locator(".cards button")).to_have_count(2)

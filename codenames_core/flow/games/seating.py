@@ -79,13 +79,13 @@ def people_in(condition: Condition) -> int:
 def choose_condition(db: Database, study: Loaded, rng: Random) -> Condition:
     """That of someone who is waiting for a partner. Or else, of those under the quota, the one least tried.
 
-    A wait in vain counts as a try, or slow arrivals would all go to a condition that cannot fill.
+    A try in vain counts too, or arrivals would all go to a condition that cannot fill.
     """
     conditions = rng.sample(study.protocol.conditions, len(study.protocol.conditions))
     if len(conditions) == 1:
         return conditions[0]
     waiting, quota = _waiting(db, study), study.protocol.guessing.quota
-    made, in_vain = pairs.count_by_condition(db, study.id), pairs.count_lone_waits(db, study.id)
+    made, in_vain = pairs.count_by_condition(db, study.id), pairs.count_vain_tries(db, study.id)
 
     def need(condition: Condition) -> tuple[bool, bool, int]:
         pairs_waiting, odd_one = divmod(waiting.get(condition.name, 0), 2)

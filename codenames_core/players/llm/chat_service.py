@@ -19,11 +19,16 @@ Message = Mapping[str, str]
 
 _MAY_BE_A_FILTER = (400, 403, 422, 451)
 _SPEAKS_OF_CONTENT = re.compile(
-    r"content[ _-]?(filter|policy|management)|moderation|flagged|prohibited_content|inappropriate content"
+    r"content[ _-]?(filter|policy|management|moderation)|prohibited_content|inappropriate content"
+    r"|(input|prompt|content|message)s? (was|were|is|has been) flagged|requires moderation|moderation_blocked"
     r"|data_inspection_failed|content exists risk|safety system|blocked.{0,40}safety",
     re.IGNORECASE,
 )
 """Those statuses also come for no credit, a bad key or a parameter. Only the words tell a filter from them."""
+_FINISHED = re.compile(r"|stop\w*|eos\w*|end\w*|complete|tool_calls|function_call")
+_CUT_OFF = re.compile(r"\w*length|max_\w*tokens|model_context_window_exceeded")
+_WITHHELD = re.compile(r"content_filter.*|refusal|safety|prohibited_content|sensitive")
+"""Servers' names for how a reply ended. Any other, such as `abort`, is the server's trouble."""
 _HARMLESS = frozenset(
     ("host", "accept", "accept-encoding", "connection", "content-type", "content-length", "user-agent")
 )
@@ -100,10 +105,7 @@ class ChatService:
                 done = client.chat.completions.create(model=self.model, **options)
             return self._content(done)
         except openai.APIStatusError as error:
-            said = f"{self.url} answered {error.status_code}: {_brief(error.response.text)}"
-            if error.status_code in _MAY_BE_A_FILTER and _SPEAKS_OF_CONTENT.search(error.response.text):
-                raise RefusedError(said) from None
-            raise LabError(f"{said} {self._advice(error.status_code, error.response.text)}") from None
+            raise self._problem(error.response.text, f"answered {error.status_code}", error.status_code) from None
         except openai.APITimeoutError:
             raise LabError(f"{self.url} gave no reply within {self.timeout:g} s. {_RESUMES}") from None
         except openai.APIConnectionError:
@@ -122,7 +124,7 @@ class ChatService:
         values = {"temperature": self.temperature, "max_tokens": self.max_tokens}
         return {names.get(name, name): value for name, value in values.items() if names.get(name, name)}
 
-    def _advice(self, status: int, said: str) -> str:
+    def _advice(self, status: object, said: str) -> str:
         if status == 401 or re.search(r"api[ _-]?key", said, re.IGNORECASE):
             return keys.advice(self.url)
         if status in (400, 422) and re.search("temperature|max_(completion_)?tokens", said):
@@ -131,17 +133,23 @@ class ChatService:
 
     def _content(self, done: Any) -> dict[str, Any]:
         self._check_for_error(done)
+        if done.choices == [] and done.model_extra:
+            raise self._problem(json.dumps(done.model_extra), "sent no reply")
         choice = done.choices[0]
         self._check_for_error(choice)
-        if choice.finish_reason == "error":
-            raise LabError(f"{self.url} broke off its reply with an error. {_RESUMES}")
-        if str(choice.finish_reason).startswith("content_filter"):
-            raise RefusedError(f"{self.url} withheld the reply: {_brief(choice.finish_reason)}")
+        ending = str(choice.finish_reason or "").lower()
+        if _WITHHELD.fullmatch(ending):
+            raise RefusedError(f"{self.url} withheld the reply: {_brief(ending)}")
+        is_cut = _CUT_OFF.fullmatch(ending)
+        if not (is_cut or _FINISHED.fullmatch(ending)):
+            raise LabError(f"{self.url} broke off its reply: {_brief(ending)}. {_RESUMES}")
         text = choice.message.content or choice.message.refusal or ""
+        if not (text or ending):
+            raise LabError(f"{self.url} broke off before its reply. {_RESUMES}")
         if isinstance(text, list):
             text = "".join(part.get("text", "") for part in text if part.get("type", "text") == "text")
         found = {"reply": text, "model": done.model or self.model}
-        if choice.finish_reason == "length":
+        if is_cut:
             found["cut"] = f"The reply was cut off at max_tokens, {self.max_tokens}."
         clean = {name: keys.without_keys(value.encode(errors="replace").decode()) for name, value in found.items()}
         kinds = ("prompt_tokens", "completion_tokens") if done.usage else ()
@@ -150,8 +158,14 @@ class ChatService:
     def _check_for_error(self, part: Any) -> None:
         """Gateways send errors with the status 200, beside the choices or in one."""
         if problem := getattr(part, "error", None):
-            said = f"{self.url} answered: {_brief(str(problem))}"
-            raise RefusedError(said) if _SPEAKS_OF_CONTENT.search(str(problem)) else LabError(f"{said} {_RESUMES}")
+            raise self._problem(str(problem), "answered", problem.get("code") if isinstance(problem, dict) else None)
+
+    def _problem(self, words: str, what_it_did: str, status: object = None) -> Exception:
+        said = f"{self.url} {what_it_did}: {_brief(words)}"
+        may_be_a_filter = status in _MAY_BE_A_FILTER or not isinstance(status, int)
+        if may_be_a_filter and _SPEAKS_OF_CONTENT.search(words):
+            return RefusedError(said)
+        return LabError(f"{said} {self._advice(status, words)}")
 
 
 def _brief(text: str) -> str:

@@ -19,6 +19,8 @@ from codenames_core.players.llm.chat_service import ChatService, Message, Refuse
 _T = TypeVar("_T")
 _RECORDED_CHARS = 8_000
 _SENT = ("temperature", "max_tokens")
+_OTHER_NAMES = {"temperature": r"\w*temp\w*", "max_tokens": r"\w*(tokens|len|length|predict)"}
+"""Under a name such as `n`, the length limit would multiply the bill."""
 _REASONING_STARTS = re.compile(r"<think(?:ing)?>|\[THINK\]")
 _REASONING_ENDS = re.compile(r"</think(?:ing)?>|\[/THINK\]")
 
@@ -53,9 +55,8 @@ class LanguageModel(Player):
     @field_validator("rename")
     @classmethod
     def _gives_plain_names(cls, names: dict[str, str]) -> dict[str, str]:
-        is_free = all(name.isidentifier() and name not in ("model", "messages") for name in names.values())
-        if not (is_free and set(names) <= set(_SENT)):
-            raise LabError("it may give temperature and max_tokens another name, such as max_completion_tokens")
+        if not all(old in _SENT and re.fullmatch(_OTHER_NAMES[old], new, re.I) for old, new in names.items()):
+            raise LabError("it may give temperature and max_tokens a like name, such as max_completion_tokens")
         return names
 
     @field_validator("base_url")
@@ -79,15 +80,21 @@ class LanguageModel(Player):
         url = self.base_url or keys.default_url()
         requests = f"{self.attempts} requests a move" if moves is None else count(moves * self.attempts, "request")
         length = "any length" if "max_tokens" in self.leave_out else f"up to {self.max_tokens:,} tokens"
+        if "max_tokens" in self.rename and "max_tokens" not in self.leave_out:
+            length += f", if the server heeds {self.rename['max_tokens']}"
         prompt = "a prompt from the protocol" if getattr(self, "prompt", "") else "our prompt"
         key = "with your key" if keys.key_for(url) else "without a key"
         whom = f"the model '{self.model}' at {url}, {key} and {prompt}"
-        return f"It asks {whom}: at most {requests}, for replies of {length}."
+        retries = f" Each has {count(self.retries, 'retry', 'retries')} after an error." if self.retries else ""
+        return f"It asks {whom}: at most {requests}, for replies of {length}.{retries}"
+
+    def check_complete(self) -> None:
+        if not self.model.strip():
+            raise LabError("llm needs its parameter 'model': the model's name on the server.")
 
     def converse(self, prompt: str, read: Callable[[str], _T], context: Context) -> tuple[_T, dict[str, Any]]:
         """What `read` makes of the first usable reply, and the record of the whole exchange."""
-        if not self.model.strip():
-            raise LabError("llm needs its parameter 'model': the model's name on the server.")
+        self.check_complete()
         url = self.base_url or keys.default_url()
         names = {**self.rename, **{name: "" for name in _SENT if name in self.leave_out}}
         service = ChatService(

@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from typing import Any
 
 Reply = Mapping[str, Any]
+_KINDS = ("prompt_tokens", "completion_tokens")
 _paid_for: ContextVar[list[Reply] | None] = ContextVar("paid_for", default=None)
 
 
@@ -30,13 +31,21 @@ def reported(say: Callable[[str], None]) -> Iterator[None]:
 
 def in_records(details: Iterable[str]) -> str:
     """From cells of `clue_details` or `guesser_details`; empty if they have no count."""
-    records = (json.loads(cell) for cell in set(details) if '"prompt_tokens"' in cell)
-    return _sentence([reply for record in records for reply in record.get("replies", ())])
+    return _sentence([reply for cell in set(details) if '"prompt_tokens"' in cell for reply in _replies_in(cell)])
+
+
+def _replies_in(cell: str) -> list[Reply]:
+    """An uploaded cell may hold anything."""
+    try:
+        counted = [reply for reply in json.loads(cell)["replies"] if _KINDS[0] in reply]
+        return [{kind: int(reply[kind]) for kind in _KINDS} for reply in counted]
+    except (ValueError, LookupError, TypeError, OverflowError):
+        return []
 
 
 def _sentence(replies: list[Reply]) -> str:
     counted = [reply for reply in replies if "prompt_tokens" in reply]
     if not counted:
         return ""
-    read, written = (sum(reply[kind] for reply in counted) for kind in ("prompt_tokens", "completion_tokens"))
+    read, written = (sum(reply[kind] for reply in counted) for kind in _KINDS)
     return f"Tokens used: {read:,} in and {written:,} out, over {len(counted):,} of the server's replies."
