@@ -66,9 +66,7 @@ def _section(study: AppStudy, loaded: Loaded, role: Role) -> None:
         for seat, label in _previews(loaded, role).items():
             st.link_button(f"Preview as a {label}", f"./?preview={study.id}&as={seat}", icon=":material/visibility:")
     if loaded.protocol.games and _has_costly_partner(loaded):
-        st.caption(
-            "A preview plays with the real model, which is not free. The checklist has its server and its limits."
-        )
+        st.caption("A preview plays with the real model, which is not free.")
     recruiter = RECRUITERS[loaded.protocol.recruiting_for(role).recruiter]
     with st.container(border=True):
         st.write(

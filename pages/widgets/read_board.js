@@ -20,7 +20,7 @@ function wordOn(card) {
   const [largest] = texts.sort((first, second) => size(second) - size(first));
   const textOf = (node) => (node.nodeType === 3 ? node.data : node.nodeName === "WBR" || node.nodeType === 8 ? "" : " ");
   const own = [...(largest?.childNodes ?? [])].map(textOf);
-  const word = own.join("").replace(/\s+/g, " ").trim();
+  const word = own.join("").replaceAll("\u00ad", "").replace(/\s+/g, " ").trim();
   return { word: word.length <= 40 ? word : "", label: largest };
 }
 

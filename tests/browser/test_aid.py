@@ -102,6 +102,7 @@ def confirmed(game, bookmarklet, folder):
         game.evaluate(unquote(bookmarklet.removeprefix("javascript:")))
     aid = opened.value
     expect(aid.get_by_text("Check it against what you see there")).to_be_visible()
+    expect(aid.get_by_label("The whole board", exact=True)).to_be_visible()
     settled(aid)
     aid.screenshot(path=folder / "confirm.png")
     button(aid, "Use this board and key").click()

@@ -83,8 +83,8 @@ class LanguageModel(Player):
         if "max_tokens" in self.rename and "max_tokens" not in self.leave_out:
             length += f", if the server heeds {self.rename['max_tokens']}"
         prompt = "a prompt from the protocol" if getattr(self, "prompt", "") else "our prompt"
-        key = "with your key" if keys.key_for(url) else "without a key"
-        whom = f"the model '{self.model}' at {url}, {key} and {prompt}"
+        key = "your key" if keys.key_for(url) else "no key"
+        whom = f"the model '{self.model}' at {url}, with {prompt} and {key}"
         retries = f" Each has {count(self.retries, 'retry', 'retries')} after an error." if self.retries else ""
         return f"It asks {whom}: at most {requests}, for replies of {length}.{retries}"
 
