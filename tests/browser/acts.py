@@ -23,8 +23,16 @@ def go(page, name):
     settled(page)
 
 
+def open_list(page, label):
+    box = page.get_by_role("combobox", name=label)
+    box.scroll_into_view_if_needed()
+    # A scroll is announced with the next frame, and would close the open list.
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    box.click()
+
+
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    open_list(page, label)
     page.get_by_role("option", name=option, exact=True).click()
     settled(page)
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from codenames_core import Lab
-from tests.browser.acts import button, choose, go, press, screen, settled, unfold, upload
+from tests.browser.acts import button, choose, go, open_list, press, screen, settled, unfold, upload
 from tests.helpers import SHARED, cli, draft, rows_of
 from tests.test_designs import table_of_clues
 
@@ -67,7 +67,7 @@ def test_factors_a_rule_statements_and_a_question_are_set_on_the_design_page_and
     go(page, "Design")
     unfold(page, "Cross factors")
     fill(page, "Factors and their levels", "number: 2, 3\nsource_label: From a person, From an AI")
-    page.get_by_role("combobox", name="Clues, unless a factor").click()
+    open_list(page, "Clues, unless a factor")
     page.keyboard.type("random")
     page.get_by_role("option", name="random").click()
     settled(page)

@@ -27,7 +27,7 @@ def test_clues_are_rated_and_the_study_rehearsed_before_anyone_is_paid(study, la
     page = new_page(serve().link)
     go(page, "Clues")
     page.get_by_text("Rate these clues").click()
-    expect(page.get_by_role("cell").filter(has_text="correct, assassin")).to_have_count(4)
+    expect(page.get_by_role("cell").filter(has_text=re.compile(r"correct \(\S+ to \S+\), assassin"))).to_have_count(4)
     go(page, "Launch")
     page.get_by_text("Rehearse with simulated guessers").click()
     page.get_by_role("button", name="Rehearse", exact=True).click()
@@ -63,6 +63,7 @@ def test_a_language_model_is_set_up_on_the_pages_and_its_failure_is_shown(lab, s
         go(page, "Clues")
         assert not server.requests
         button(page, "Generate model clues").click()
+        button(page, "Go ahead").click()
         expect(page.get_by_role("cell", name="ZEPPELIN 2")).to_be_visible()
         expect(page.get_by_role("cell", name="No clue, because m gave no usable reply in 3 attempts")).to_be_visible()
 
@@ -84,5 +85,8 @@ def test_a_costly_guesser_waits_to_be_asked(study, lab, serve, new_page):
         settled(page)
         assert not server.requests
         button(page, "Run the model guesser").click()
+        expect(page.get_by_role("dialog")).to_contain_text("at most 12 requests")
+        assert not server.requests
+        button(page, "Go ahead").click()
         expect(page.get_by_role("table", name="Model guesser (llm m)")).to_be_visible()
         assert len(server.requests) == 4

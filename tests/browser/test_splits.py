@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.answer_files import answers, csv
-from tests.browser.acts import button, choose, download, go, guess_all, pick, press, settled, words
+from tests.browser.acts import button, choose, download, go, guess_all, open_list, pick, press, settled, words
 from tests.helpers import opened
 from tests.test_splits import ASKED, replying
 
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.browser
 
 def choose_several(page, label, *options):
     for option in options:
-        page.get_by_role("combobox", name=label).click()
+        open_list(page, label)
         page.get_by_role("option", name=option, exact=True).click()
         page.keyboard.press("Escape")
         settled(page)
