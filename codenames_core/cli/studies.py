@@ -44,7 +44,7 @@ def create(
     costs = list(filter(None, (model_work.spending(c, len(read.board) or read.boards.count) for c in clued_now)))
     say(*costs)
     if read.games:
-        say(*filter(None, (model_work.spending(condition, None) for condition in read.conditions)))
+        say(*model_work.spending_in_games(read.conditions))
     must_ask = costs and not yes and sys.stdin.isatty()
     may_spend = not must_ask or typer.confirm("Make those clues now?", err=True)
     fields = read.model_dump(mode="json")

@@ -13,7 +13,7 @@ from codenames_core.store.database import Database
 from codenames_core.store.participants import Role
 from codenames_core.study import cautions
 from codenames_core.study.lifecycle import missing_clues
-from codenames_core.study.model_work import spending
+from codenames_core.study.model_work import spending_in_games
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def items(db: Database, study: Loaded, role: Role, address: str) -> list[Item]:
             found.append(_sharing(db, study))
         lines = [*gaps, *cautions.of_protocol(db, study)]
         if study.protocol.games and study.editable:
-            lines += filter(None, (spending(condition, None) for condition in study.protocol.conditions))
+            lines += spending_in_games(study.protocol.conditions)
     else:
         lines = cautions.of_language(db, study)
     found += [Item(False, line) for line in lines]

@@ -1,6 +1,6 @@
 """Work that needs vectors. It never touches the database, so the server can run it in another process."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +26,11 @@ def spending(condition: Condition, boards: int | None) -> str:
     if condition.guesser and condition.guesser in registry.GUESSERS:
         lines.append(registry.guesser(condition.guesser, condition.guesser_parameters).spending(boards))
     return f"'{condition.name}' is not free. {' '.join(filter(None, lines))}" if any(lines) else ""
+
+
+def spending_in_games(conditions: Iterable[Condition]) -> list[str]:
+    """What a move could cost, for each condition whose model is not free."""
+    return list(filter(None, (spending(condition, None) for condition in conditions)))
 
 
 def make_clues(protocol: Protocol, condition: Condition, boards: Sequence[Board], progress: Progress) -> MadeClues:

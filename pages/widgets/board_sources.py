@@ -72,7 +72,7 @@ def _typed(choose: Callable[[Board], None], language: str) -> None:
             for name, title in _TITLES.items()
         }
         if st.form_submit_button("Use these words", type="primary"):
-            choose(typed_board(*Boxes(**boxes), language=language))
+            choose(typed_board(**boxes, language=language, is_whole=False))
 
 
 def _confirm(choose: Callable[[Board], None], language: str) -> None:

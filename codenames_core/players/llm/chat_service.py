@@ -152,7 +152,7 @@ class ChatService:
         if is_cut:
             found["cut"] = f"The reply was cut off at max_tokens, {self.max_tokens}."
         clean = {name: keys.without_keys(value.encode(errors="replace").decode()) for name, value in found.items()}
-        kinds = ("prompt_tokens", "completion_tokens") if done.usage else ()
+        kinds = tokens.KINDS if done.usage else ()
         return clean | {kind: int(getattr(done.usage, kind) or 0) for kind in kinds}
 
     def _check_for_error(self, part: Any) -> None:

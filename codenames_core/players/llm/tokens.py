@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from typing import Any
 
 Reply = Mapping[str, Any]
-_KINDS = ("prompt_tokens", "completion_tokens")
+KINDS = ("prompt_tokens", "completion_tokens")
 _paid_for: ContextVar[list[Reply] | None] = ContextVar("paid_for", default=None)
 
 
@@ -37,8 +37,8 @@ def in_records(details: Iterable[str]) -> str:
 def _replies_in(cell: str) -> list[Reply]:
     """An uploaded cell may hold anything."""
     try:
-        counted = [reply for reply in json.loads(cell)["replies"] if _KINDS[0] in reply]
-        return [{kind: int(reply[kind]) for kind in _KINDS} for reply in counted]
+        counted = [reply for reply in json.loads(cell)["replies"] if "prompt_tokens" in reply]
+        return [{kind: int(reply[kind]) for kind in KINDS} for reply in counted]
     except (ValueError, LookupError, TypeError, OverflowError):
         return []
 
@@ -47,5 +47,5 @@ def _sentence(replies: list[Reply]) -> str:
     counted = [reply for reply in replies if "prompt_tokens" in reply]
     if not counted:
         return ""
-    read, written = (sum(reply[kind] for reply in counted) for kind in _KINDS)
+    read, written = (sum(reply[kind] for reply in counted) for kind in KINDS)
     return f"Tokens used: {read:,} in and {written:,} out, over {len(counted):,} of the server's replies."
