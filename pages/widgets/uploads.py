@@ -20,9 +20,8 @@ class Upload:
     def __init__(self, label: str, name: str, *, emptied_by: str = "", is_kept: bool = False, **options: Any) -> None:
         self._name = name
         key = f"file-{name}-{actions.fresh_key(emptied_by or name)}"
-        self.file: UploadedFile | None = (
-            kept_file(label, key) if is_kept else st.file_uploader(label, key=key, **options)
-        )
+        uploader = kept_file if is_kept else st.file_uploader
+        self.file: UploadedFile | None = uploader(label, key=key, **options)
         self.id = self.file.file_id if self.file else None
         kept = st.session_state.get(f"read-{name}")
         if kept is None or kept[0] != self.id:
@@ -64,14 +63,14 @@ class Upload:
         return actions.button(label, self._name, about=(self.id, about), type="primary", disabled=not self.file)
 
 
-def kept_file(label: str, key: str) -> UploadedFile | None:
+def kept_file(label: str, key: str, **options: Any) -> UploadedFile | None:
     """An uploader whose file outlasts a visit to another page, where Streamlit would empty it."""
     slot = f"kept-{key}"
 
     def forget() -> None:
         st.session_state.pop(slot, None)
 
-    if chosen := st.file_uploader(label, key=key, on_change=forget):
+    if chosen := st.file_uploader(label, key=key, on_change=forget, **options):
         st.session_state[slot] = chosen
     kept: UploadedFile | None = st.session_state.get(slot)
     if kept and not chosen:
