@@ -283,10 +283,7 @@ def test_an_import_is_shown_first_keeps_its_skipped_rows_and_comes_back_from_the
     expect(notice(page)).to_contain_text("for good")
     go(page, "Settings")
     unfold(page, "Restore from a backup")
-    for label, option in (("Backup", backup.name), ("Study in it", "old")):
-        field = page.get_by_role("combobox", name=label)
-        field.evaluate("field => field.scrollIntoView({ block: 'center' })")
-        page.wait_for_timeout(600)  # a list closes if the page moves under it
-        choose(page, label, option)
+    choose(page, "Backup", backup.name)
+    choose(page, "Study in it", "old")
     button(page, "Restore this study").click()
     expect(notice(page)).to_contain_text("Restored 1 study: 'old'.")
