@@ -16,6 +16,7 @@ from codenames_core.progress import Progress, silent
 from codenames_core.vectors import bert
 from codenames_core.vectors.hub import HubFile
 from codenames_core.vectors.table import Matrix, unit
+from codenames_core.vectors.tokens import WordTokenizer
 
 _BATCH = 256
 _STAGE = "Preparing the word vectors (first use only)"
@@ -24,11 +25,8 @@ _PLAIN_MODULES = {"Transformer", "Pooling", "Normalize"}
 
 class Encoder(ABC):
     def __init__(self, tokenizer: Path) -> None:
-        from tokenizers import Tokenizer
-
         self._rules = tokenizer
-        self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
-        self._unknown = {self._tokenizer.token_to_id(token) for token in ("[UNK]", "<unk>")}
+        self._tokenizer = WordTokenizer(tokenizer)
 
     @abstractmethod
     def _run(self, words: Sequence[str], tokens: NDArray[np.int64]) -> Matrix:
@@ -36,10 +34,10 @@ class Encoder(ABC):
 
     def encode(self, words: Sequence[str], progress: Progress = silent) -> Matrix:
         """Unit vectors, NaN for text the tokenizer cannot spell. Batched by length, so nothing is padded."""
-        tokens = [list(code.ids) for code in self._tokenizer.encode_batch(list(words), padding=None)]
+        tokens = self._tokenizer.ids(words)
         by_length = defaultdict(list)
         for row, ids in enumerate(tokens):
-            if len(ids) > 2 and self._unknown.isdisjoint(ids):
+            if len(ids) > 2 and self._tokenizer.unknown_ids.isdisjoint(ids):
                 by_length[len(ids)].append(row)
         vectors = np.full((len(words), self._dimensions()), np.nan, np.float32)
         done = 0
@@ -53,8 +51,8 @@ class Encoder(ABC):
         return unit(vectors)
 
     def _dimensions(self) -> int:
-        (code,) = self._tokenizer.encode_batch(["a"], padding=None)
-        return int(self._run(["a"], np.array([list(code.ids)], np.int64)).shape[1])
+        tokens = np.array(self._tokenizer.ids(["a"]), np.int64)
+        return int(self._run(["a"], tokens).shape[1])
 
     def own_words(self) -> list[str]:
         """The tokens that can start a word, in the tokenizer's order, which is roughly by frequency."""

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from codenames_core.progress import Progress
 from codenames_core.vectors.embedded import MINILM
 from codenames_core.vectors.hub import HubFile
 from codenames_core.vectors.table import Matrix, unit
+from codenames_core.vectors.tokens import WordTokenizer
 
 GPT2 = HubFile(
     "distilgpt2", "distilbert/distilgpt2", "2290a62682d06624634c1f46a6ad5be0f47f38aa", "model.safetensors", 353
@@ -25,17 +25,15 @@ class Pieces:
         self._file, self._read, self._progress, self._prefix = file, read, progress, prefix
 
     @cached_property
-    def _loaded(self) -> tuple[Any, Matrix]:
-        from tokenizers import Tokenizer
-
+    def _loaded(self) -> tuple[WordTokenizer, Matrix]:
         rows = self._read(self._file.fetch(self._progress))
         rules = replace(self._file, name="tokenizer.json").fetch(self._progress)
-        return Tokenizer.from_file(str(rules)).compile(), rows
+        return WordTokenizer(rules), rows
 
     def lookup(self, words: Sequence[str]) -> Matrix:
         tokenizer, rows = self._loaded
-        codes = tokenizer.encode_batch([self._prefix + word for word in words], add_special_tokens=False, padding=None)
-        return unit(np.array([rows[list(code.ids)].sum(axis=0) for code in codes]))
+        tokens = tokenizer.ids([self._prefix + word for word in words], add_special_tokens=False)
+        return unit(np.array([rows[ids].sum(axis=0) for ids in tokens]))
 
 
 def of_minilm(progress: Progress) -> Pieces:
