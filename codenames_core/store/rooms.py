@@ -91,6 +91,15 @@ def leave_out_open_answers(db: Database, study: int) -> None:
     )
 
 
+def answered_clues(db: Database, study: int) -> set[int]:
+    return {clue for (clue,) in db.rows("SELECT DISTINCT clue FROM answers WHERE study = ?", study)}
+
+
+def leave_out_answers_to(db: Database, study: int, clues: list[int], reason: str) -> None:
+    sql = "UPDATE answers SET excluded = ? WHERE study = ? AND excluded = '' AND list_contains(?, clue)"
+    db.execute(sql, reason, study, clues)
+
+
 @dataclass(frozen=True)
 class Score:
     """Of so many `guesses`, those that were the team's words are `right`."""

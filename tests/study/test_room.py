@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from codenames_core import LabError
+from codenames_core import LabError, results_of_file
 from codenames_core.flow.visits.visit import Visit
 from codenames_core.language import offensive
 from codenames_core.store import studies
@@ -211,6 +211,25 @@ def test_after_the_room_a_struck_out_clue_is_shown_to_nobody_and_a_clone_has_the
     clone = study.clone()
     assert study.load().protocol == chosen and clone.load().protocol.guessing == chosen.guessing
     assert set(clone.clues()["condition"]) == {"mine"}
+
+
+@pytest.mark.slow
+def test_a_lone_givers_clues_are_compared_on_their_boards_alone(lab):
+    study = classroom(lab)
+    (giver,) = with_clues_given(study, "a")
+    study.room.move_on("guessing")
+    shared = set(study.clues().query("condition == 'room'")["board_id"])
+    assert kinds(giver.play()).count("pick") == 6
+    for name in "wxyz":
+        assert kinds(Phone(study, name).play()).count("pick") == len(shared) == 2
+    live = study.room.scoreboard().means
+    study.room.move_on("result")
+    counted = study.answers().query("excluded == ''")
+    assert counted.groupby("condition")["board_id"].agg(set).to_dict() == {"room": shared, "mine": shared}
+    assert live == study.room.scoreboard().means
+    assert [live[name].mean for name in ("mine", "room")] == counted.groupby("condition")["correct"].mean().tolist()
+    study.export("room.zip")
+    assert results_of_file("room.zip").answers == study.results().answers == 8
 
 
 def test_a_host_who_tries_it_alone_gets_boards_to_guess_on(lab):

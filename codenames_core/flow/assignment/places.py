@@ -63,7 +63,8 @@ def open_to(db: Database, study: StudyRow, role: Role, identities: Collection[st
         words = boards.words_of(db, study.id)
         offered = [slot for slot in offered if frozenset(words[slot.board]) not in barred]
     if rooms.of_study(db, study):
-        return offered  # nobody in a room is turned away, whatever the quota and however few boards are left
+        # Nobody in a room is turned away, whatever the quota and however few boards are left.
+        return (_on_shared_boards(study.protocol, offered) or offered) if role == "guesser" else offered
     full_set = min(study.protocol.guessing.boards_per_person or with_slots, with_slots)
     if role == "guesser" and len({slot.board for slot in offered}) < full_set:
         return []  # they would get everyone's pay for a part of the work
@@ -72,6 +73,15 @@ def open_to(db: Database, study: StudyRow, role: Role, identities: Collection[st
     # Guessers all get a full set of boards for their pay, even if that takes some clues past the quota.
     # A spare clue, though, would need a quota of paid answers of its own.
     return offered if wanting and role == "guesser" else wanting
+
+
+def _on_shared_boards(protocol: Protocol, slots: list[Slot]) -> list[Slot]:
+    """The slots on boards where every condition has a clue. All of them, if the protocol allows empty cells."""
+    if protocol.guessing.allow_empty_cells:
+        return slots
+    clued = [{slot.board for slot in slots if one.name in slot.conditions} for one in protocol.conditions]
+    shared = set.intersection(*clued)
+    return [slot for slot in slots if slot.board in shared]
 
 
 def _barred_boards(db: Database, study: StudyRow, role: Role, identities: Collection[str]) -> set[frozenset[str]]:

@@ -171,11 +171,12 @@ class Room:
 
     def _stop_guessing(self, study: StudyRow) -> None:
         rooms.leave_out_open_answers(self._db, self._id)
+        room_clues.drop_spare_clues(self._db, study)
         self._stop(study, "guesser")
         lifecycle.move_to(self._db, self._id, "closed")
 
     def _stop(self, study: StudyRow, role: Role) -> None:
-        """It is the host who stops slow people, so they count as having completed, with the boards that they did."""
+        """Stop everyone who is still at work. Those who have done a board count as having completed."""
         for participant, steps, boards_done in rooms.at_work(self._db, self._id, role):
             if boards_done:
                 participants.update(self._db, participant, position=steps)

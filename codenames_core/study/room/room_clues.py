@@ -4,11 +4,12 @@ from collections.abc import Collection
 
 from codenames_core.errors import LabError
 from codenames_core.language import normalise
-from codenames_core.store import ClueRow, Database, StudyRow, clue_changes, clues
+from codenames_core.store import ClueRow, Database, StudyRow, clue_changes, clues, rooms
 from codenames_core.store.clues import STRUCK_OUT, ClueStatus
 from codenames_core.study.clues import collecting
 
 _BOARD_NOT_USED = "Not used, because another condition had no clue on this board when the room began to guess."
+_ANSWER_NOT_USED = "another condition had no clue on this board"
 _NOT_READ = "Not used, because it was still held back when the room began to guess."
 _STATUS_IF_NOBODY_ANSWERS: dict[str, ClueStatus] = {
     _BOARD_NOT_USED: "approved",
@@ -18,7 +19,7 @@ _STATUS_IF_NOBODY_ANSWERS: dict[str, ClueStatus] = {
 
 
 def check_prepared(db: Database, study: StudyRow) -> None:
-    """A model can make its clues while the room gives its own. Typed and uploaded ones must be there first."""
+    """Refuse to open a room that lacks typed or uploaded clues. A model can make its own while the room is open."""
     bare = collecting.coverage(db, study).gaps
     conditions = study.protocol.conditions
     gaps = [bare.get(condition.name, "") for condition in conditions if condition.takes_uploads]
@@ -37,9 +38,10 @@ def why_too_few(db: Database, study: StudyRow) -> str:
 
 
 def settle(db: Database, study: StudyRow) -> None:
-    """As guessing starts. A small room does not clue every board, so the other conditions lose those boards too.
+    """Reject the clues that the room will not guess on. Call it as guessing starts.
 
-    If one person gave all the room's clues, no board is dropped, since that person would be left with none to guess on.
+    A small room does not clue every board, so the other conditions lose those boards too. If one person gave all the
+    room's clues, those boards stay as spares, since that person has no others to guess on. Nobody else gets them.
     """
     approved = clues.approved(db, study.id)
     complete = _complete_boards(study, approved)
@@ -52,15 +54,35 @@ def settle(db: Database, study: StudyRow) -> None:
     clue_changes.set_status(db, study.id, breaking_a_rule, "rejected")
 
 
+def spare_clues(db: Database, study: StudyRow) -> list[ClueRow]:
+    """The clues on spare boards, whose answers would make the comparison unfair.
+
+    There are none until a shared board has an answer, so a host who tries the room alone still sees a chart.
+    """
+    given = [row for row in clues.of_study(db, study.id) if row.status in ("approved", "excluded")]
+    complete, answered = _complete_boards(study, given), rooms.answered_clues(db, study.id)
+    is_compared = any(row.id in answered for row in given if row.board in complete)
+    if study.protocol.guessing.allow_empty_cells or not is_compared:
+        return []
+    return [row for row in given if row.board not in complete]
+
+
+def drop_spare_clues(db: Database, study: StudyRow) -> None:
+    """Reject the clues on spare boards, and leave their answers out of the results. Call it as guessing stops."""
+    if spare := [row.id for row in spare_clues(db, study)]:
+        rooms.leave_out_answers_to(db, study.id, spare, _ANSWER_NOT_USED)
+        _mark(db, study, spare, "rejected", _BOARD_NOT_USED)
+
+
 def unsettle(db: Database, study: StudyRow) -> None:
-    """For a study that is a draft again. The clues that `settle` left out are put back as they were."""
+    """Put back the clues that `settle` rejected. Call it once the study is a draft again."""
     rows = clues.of_study(db, study.id)
     for flag, status in _STATUS_IF_NOBODY_ANSWERS.items():
         _mark(db, study, [row.id for row in rows if row.flag == flag], status, "")
 
 
 def strike_out(db: Database, study: StudyRow, words: Collection[str]) -> None:
-    """Once guessing has started, a clue may have answers. So it stays approved, and its flag keeps it off screens."""
+    """Take these clues out of use. Once guessing has started they may have answers, so they are only flagged."""
     wanted = {normalise(word, study.protocol.language) for word in words}
     rows = [row for row in clues.approved(db, study.id) if normalise(row.clue.word, study.protocol.language) in wanted]
     if study.editable:
