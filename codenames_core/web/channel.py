@@ -83,7 +83,7 @@ async def _greet(socket: WebSocket, rooms_only: bool) -> None:
         if links.PREVIEW_PARAMETER in query:
             await _preview(socket, query, str(hello.get("voucher")), say, allowance)
         else:
-            visit = (RoomVisit if is_room else Visit)(
+            visit = (RoomVisit if is_room or server().leads_to_ended_room(query) else Visit)(
                 server().lab.db,
                 query,
                 also_known_as=links.earlier_identities(socket.cookies),

@@ -13,6 +13,7 @@ from codenames_core.recruiting import recruiters
 from codenames_core.runtime import relay
 from codenames_core.runtime.jobs import Jobs
 from codenames_core.runtime.worker import ModelPartners, in_child_process
+from codenames_core.store import studies
 from codenames_core.store.upkeep import AutomaticBackups, Scrubber
 from codenames_core.study import Lab
 from codenames_core.web import exposure, links
@@ -32,6 +33,8 @@ class Server:
     partners: ModelPartners
     room_links: dict[str, str]
     """The token of each open room's link, by its code. `room/entrance.py` keeps it in step with the database."""
+    ended_room_links: set[str] = field(default_factory=set)
+    """The tokens of the rooms that have ended since the app started."""
     room_address: str = ""
     """The address that the host chose for the projector, if this computer has several."""
     listener: Listener = field(default_factory=Listener)
@@ -44,8 +47,19 @@ class Server:
 
     def leads_to_room(self, query: Mapping[str, str]) -> bool:
         """Whether a participant's link is that of an open room, and nothing else besides."""
-        is_guessers = recruiters.role_in(query) == "guesser" and links.PREVIEW_PARAMETER not in query
-        return is_guessers and query.get(recruiters.LINK_PARAMETERS["guesser"]) in self.room_links.values()
+        return _guessers_token(query) in self.room_links.values()
+
+    def leads_to_ended_room(self, query: Mapping[str, str]) -> bool:
+        """Whether it is the link of a room that has ended, and whose study is still closed."""
+        token = _guessers_token(query)
+        study = studies.by_link(self.lab.db, "guesser", token) if token in self.ended_room_links else None
+        return study is not None and study.status == "closed"
+
+
+def _guessers_token(query: Mapping[str, str]) -> str:
+    """Empty unless the link is for guessers, and is no preview."""
+    is_guessers = recruiters.role_in(query) == "guesser" and links.PREVIEW_PARAMETER not in query
+    return query.get(recruiters.LINK_PARAMETERS["guesser"], "") if is_guessers else ""
 
 
 _running: list[Server] = []

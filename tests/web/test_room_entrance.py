@@ -8,8 +8,8 @@ import pytest
 from codenames_core import LabError
 from codenames_core.web import entrance, listener
 from codenames_core.web.running_app import running
-from tests.helpers import draft
-from tests.room_people import classroom
+from tests.helpers import draft, opened
+from tests.room_people import Phone, classroom
 
 OWN_COMPUTER = "http://localhost:8501/"
 
@@ -48,6 +48,21 @@ def test_a_public_server_opens_nothing_more_and_shows_its_own_address(tmp_path):
         (shown,) = entrance.entrances(study, "https://example.org/lab/")
         assert server.listener.port is None
         assert shown.link == f"https://example.org/lab/join?code={study.room.code}"
+
+
+def test_on_a_public_server_a_phone_that_wakes_after_the_end_still_gets_its_score(tmp_path, monkeypatch):
+    monkeypatch.setattr(entrance, "_LAST_SCREEN_SECONDS", 0)
+    with running(tmp_path / "lab.duckdb", "") as server:
+        study = opened(server.lab, guessing={"practice": False})
+        query = {"study": study.load().guesser_link}
+        entrance.open_room(study, "https://example.org/")
+        study.room.move_on("guessing")
+        Phone(study, "locked").start().until(lambda phone: phone.screen["progress"]["done"] == 1)
+        entrance.end_room(study)
+        assert server.leads_to_ended_room(query) and not server.leads_to_room(query)
+        assert Phone(study, "locked").screen["scores"][0]["value"].endswith(" of 2")
+        study.set_status("open")
+        assert not server.leads_to_ended_room(query)
 
 
 def test_the_wifis_address_comes_before_those_of_containers_and_vpns(monkeypatch):

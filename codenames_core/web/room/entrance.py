@@ -60,6 +60,7 @@ def open_room(study: Study, app_address: str) -> None:
 def end_room(study: Study) -> None:
     with _changing:
         study.room.end()
+        server().ended_room_links.add(study.load().guesser_link)  # a phone that wakes later still gets its score
         time.sleep(_LAST_SCREEN_SECONDS)
         follow_database()
 
