@@ -97,8 +97,9 @@ def _section(study: Study, loaded: StudyRow, plan: Plan | None, role: Role) -> N
             if role == "giver"
             else f"**Link for {loaded.protocol.paradigm.participants}**"
         )
-        st.code(study.link(role, address=session.address()), language=None, wrap_lines=True)
-        st.caption(recruiter.advice)
+        link = study.link(role, address=session.address())
+        st.code(link, language=None, wrap_lines=True)
+        st.caption(checklist.advice_on_link(loaded, role, link, study.prolific(role).record()))
     items = [(item.done, item.text) for item in study.launch_checklist(role, session.address())]
     for title in forms.unsaved_forms():
         items.append((False, f"There are changes that you have not saved under {title}."))

@@ -9,7 +9,7 @@ from codenames_core import Lab, LabError
 from codenames_core.protocol import read_protocol
 from codenames_core.recruiting import screening
 from codenames_core.recruiting.prolific import client
-from codenames_core.study import design, prolific_study
+from codenames_core.study import checklist, design, prolific_study
 from codenames_core.study.launch.prolific_study import Offer
 from tests.helpers import Bot, approve_and_open, collecting, files_holding, opened
 from tests.prolific_stand_in import TOKEN, Prolific, error
@@ -63,6 +63,18 @@ def test_a_draft_has_our_link_codes_places_and_pay(prolific, study, app_lab):
     study.export("study.zip")
     app_lab.backup()
     assert files_holding(TOKEN) == []
+
+
+def test_the_researcher_is_told_to_paste_only_a_link_that_prolific_lacks(prolific, study):
+    def advice(address):
+        link = study.link(address=address)
+        return checklist.advice_on_link(study.load(), "guesser", link, study.prolific("guesser").record())
+
+    study.edit({"recruiting": {"recruiter": "prolific"}})
+    assert advice(ADDRESS).startswith("Paste it")
+    create(study)
+    assert "nothing to paste" in advice(ADDRESS)
+    assert advice("https://moved.example.org").startswith("Paste it")
 
 
 @pytest.mark.parametrize("first", ["lost", error(502, "Bad gateway"), (201, "not what was promised")])

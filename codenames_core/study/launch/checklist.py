@@ -83,6 +83,13 @@ def of_address(address: str, recruiting: Recruiting) -> Item:
     return Item(not warning, warning or "The link has a public address.")
 
 
+def advice_on_link(study: StudyRow, role: Role, link: str, on_prolific: settings.ProlificRecord | None) -> str:
+    """What the researcher should do with the link."""
+    if on_prolific and on_prolific.id and on_prolific.link == link:
+        return "Your study on Prolific already has this link, so there is nothing to paste."
+    return recruiters.RECRUITERS[study.protocol.recruiting_for(role).recruiter].advice
+
+
 def _on_prolific(db: Database, study: StudyRow, role: Role, address: str) -> list[Item]:
     record = settings.prolific_record(db, study.link_for(role))
     if not (record and record.id):
