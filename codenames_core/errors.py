@@ -71,6 +71,11 @@ def count(n: int, noun: str, plural: str = "") -> str:
     return f"{n:,} {noun if n == 1 else plural or noun + 's'}"
 
 
+def money(amount: float, currency: str) -> str:
+    """Such as '1,250.00 GBP'."""
+    return f"{amount:,.2f} {currency}"
+
+
 def did_you_mean(given: str, options: Iterable[str], question: str = "Did you mean") -> str:
     """A sentence, with a leading space, naming the closest option; empty when none is close."""
     by_lower_case = {option.lower(): option for option in options}

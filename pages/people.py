@@ -7,7 +7,7 @@ from itertools import cycle
 import streamlit as st
 
 from codenames_core import limits
-from codenames_core.errors import LabError, count
+from codenames_core.errors import LabError, count, money
 from codenames_core.protocol import REASON_PREFIX
 from codenames_core.study import BonusFile, Erased, Role, Study, StudyRow, bonuses, cautions
 from codenames_core.tables import FLAGS
@@ -29,7 +29,6 @@ _SHOWN = {
 }
 _AGREES = "The recruiter's record agrees with ours."
 _STALE_FILE = "Do not upload the file that was just downloaded: this page was out of date, and it is no longer owed."
-_ROLES: dict[str, Role] = {"Guessers": "guesser", "Clue-givers": "giver"}
 
 
 def show(study: Study) -> None:
@@ -127,18 +126,32 @@ def _erased(erased: Erased) -> Notice:
     return Notice(" ".join([erased.done, *warnings]), "warning" if warnings else "success")
 
 
-# Bonuses, and the check of the recruiter's export
+# Pay: the check of the recruiter's lists, and bonuses
 
 
 def _pay(study: Study, loaded: StudyRow) -> None:
-    st.subheader("Bonuses", anchor=False)
-    above = st.container()
-    st.subheader("Check the recruiter's export", anchor=False)
-    export = None
+    roles: list[Role] = ["giver", "guesser"] if loaded.protocol.crowd_conditions else ["guesser"]
     with text.errors_shown():
-        export = _checked_export(study, loaded)
-    with above:
-        _bonuses(study, loaded, export)
+        prolific.offer_to_fetch(study, roles)
+    exports: dict[Role, bytes | None] = {}
+    turnout = study.turnout()
+    for role in roles:
+        st.subheader(_people(loaded, role).capitalize(), anchor=False)
+        text.plain(_finishers(loaded, role, turnout[role].counts["finished"]))
+        with st.container(), text.errors_shown():
+            exports[role] = _checked_export(study, loaded, role)
+    st.subheader("Bonuses", anchor=False)
+    _bonuses(study, loaded, exports.get("guesser"))
+
+
+def _people(loaded: StudyRow, role: Role) -> str:
+    return "clue-givers" if role == "giver" else loaded.protocol.paradigm.participants
+
+
+def _finishers(loaded: StudyRow, role: Role, finished: int) -> str:
+    recruiting = loaded.protocol.recruiting_for(role)
+    pay = f" The pay for each is {money(recruiting.pay, recruiting.currency)}." if recruiting.pay else ""
+    return f"{count(finished, 'person has', 'people have')} finished.{pay}"
 
 
 def _bonuses(study: Study, loaded: StudyRow, export: bytes | None) -> None:
@@ -162,8 +175,8 @@ def _bonuses(study: Study, loaded: StudyRow, export: bytes | None) -> None:
             "Left out, because one unknown id makes Prolific refuse the file",
         )
     if due or left_out:
-        advice = "Upload the recruiter's export below, and the files hold only the people in it."
-        st.caption("The files hold only people in the export below." if export else advice)
+        advice = "Upload the recruiter's export above, and the files hold only the people in it."
+        st.caption("The files hold only people in the export above." if export else advice)
     for file in handed_out:
         _handed_out(study, loaded, file, bonuses.is_owed(earned, file.amounts))
 
@@ -187,7 +200,7 @@ def _downloads(study: Study, loaded: StudyRow, earned: Sequence[bonuses.Bonus]) 
                 on_click=partial(note_download, file),
                 icon=":material/download:",
             )
-            people = "clue-givers" if file.role == "giver" else loaded.protocol.paradigm.participants
+            people = _people(loaded, file.role)
             text.plain(f"For the {people}{f' in the Prolific study {file.batch}' if file.batch else ''}.", quiet=True)
 
 
@@ -206,16 +219,14 @@ def _handed_out(study: Study, loaded: StudyRow, file: BonusFile, is_owed: bool) 
 
 def _total(amounts: Sequence[int], loaded: StudyRow) -> str:
     people = count(len(amounts), "person", "people")
-    return f"{bonuses.money(sum(amounts)):,} {loaded.protocol.recruiting.currency} for {people}"
+    return f"{money(sum(amounts) / 100, loaded.protocol.recruiting.currency)} for {people}"
 
 
-def _checked_export(study: Study, loaded: StudyRow) -> bytes | None:
-    """Returns the export, if it is the guessers'."""
-    role: Role = "guesser"
-    if loaded.protocol.crowd_conditions:
-        role = _ROLES[st.radio("It lists", list(_ROLES), horizontal=True)]
-    uploaded = st.file_uploader("The recruiter's list of submissions (it is not stored)", key=f"export-{study.id}")
-    export = uploaded.getvalue() if uploaded else prolific.submissions(study, role)
+def _checked_export(study: Study, loaded: StudyRow, role: Role) -> bytes | None:
+    """Check the recruiter's list of one role against our record, and return that list."""
+    label = f"The recruiter's list of the {_people(loaded, role)}' submissions (it is not stored)"
+    uploaded = st.file_uploader(label, key=f"export-{role}-{study.id}")
+    export = uploaded.getvalue() if uploaded else prolific.fetched_submissions(study, role)
     if export is None:
         return None
     found, reading = study.pay.mismatches(export, role)
@@ -225,5 +236,5 @@ def _checked_export(study: Study, loaded: StudyRow) -> bytes | None:
     else:
         shown = found.rename(columns=lambda name: name.replace("_", " ").capitalize())
         text.table(shown, count(len(found), "mismatch", "mismatches"))
-        session.csv_button("Download mismatches", lambda: found, loaded, "private-mismatches")
-    return export if role == "guesser" else None
+        session.csv_button("Download mismatches", lambda: found, loaded, f"private-mismatches-{role}s")
+    return export

@@ -1,6 +1,6 @@
 """Making a study's draft on Prolific, and fetching its submissions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
@@ -15,6 +15,7 @@ from pages.widgets.tab import Notice
 
 _T = TypeVar("_T")
 _PROJECTS = "prolific-projects"
+_SUBMISSIONS = "prolific-submissions"
 _NEXT = {
     "guesser": "Open the study here, and then publish the draft on Prolific's site.",
     "giver": "Start collecting clues here, and then publish the draft on Prolific's site.",
@@ -130,15 +131,19 @@ def _kept(key: tuple[object, ...], ask: Callable[[], _T]) -> _T:
     return kept
 
 
-def submissions(study: Study, role: Role) -> bytes | None:
-    """Offers to fetch the submissions from Prolific, and returns those last fetched in this tab."""
-    if not (client.has_token() and (on_prolific := study.prolific(role).ids())):
+def offer_to_fetch(study: Study, roles: Sequence[Role]) -> None:
+    """One button that fetches the submissions of every role from Prolific. This tab alone keeps them."""
+    on_prolific = [ids for role in roles if (ids := study.prolific(role).ids())] if client.has_token() else []
+    if on_prolific and st.button("Fetch submissions from Prolific", icon=":material/sync:"):
+        for ids in on_prolific:
+            st.session_state[f"{_SUBMISSIONS}-{ids}"] = client.submissions(ids), clock.now()
+
+
+def fetched_submissions(study: Study, role: Role) -> bytes | None:
+    """The submissions that were last fetched in this tab, with a line that says when."""
+    kept = st.session_state.get(f"{_SUBMISSIONS}-{study.prolific(role).ids()}")
+    if kept is None:
         return None
-    key = f"prolific-submissions-{on_prolific}"
-    if st.button("Fetch submissions from Prolific", icon=":material/sync:"):
-        st.session_state[key] = client.submissions(on_prolific), clock.now()
-    if key not in st.session_state:
-        return None
-    fetched, at = st.session_state[key]
+    fetched, at = kept
     st.caption(f"Fetched at {at:%H:%M} UTC, and not stored.")
     return bytes(fetched)

@@ -196,10 +196,10 @@ def second_stage(reader, crowd, guessers):
     reader.press("Fetch submissions from Prolific")
     reader.sees("1 mismatch")
     expect(page.get_by_role("row", name="bad")).to_contain_text("did not finish here")
-    page.get_by_role("radiogroup", name="It lists").get_by_text("Clue-givers").click()
-    expect(page.get_by_text("1 mismatch")).to_have_count(0)
-    reader.press("Fetch submissions from Prolific")
-    reader.sees("record agrees with ours")
+    reader.sees("record agrees with ours")  # the clue-givers', from the same press
+    for draft in drafts:
+        finished, pay = draft["total_available_places"], draft["reward"] / 100
+        reader.sees(f"{finished} people have finished. The pay for each is {pay:.2f} GBP.")
     go(page, "Launch")
     reader.press("Close study")
     reader.press("Close it now")
