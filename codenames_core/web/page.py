@@ -7,7 +7,7 @@ import json
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from string import Template
 from urllib.parse import urlencode
@@ -114,6 +114,7 @@ def _protocol_of(study: int) -> Protocol | None:
     return None
 
 
+@lru_cache(maxsize=64)
 def _html(say: Messages, voucher: str) -> str:
     texts = say.for_browser
     values = {

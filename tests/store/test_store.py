@@ -101,3 +101,21 @@ def test_a_new_database_is_just_what_the_migrations_make_of_an_empty_one():
     with Database(None) as new, Database(None, migrate=False) as migrated:
         migrations.upgrade(migrated, 0)
         assert contents(new) == contents(migrated)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("tables", [["a"], ["a", "b"]], ids=["one statement", "two statements"])
+def test_a_write_outlasts_a_crash_straight_after_its_transaction(tables):
+    script = f"""
+import os, pathlib
+from codenames_core.store.database import Database
+db = Database(pathlib.Path("a.duckdb"), migrate=False)
+db.execute("CREATE TABLE a (id INTEGER); CREATE TABLE b (id INTEGER)")
+with db.transaction():
+    for table in {tables}:
+        db.insert(table, [dict(id=7)])
+os._exit(0)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    with duckdb.connect("a.duckdb") as reopened:
+        assert reopened.sql("FROM a UNION ALL FROM b").fetchall() == [(7,)] * len(tables)

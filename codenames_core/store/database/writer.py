@@ -15,13 +15,14 @@ from codenames_core.store.database.identities import Hasher
 from codenames_core.store.database.memory import Memory, Row
 from codenames_core.store.database.pending import Pending
 
+Cursor = duckdb.DuckDBPyConnection
 _T = TypeVar("_T")
 _BULK_FROM = 100
 
 
 class _ThreadState(threading.local):
     is_writing = False
-    reading: duckdb.DuckDBPyConnection | None = None
+    reading: Cursor | None = None
     """The cursor of the snapshot that this thread is in."""
 
 
@@ -37,7 +38,7 @@ class Writer:
         self._connection = connection
         self._writing = threading.RLock()
         self._local = _ThreadState()
-        self._transaction_cursor: duckdb.DuckDBPyConnection | None = None
+        self._transaction_cursor: Cursor | None = None
         self._held_until_commit = ExitStack()
         self._last_id = 0
         self._parsed_statements: dict[str, duckdb.Statement] = {}
@@ -60,7 +61,7 @@ class Writer:
 
     def _fetch(self, sql: str, values: Sequence[object]) -> list[tuple[Any, ...]]:
         with self._cursor() as cursor:
-            return cursor.execute(self._parsed(cursor, sql) if values else sql, values).fetchall()
+            return self._run(cursor, sql, values).fetchall()
 
     def remembered(self, table: str, sql: str, *values: object) -> list[tuple[Any, ...]]:
         """Like `rows`, but kept until `table` is written to. The query must read no other table."""
@@ -144,8 +145,10 @@ class Writer:
                 self._write(sql, *values)
 
     def _write(self, sql: str, *values: object) -> None:
-        cursor = self._writing_cursor()
-        cursor.execute(self._parsed(cursor, sql) if values else sql, values)
+        self._run(self._writing_cursor(), sql, values)
+
+    def _run(self, cursor: Cursor, sql: str, values: Sequence[object]) -> Cursor:
+        return cursor.execute(self._parsed(cursor, sql) if values else sql, values)
 
     def new_ids(self, count: int = 1) -> range:
         """Rising ids taken from the clock, so that none is used again after a restore. Needs a transaction."""
@@ -183,11 +186,7 @@ class Writer:
             writes_before = self._writes
             try:
                 yield
-                if self._writes > writes_before and self._transaction_cursor is None:
-                    self._begin(self._connection.plain_cursor())
-                if self._transaction_cursor:
-                    self._flush()
-                    self._transaction_cursor.commit()
+                self._commit()
                 if self._writes > writes_before:
                     self.version += 1
             except BaseException:
@@ -201,11 +200,25 @@ class Writer:
                 self._local.is_writing = False
                 self._transaction_cursor = None
 
-    def _begin(self, opening: AbstractContextManager[duckdb.DuckDBPyConnection]) -> duckdb.DuckDBPyConnection:
-        self._transaction_cursor = self._held_until_commit.enter_context(opening)
-        return self._transaction_cursor.begin()
+    def _commit(self) -> None:
+        """A statement that is the whole transaction commits itself. BEGIN and COMMIT would add a third to its cost."""
+        statements = list(self._pending.take())
+        if self._transaction_cursor is None and len(statements) == 1:
+            with self._connection.plain_cursor() as cursor:
+                self._run(cursor, *statements[0]).fetchall()
+            return
+        if self._transaction_cursor is None and statements:
+            self._begin(self._connection.plain_cursor())
+        for sql, values in statements:
+            self._write(sql, *values)
+        if self._transaction_cursor:
+            self._transaction_cursor.execute(self._parsed(self._transaction_cursor, "COMMIT"))
 
-    def _writing_cursor(self) -> duckdb.DuckDBPyConnection:
+    def _begin(self, opening: AbstractContextManager[Cursor]) -> Cursor:
+        cursor = self._transaction_cursor = self._held_until_commit.enter_context(opening)
+        return cursor.execute(self._parsed(cursor, "BEGIN"))
+
+    def _writing_cursor(self) -> Cursor:
         return self._transaction_cursor or self._begin(self._connection.cursor())
 
     @contextmanager
@@ -235,13 +248,13 @@ class Writer:
             finally:
                 self._local.reading = None
 
-    def _parsed(self, cursor: duckdb.DuckDBPyConnection, sql: str) -> duckdb.Statement:
+    def _parsed(self, cursor: Cursor, sql: str) -> duckdb.Statement:
         """Parsing takes more than half the time of a small query. With values bound, the texts are few."""
         if sql not in self._parsed_statements:
             (self._parsed_statements[sql],) = cursor.extract_statements(sql)
         return self._parsed_statements[sql]
 
-    def _cursor(self) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
+    def _cursor(self) -> AbstractContextManager[Cursor]:
         if self._is_writing():
             return nullcontext(self._writing_cursor())
         return nullcontext(self._local.reading) if self._local.reading else self._connection.cursor()
