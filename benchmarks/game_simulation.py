@@ -11,7 +11,7 @@ from scipy.special import expit
 from codenames_core.analysis.estimation.measured import Observations
 from codenames_core.flow.games import seating
 from codenames_core.game.board import Clue
-from codenames_core.tools.tournament import Format
+from codenames_core.tools.tournament.playing import Format
 
 MEASURES = ("won", "turns", "assassin")
 _SKILLS = np.linspace(-3, 6, 37)

@@ -24,6 +24,10 @@ class Mean:
     note: Note | None = None
     is_near_end: bool = False
 
+    def to_dict(self) -> dict[str, float | None]:
+        """The mean and its interval alone, as the JSON of a tournament or the benchmark has them."""
+        return {"mean": self.mean, "low": self.low, "high": self.high}
+
 
 @dataclass(frozen=True)
 class Equivalence:

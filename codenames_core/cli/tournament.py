@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -87,7 +86,9 @@ def tournament(
     from codenames_core.players.seats import Team
     from codenames_core.players.settings import Variant, parse_settings, parse_variants
     from codenames_core.tables.writing.files import TABLE_ENDINGS, check_ending, save, table_file
-    from codenames_core.tools.tournament import Format, as_text, costs_of, doubts_about, guessing_apart, run, turn_rows
+    from codenames_core.tools.tournament.playing import Format, costs_of, doubts_about, guessing_apart, run
+    from codenames_core.tools.tournament.standings import as_text, standing
+    from codenames_core.tools.tournament.turn_table import turn_rows
     from codenames_core.vectors.catalogue import clue_vectors
 
     givers = parse_variants(spymaster or SPYMASTERS.free(), SPYMASTERS.ours)
@@ -137,18 +138,18 @@ def tournament(
     standings, rows = [], []
     stop_unless_agreed(costs_of(teams, games, form), yes)
     with tokens.reported(say):
-        for standing, played in run(teams, games, seed, progress, form):
-            standings.append(standing)
+        for pair, played in zip(teams, run(teams, games, seed, progress, form), strict=True):
+            standings.append(standing(pair, played))
             rows += list(turn_rows(played)) if out else []
     say(*(f"Caution: {doubt}." for doubt in doubts_about(teams, words)))
-    print("\n".join(json.dumps(asdict(standing)) for standing in standings) if as_json else as_text(standings))
+    print("\n".join(json.dumps(each.to_dict()) for each in standings) if as_json else as_text(standings))
     if out:
         save(out, table_file(pd.DataFrame(rows), out.suffix, "turns"))
 
 
 def _boards(file: Path, rules: str, language: str) -> "list[Board]":
     from codenames_core.tables import read_boards_file
-    from codenames_core.tools.tournament import boards_to_play
+    from codenames_core.tools.tournament.playing import boards_to_play
 
     read = read_boards_file(file, language)
     say(*read.reading.summary())

@@ -14,7 +14,7 @@ from codenames_core.game.board import Board, Clue
 from codenames_core.game.rules import duet
 from codenames_core.players import seats
 from codenames_core.tables import turns
-from codenames_core.tools.tournament import Format
+from codenames_core.tools.tournament.playing import Format
 
 SOLO = Board("1", ("a1", "a2", "a3", "o1", "o2", "n1", "n2", "bomb"), ("a1", "a2", "a3"), ("o2", "o1"), ("bomb",))
 DUET = Format("duet").first_position(0, 1)

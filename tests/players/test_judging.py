@@ -18,7 +18,7 @@ from codenames_core.store import answers
 from codenames_core.study.clues import judges
 from codenames_core.study.rehearsal import demo, game_rehearsal
 from codenames_core.tools.ratings import Ratings
-from codenames_core.tools.tournament import guessing_apart
+from codenames_core.tools.tournament.playing import guessing_apart
 from codenames_core.vectors import space
 from codenames_core.vectors.catalogue import clue_vectors, open_vectors
 from codenames_core.vectors.hub import HubFile

@@ -157,7 +157,9 @@ def test_a_tournament_plays_any_rules_and_its_turns_give_its_standings(tmp_path,
     )
     found = results_of_file("turns.csv").games["somers with nearest"]
     assert (found.origin, found.rules, found.games) == ("model", rules, 6)
-    assert found.measures["won"].mean == pytest.approx(standing["win_rate"]["mean"])
+    for measure, key in (("won", "win_rate"), ("assassin", "assassin_rate")):
+        mean = found.measures[measure]
+        assert standing[key] == pytest.approx({"mean": mean.mean, "low": mean.low, "high": mean.high})
 
 
 def test_a_tournament_takes_a_pool_and_a_layout_and_tells_a_plug_in_each_turn(tmp_path, monkeypatch):

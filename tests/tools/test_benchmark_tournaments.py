@@ -56,10 +56,12 @@ def test_each_board_of_a_file_is_played_once_and_its_covered_words_are_read_back
 
 
 def test_connector_plays_every_pair_and_its_interval_counts_boards():
-    boards = board_file("a,WORDS,snow|bag", "a,WORDS,cage|dam", "b,WORDS,egg|fox", header="board_id,words,targets")
-    found = json.loads(cli(*RANDOM, *boards, "--rules", "connector", "--json", "--out", "turns.csv").stdout)
-    assert found["games"] == read_answers("turns.csv").frame["game"].nunique() == 3
-    assert found["win_rate"]["high"] == pytest.approx(wilson(found["win_rate"]["mean"], 2)[1])
+    pairs = "a,WORDS,snow|bag", "a,WORDS,cage|dam", "b,WORDS,egg|fox", "c,WORDS,gate|ink"
+    boards = board_file(*pairs, header="board_id,words,targets")
+    one_try = "--rules", "connector", "--max-turns", 1
+    found = json.loads(cli(*RANDOM, *boards, *one_try, "--json", "--out", "turns.csv").stdout)
+    assert found["games"] == read_answers("turns.csv").frame["game"].nunique() == 4
+    assert found["win_rate"] == pytest.approx({"mean": 0, "low": 0, "high": wilson(0, 3)[1]})
 
 
 @pytest.mark.parametrize(

@@ -14,8 +14,8 @@ from codenames_core.game.rules.teams import Teams, seen_by
 from codenames_core.players import registry
 from codenames_core.players.base import Context
 from codenames_core.players.seats import Team, model_guesses
-from codenames_core.tools import tournament
 from codenames_core.tools.local_game import LocalGame
+from codenames_core.tools.tournament import playing, standings
 from tests.helpers import cli
 from tests.small_vectors import write_vectors
 
@@ -150,15 +150,16 @@ def test_a_standing_counts_wins_turns_and_assassins_with_their_intervals():
     quick, lost = after(("space", 4), *BLUE), after(("space", 1), "bomb")
     slow = after(("space", 1), "cup", ("tree", 1), "oak", None, ("sky", 4), *BLUE)
     played = [
-        tournament.Played(replace(game, board=replace(game.board, id=str(number))), "blue", {})
+        playing.Played(replace(game, board=replace(game.board, id=str(number))), "blue", {})
         for number, game in enumerate([quick] * 4 + [slow] * 4 + [lost] * 2)
     ]
-    standing = tournament.standing(team, played)
-    assert vars(standing.win_rate) == pytest.approx({"mean": 0.8, "low": 0.4902, "high": 0.9433}, abs=1e-4)
-    assert vars(standing.assassin_rate) == pytest.approx({"mean": 0.2, "low": 0.0567, "high": 0.5098}, abs=1e-4)
+    standing = standings.standing(team, played)
+    # Wilson's formula with a sample of 9, and Student's quantile for 9 degrees of freedom
+    assert standing.win_rate.to_dict() == pytest.approx({"mean": 0.8, "low": 0.4270, "high": 0.9555}, abs=1e-4)
+    assert standing.assassin_rate.to_dict() == pytest.approx({"mean": 0.2, "low": 0.0445, "high": 0.5730}, abs=1e-4)
     half = 2.3646 * np.std([1, 2] * 4, ddof=1) / 8**0.5
-    assert vars(standing.turns) == pytest.approx({"mean": 1.5, "low": 1.5 - half, "high": 1.5 + half}, abs=1e-4)
-    assert tournament.standing(team, played[-1:]).turns.mean is None
+    assert standing.turns.to_dict() == pytest.approx({"mean": 1.5, "low": 1.5 - half, "high": 1.5 + half}, abs=1e-4)
+    assert standings.standing(team, played[-1:]).turns.mean is None
 
 
 @pytest.mark.slow

@@ -14,8 +14,8 @@ from codenames_core.players import registry
 from codenames_core.players.base import Context
 from codenames_core.players.seats import Team, model_clue
 from codenames_core.protocol.model import Clues, Condition
-from codenames_core.tools import tournament
 from codenames_core.tools.local_game import LocalGame
+from codenames_core.tools.tournament import playing, standings, turn_table
 from tests.helpers import cli, rows_of
 from tests.players.test_llm import reply
 from tests.small_vectors import write_vectors
@@ -56,25 +56,26 @@ def test_a_failed_game_is_counted_apart_by_the_tournament_and_by_results(server,
 def test_a_model_that_always_fails_has_no_figures(server, rules):
     server.script = ["no"] * 2
     team = Team(llm(registry.spymaster, server, attempts=1), registry.guesser("random"), Context(), Context())
-    form = tournament.Format(rules, opponent=by_chance() if rules == "teams" else None)
-    ((standing, played),) = tournament.run([team], 1, 0, form=form)
+    form = playing.Format(rules, opponent=by_chance() if rules == "teams" else None)
+    (played,) = playing.run([team], 1, 0, form=form)
+    standing = standings.standing(team, played)
     assert (standing.games, standing.win_rate.mean, standing.assassin_rate.mean) == (0, None, None)
-    assert [row["ended"] for row in tournament.turn_rows(played)] == ["model_failed"]
-    assert "a model failed in 1 game" in tournament.as_text([standing])
+    assert [row["ended"] for row in turn_table.turn_rows(played)] == ["model_failed"]
+    assert "a model failed in 1 game" in standings.as_text([standing])
 
 
 def test_an_opponents_failure_is_no_win(server):
     server.script = [FILTERED]
     opponent = Team(llm(registry.spymaster, server), registry.guesser("random"), Context(), Context())
-    played = tournament.play(by_chance(), Teams(BOARD), opponent, "red")
-    standing = tournament.standing(by_chance(), [played])
+    played = playing.play(by_chance(), Teams(BOARD), opponent, "red")
+    standing = standings.standing(by_chance(), [played])
     assert (standing.games, standing.model_failed, standing.stuck) == (0, 1, 0)
 
 
 def test_a_game_ends_though_the_guesser_knows_no_clue(tmp_path):
     (tmp_path / "v.txt").write_text("".join(f"{word} 1 {place}\n" for place, word in enumerate(BOARD.words)))
     team = Team(registry.spymaster("random"), registry.guesser("nearest"), Context(), Context(["v.txt"]))
-    played = tournament.play(team, Teams(BOARD), team)
+    played = playing.play(team, Teams(BOARD), team)
     assert "too few of the clues" in played.failure and not played.game.played
 
 

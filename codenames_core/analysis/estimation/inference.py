@@ -5,7 +5,7 @@ different boards share through a guesser or a clue-giver. docs/evidence/methods.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -298,14 +298,6 @@ def needs_equal_boards(condition: Codes, board: Codes, answer: Codes) -> bool:
         return False
     answered = np.unique(np.stack([condition, board]), axis=1).shape[1]
     return bool(answered > len(np.unique(condition)) * len(np.unique(board)) / 2)
-
-
-def mean_of_independent(values: Sequence[float]) -> Estimate:
-    """The plain t estimate, for observations that share no board and no person."""
-    mean = float(np.mean(values))
-    if len(set(values)) < 2:
-        return Estimate(mean, why_not=WhyNot.ALL_ALIKE)
-    return Estimate(mean, float(np.std(values, ddof=1)) / math.sqrt(len(values)), len(values) - 1)
 
 
 def wilson(share: float, size: float, quantile: float = NORMAL_QUANTILE) -> tuple[float, float]:

@@ -130,7 +130,7 @@ def verdict_of(cautious: Mean, generous: Mean, margin: float | None) -> Verdict:
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Mean):
-        return {"mean": value.mean, "low": value.low, "high": value.high}
+        return value.to_dict()
     if is_dataclass(value):
         return {one.name: _plain(getattr(value, one.name)) for one in fields(value) if one.repr}
     if isinstance(value, Mapping):

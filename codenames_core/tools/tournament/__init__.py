@@ -1,0 +1,1 @@
+"""Every spymaster with every guesser, over the same seeded games."""
