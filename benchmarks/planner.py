@@ -27,7 +27,7 @@ from codenames_core.flow.games import seating
 from codenames_core.game import Clue
 from codenames_core.protocol import changed, read_protocol
 from codenames_core.store import ClueRow, clue_changes
-from codenames_core.study.design import prepare
+from codenames_core.study.dealing import prepare
 
 ASSIGNMENTS = 10
 CAUSES = ("board", "clue", "giver", "guesser")

@@ -4,7 +4,7 @@ from typing import Literal, cast
 
 from codenames_core import clock
 from codenames_core.protocol import Outcome
-from codenames_core.protocol.model import Exclusions
+from codenames_core.protocol.exclusion_rules import Exclusions
 from codenames_core.store import Database, StudyRow, clue_changes, participants
 from codenames_core.store.counting import WITHDREW_AFTER_FINISHING
 from codenames_core.store.roster import roster

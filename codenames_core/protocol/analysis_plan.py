@@ -6,13 +6,25 @@ docs/reference/results.md says how they are used.
 from collections.abc import Collection
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, model_validator
 
 from codenames_core import limits
 from codenames_core.errors import LabError, did_you_mean
 from codenames_core.game import MEASURES
-from codenames_core.language.words import tidy
-from codenames_core.protocol.fields import Name, Section, Text, as_list, first_repeat, without_repeats
+from codenames_core.players import Guesser, registry
+from codenames_core.protocol.fields import (
+    Keyword,
+    Label,
+    Name,
+    Parameters,
+    Section,
+    Text,
+    as_list,
+    first_repeat,
+    is_taken_on_trust,
+    without_repeats,
+)
+from codenames_core.vectors import DEFAULT
 
 Names = Annotated[tuple[Name, ...], BeforeValidator(as_list), AfterValidator(without_repeats)]
 
@@ -26,7 +38,7 @@ def _measure(name: str) -> str:
 class Comparison(Section):
     """The mean of `conditions` minus that of `against`. Without `conditions`, each other one in turn."""
 
-    name: Annotated[str, Field(max_length=limits.NAME_CHARS), AfterValidator(tidy)] = ""
+    name: Label = ""
     """What sentences and tables call the comparison."""
     conditions: Names = Field(default=(), max_length=limits.CONDITIONS)
     """The conditions whose means are averaged on one side. If empty, each other condition is taken in turn."""
@@ -86,6 +98,30 @@ class StoredFilter(Section):
     """How the column is compared with the values."""
     values: tuple[Text, ...] = Field(min_length=1)
     """The values, of which any one may match."""
+
+
+def _guesser(name: str, info: ValidationInfo) -> str:
+    return name if is_taken_on_trust(name, info) else registry.guesser(name).name
+
+
+class Analysis(AnalysisPlan):
+    model_guesser: Annotated[str, Keyword, AfterValidator(_guesser)] = "nearest"
+    """The model whose answers the results show beside people's."""
+    parameters: Parameters = Field(default={})
+    """That model's parameters."""
+    vectors: Annotated[tuple[str, ...], BeforeValidator(as_list), Field(min_length=1)] = DEFAULT
+    """The word vectors for that model, for ratings and for rehearsals. If a spymaster read the default vectors, the app
+    uses others here, so that no model judges its own clues."""
+
+    @model_validator(mode="after")
+    def _fits(self, info: ValidationInfo) -> Self:
+        if not is_taken_on_trust(self.model_guesser, info):
+            self.guesser(self.model_guesser)
+        return self
+
+    def guesser(self, name: str) -> Guesser:
+        """The parameters are those of `model_guesser` alone."""
+        return registry.guesser(name, self.parameters if name == self.model_guesser else {})
 
 
 class OpeningView(Section):

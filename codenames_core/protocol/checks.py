@@ -11,9 +11,10 @@ from codenames_core.errors import LabError, count, did_you_mean
 from codenames_core.game import Board, Connector
 from codenames_core.game.rules.connector import PAIR
 from codenames_core.language import catalogue
+from codenames_core.protocol.conditions import Condition
 from codenames_core.protocol.fields import first_repeat
 from codenames_core.protocol.games import Games
-from codenames_core.protocol.model import Condition, Protocol
+from codenames_core.protocol.model import Protocol
 from codenames_core.protocol.questions import Question, check_columns
 from codenames_core.tables import columns
 from codenames_core.tables.reading.sheet import column_name

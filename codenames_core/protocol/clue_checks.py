@@ -7,7 +7,8 @@ from codenames_core.game import Board, BoardError, Clue
 from codenames_core.language import Messages, as_typed, clue_fault, listed, normalise, offensive
 from codenames_core.language.messages import RefusalError
 from codenames_core.language.words import among
-from codenames_core.protocol.model import Clues, Protocol
+from codenames_core.protocol.conditions import Clues
+from codenames_core.protocol.model import Protocol
 
 
 def check_targets(clue_rules: Clues, board: Board, targets: Sequence[str]) -> None:

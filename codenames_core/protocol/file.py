@@ -18,7 +18,8 @@ from codenames_core.errors import LabError, count, did_you_mean, plain_cause
 from codenames_core.game import Board
 from codenames_core.language import codes
 from codenames_core.protocol import checks, languages
-from codenames_core.protocol.model import ABSENT, STORED, Protocol
+from codenames_core.protocol.fields import ABSENT, STORED
+from codenames_core.protocol.model import Protocol
 from codenames_core.protocol.recruiting import SECTION_OF
 from codenames_core.protocol.upgrades import upgraded
 from codenames_core.resources import HOME

@@ -197,3 +197,16 @@ def check_columns(questions: Sequence[Question], factor_columns: Collection[str]
     for question in questions:
         if question.is_on_trial and not taken.isdisjoint({question.id.lower(), *question.parts(most_words)}):
             raise LabError(f"'{question.id}' is already a column of the exports, so a question needs another id")
+
+
+class Quality(Section):
+    comprehension: Annotated[tuple[CheckQuestion, ...], AfterValidator(with_ids)] = Field(default=(), max_length=10)
+    """Questions about the instructions, which people must answer rightly to begin."""
+    comprehension_attempts: int = Field(default=2, ge=2, le=10)
+    """How many tries people get before they leave by the `failed_comprehension` exit."""
+    attention_checks: int = Field(default=0, ge=0, le=10)
+    """How many extra boards tell the guesser which words to pick."""
+    attention_failures: int = Field(default=2, ge=1)
+    """How many failed attention checks end the study for someone."""
+    fast_seconds: float = Field(default=2, ge=0)
+    """An answer that takes less time than this gets the flag `fast`."""

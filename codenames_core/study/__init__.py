@@ -11,7 +11,7 @@ from codenames_core.store.settings import ProlificRecord
 from codenames_core.store.studies import Status, StudyRow
 from codenames_core.study.clues import clue_uploads, from_clues, judges, model_work
 from codenames_core.study.clues.collecting import Coverage
-from codenames_core.study.design import WouldDiscardError, word_list_name
+from codenames_core.study.dealing import WouldDiscardError, word_list_name
 from codenames_core.study.lab import Lab
 from codenames_core.study.launch import cautions, checklist, lifecycle, planning, prolific_study
 from codenames_core.study.launch.monitoring import Activity, Turnout

@@ -27,7 +27,7 @@ from codenames_core.reporting.serialising import Serialised, serialised
 from codenames_core.store import ClueRow, Database, answers, boards, clues, settings, studies
 from codenames_core.store.erasure import on_request
 from codenames_core.store.studies import Status
-from codenames_core.study import design, listings
+from codenames_core.study import dealing, design, listings
 from codenames_core.study.clues import clue_uploads, collecting, judges, model_work
 from codenames_core.study.launch import cautions, checklist, lifecycle, monitoring, planning, readiness
 from codenames_core.study.launch.preregistration import preregistration_of
@@ -102,7 +102,7 @@ class Study:
         design.edit(self.db, self.id, changes, discard_clues=discard_clues, deal=True)
 
     def redeal(self, board_id: str, *, discard_clues: bool = False) -> None:
-        design.redeal(self.db, self.id, str(board_id), discard_clues=discard_clues)
+        dealing.redeal(self.db, self.id, str(board_id), discard_clues=discard_clues)
 
     def upload_pool(self, file: Source, *, column: str | None = None, discard_clues: bool = False) -> Reading:
         word_list = read_word_list(file, column, self.language)

@@ -9,7 +9,7 @@ from codenames_core.language import ENGLISH, listed, shown
 from codenames_core.protocol import Protocol, changed
 from codenames_core.protocol.clue_checks import check_targets, fault_in
 from codenames_core.store import ClueRow, boards, clue_changes, clues, participants, studies
-from codenames_core.study import Lab, Study, design
+from codenames_core.study import Lab, Study, dealing
 from codenames_core.study.clues import collecting
 
 CONDITION = "aid"
@@ -103,6 +103,6 @@ def _add_board(study: Study, protocol: Protocol, stored: list[Board], board: Boa
     targets = clue.targets if protocol.clues.targets == "assigned" else ()
     new = replace(board, id=name, targets=targets)
     listed = [vars(known) for known in (*stored, new)]
-    protocol, fitted = design.prepare(changed(protocol, {"board": listed}))
+    protocol, fitted = dealing.prepare(changed(protocol, {"board": listed}))
     clue_changes.set_protocol(study.db, study.id, protocol)
     return boards.add(study.db, study.id, fitted[-1:])[0]

@@ -1,4 +1,4 @@
-"""The aid's smaller tools: looking words up, the map, and sending a clue to a study."""
+"""The aid's tabs: closeness, looking words up, the map, and sending a clue to a study."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -9,12 +9,23 @@ import streamlit as st
 from codenames_core import limits
 from codenames_core.game import Board, Clue
 from codenames_core.language import normalise, shown
+from codenames_core.players import Context
 from codenames_core.reporting import word_map
 from codenames_core.tools import aid, aid_sending
 from codenames_core.vectors import Space
 from codenames_core.web import server
-from pages.widgets import actions, charts, text
+from pages.widgets import actions, board_html, charts, text
 from pages.widgets.tab import this_tab
+
+
+def closeness(position: aid.Position, groups: Mapping[str, Sequence[Clue]], context: Context) -> None:
+    if any(groups.values()):
+        board_html.heat_map(position, groups, context.space)
+        text.plain(
+            "Cosine similarity, times 100. The deeper the colour, the closer. A clue's targets are boxed.", quiet=True
+        )
+    else:
+        st.write("Choose a method, or type a clue.")
 
 
 def look_up(space: Space) -> None:

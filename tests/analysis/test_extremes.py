@@ -7,7 +7,7 @@ from cell_simulation import CellDesign, simulate
 from scipy import stats
 
 from codenames_core import results_of_file
-from codenames_core.analysis.estimation.measured import NearEnd
+from codenames_core.analysis.estimation.near_end import NearEnd
 from tests.answer_files import answers, csv, means_of
 
 

@@ -11,7 +11,7 @@ from codenames_core.language.clue_rules import clue_fault
 from codenames_core.store import backup_folders
 from codenames_core.store.backups import making
 from codenames_core.study.clues import clue_uploads
-from codenames_core.study.design import WouldDiscardError
+from codenames_core.study.dealing import WouldDiscardError
 from codenames_core.tools.typed_boards import typed_board
 from tests.helpers import Bot, clue_everything, collecting, draft
 

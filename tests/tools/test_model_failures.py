@@ -13,7 +13,7 @@ from codenames_core.game.rules.teams import Teams
 from codenames_core.players import registry
 from codenames_core.players.base import Context
 from codenames_core.players.seats import Team, model_clue
-from codenames_core.protocol.model import Clues, Condition
+from codenames_core.protocol.conditions import Clues, Condition
 from codenames_core.tools.local_game import LocalGame
 from codenames_core.tools.tournament import playing, standings, turn_table
 from tests.helpers import cli, rows_of

@@ -11,7 +11,7 @@ from codenames_core.game.rules.solo import Solo
 from codenames_core.language import Messages
 from codenames_core.language.messages import Marked, sentences
 from codenames_core.protocol import Protocol
-from codenames_core.protocol.model import Clues
+from codenames_core.protocol.conditions import Clues
 
 _OUTCOMES = {
     "won": ("won_title", "won"),

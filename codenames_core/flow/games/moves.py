@@ -16,7 +16,7 @@ from codenames_core.language.lexicon import lexicon_of
 from codenames_core.language.words import join
 from codenames_core.protocol import Protocol
 from codenames_core.protocol.clue_checks import check_chosen_targets
-from codenames_core.protocol.model import Clues
+from codenames_core.protocol.conditions import Clues
 
 
 class Move(Picks, Choices):

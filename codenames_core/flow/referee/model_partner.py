@@ -19,7 +19,7 @@ from codenames_core.flow.games.partnership import GameInPlay, Partnership
 from codenames_core.game import Clue, Connector, Game
 from codenames_core.players import Context, registry, seats
 from codenames_core.protocol import Condition
-from codenames_core.protocol.model import Clues
+from codenames_core.protocol.conditions import Clues
 from codenames_core.tables.turns import MODEL_FAILED
 
 Ask = Callable[[Callable[[], Any]], "Future[Any]"]

@@ -10,7 +10,7 @@ from codenames_core.flow.steps import progress, register
 from codenames_core.game import Board
 from codenames_core.language import Messages
 from codenames_core.protocol.clue_checks import checked_clue, needs_review
-from codenames_core.protocol.model import Clues
+from codenames_core.protocol.conditions import Clues
 from codenames_core.store import Step, boards, clue_changes, clues, participants, rooms
 
 

@@ -18,7 +18,7 @@ from codenames_core.protocol.clue_checks import check_targets, fault_in
 from codenames_core.store import ClueRow, Database, boards, clues, studies
 from codenames_core.store.clues import ClueStatus
 from codenames_core.study.clues import collecting
-from codenames_core.study.design import WouldDiscardError, row_for_targets
+from codenames_core.study.dealing import WouldDiscardError, row_for_targets
 from codenames_core.tables import Source, cells, columns
 from codenames_core.tables.reading import records
 from codenames_core.tables.reading.sheet import SAMPLE_ROWS, Reading, Sheet

@@ -10,7 +10,7 @@ from codenames_core.language import messages, shown
 from codenames_core.protocol import Condition
 from codenames_core.protocol.clue_checks import checked_clue
 from codenames_core.store import ClueRow, Database, StudyRow, boards, clue_changes, clues, studies
-from codenames_core.study.design import row_for_targets, rows_called
+from codenames_core.study.dealing import row_for_targets, rows_called
 
 
 def add_typed(db: Database, study: int, condition: str, board_id: str, word: str, targets: Sequence[str]) -> None:
@@ -31,7 +31,7 @@ def add_from_model(db: Database, study: int, condition: Condition, made: Mapping
     with db.transaction():
         protocol = studies.get(db, study).protocol
         numbers = {clue.number for clue in made.values() if clue.word}
-        is_kept = condition.making in [current.making for current in protocol.conditions]
+        is_kept = condition.clue_settings in [current.clue_settings for current in protocol.conditions]
         number = protocol.clue_rules(condition.name).fixed_number if is_kept else None
         if not is_kept or (number and numbers - {number}):
             raise LabError("The design changed while the model was working, so nothing was stored. Try again.")

@@ -16,7 +16,7 @@ from codenames_core.protocol import Protocol, Role, changed
 from codenames_core.protocol import file as protocol_file
 from codenames_core.recruiting import RECRUITERS
 from codenames_core.store import Database, StudyRow, boards, clues, participants, rooms, settings, studies
-from codenames_core.study import design
+from codenames_core.study import dealing, design
 from codenames_core.study.clues import collecting
 from codenames_core.tables import Source
 
@@ -156,7 +156,7 @@ def _bounds(db: Database, study: StudyRow) -> sizing.Bounds:
     kept: set[Role] = set() if study.editable else {"giver", "guesser"}
     if participants.count_started(db, study.id, "giver"):
         kept.add("giver")
-    if not (study.editable and design.has_dealt_boards(db, study)):
+    if not (study.editable and dealing.has_dealt_boards(db, study)):
         return sizing.Bounds(count, count, frozenset(kept))
     keeps_boards = bool(kept or clues.of_study(db, study.id))
     return sizing.Bounds(fewest_boards=count if keeps_boards else 1, kept_tasks=frozenset(kept))

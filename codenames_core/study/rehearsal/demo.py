@@ -9,7 +9,7 @@ from codenames_core.progress import Progress
 from codenames_core.protocol import Protocol, changed
 from codenames_core.protocol.file import build
 from codenames_core.store import ClueRow, Database
-from codenames_core.study import design
+from codenames_core.study import dealing, design
 from codenames_core.study.clues import collecting, model_work
 from codenames_core.study.rehearsal import turn_rehearsal
 
@@ -35,7 +35,7 @@ def simulate(progress: Progress) -> Demo:
     conditions = [{"name": name, "source": "model", "spymaster": name} for name in ("hutson", "random")]
     description = "Clues from a model and from a random control. The guessers are simulated, not people."
     fields = {"name": "demo", "description": description, "seed": 2017, "boards": {"count": _BOARDS}}
-    protocol, dealt = design.prepare(build({**fields, "conditions": conditions}))
+    protocol, dealt = dealing.prepare(build({**fields, "conditions": conditions}))
     made = {
         condition.name: model_work.make_clues(protocol, condition, dealt, progress).clues
         for condition in protocol.conditions
