@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from codenames_core.game import GAME_MEASURES, GAME_SCORES
+from codenames_core.game import GAME_SCORES
 from codenames_core.reporting import TABLES, check_fonts, tables_of
 from codenames_core.study import Study
 from pages.widgets import preregistration, session, text, view_choice
@@ -30,8 +30,7 @@ def show(study: Study) -> None:
     elif loaded.kind == "demo":
         text.notice("warning", "A rehearsal's files hold its study's keys. Keep them private until that has closed.")
     for suffix, (title, about) in _WHOLE.items():
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            text.named(title, about)
+        with text.row(title, about):
             session.export_button(f"Download {suffix}", study, choice, suffix)
     st.header("For a paper", anchor=False)
     preregistration.show(study, loaded)
@@ -40,8 +39,7 @@ def show(study: Study) -> None:
             _for_a_paper(study, choice)
     st.header("Single tables", anchor=False)
     for table in tables_of(study.is_of_games(), choice.is_whole):
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            text.named(table.replace("_", " ").capitalize(), TABLES[table])
+        with text.row(table.replace("_", " ").capitalize(), TABLES[table]):
             session.export_button("CSV", study, choice, ".csv", table)
             session.export_button("Parquet", study, choice, ".parquet", table)
     st.caption("Recruiters' ids are in none of these. They have a download of their own, on the People page.")
@@ -54,21 +52,17 @@ def _for_a_paper(study: Study, choice: Choice) -> None:
         return
     of_measure = choice
     if results.of_games:
-        scores = list(filter(results.main.has_means, GAME_SCORES))
-        measure = st.selectbox("Measure", scores, format_func=lambda name: GAME_MEASURES[name].label, width=240)
+        measure = view_choice.pick_game_measure(filter(results.main.has_means, GAME_SCORES))
         of_measure = replace(choice, view=replace(choice.view, measure=measure))
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        text.named("Main figure", "The means against chance")
+    with text.row("Main figure", "The means against chance"):
         session.export_button("Figure (SVG)", study, of_measure, ".svg")
         with text.errors_shown():  # a download cannot say why it fails
             check_fonts([*results.main.conditions, *([results.by.column, *results.by.groups] if results.by else [])])
             session.export_button("Figure (PDF)", study, of_measure, ".pdf")
             session.export_button("Figure (PNG)", study, of_measure, ".png")
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        text.named("Main table", "The means and their comparisons")
+    with text.row("Main table", "The means and their comparisons"):
         session.export_button("Table (LaTeX)", study, of_measure, ".tex")
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        text.named("References", "The published methods that this analysis uses")
+    with text.row("References", "The published methods that this analysis uses"):
         session.export_button("References (BibTeX)", study, choice, ".bib")
 
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from codenames_core.errors import count
+from codenames_core.errors import count, money
 from codenames_core.study import Activity, Role, Study, StudyRow, Turnout
 from codenames_core.web import server
 from pages.widgets import actions, session, text
@@ -59,7 +59,7 @@ def _progress(loaded: StudyRow, turnout: Turnout, role: Role) -> None:
     currency, minimum = recruiting.currency, recruiting.lowest_hourly
     figures = {name.capitalize(): f"{number:,}" for name, number in turnout.counts.items()}
     figures["Median time"] = "n/a" if turnout.median_minutes is None else f"{turnout.median_minutes:.1f} min"
-    figures["Pay for an hour"] = "n/a" if turnout.hourly_pay is None else f"{turnout.hourly_pay:,.2f} {currency}"
+    figures["Pay for an hour"] = "n/a" if turnout.hourly_pay is None else money(turnout.hourly_pay, currency)
     text.figures(figures)
     if turnout.hourly_pay is not None and minimum and turnout.hourly_pay < minimum:
-        text.notice("warning", f"That is under the minimum of {minimum:.2f} {currency} an hour.")
+        text.notice("warning", f"That is under the minimum of {money(minimum, currency)} an hour.")

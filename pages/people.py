@@ -208,10 +208,8 @@ def _handed_out(study: Study, loaded: StudyRow, file: BonusFile, is_owed: bool) 
     if not (file.paid or is_owed):  # another file has paid these people
         return
     total = _total(list(file.amounts.values()), loaded)
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        text.named(
-            total, f"downloaded {file.made_at:%Y-%m-%d %H:%M} UTC, {'paid' if file.paid else 'not marked as paid'}"
-        )
+    state = "paid" if file.paid else "not marked as paid"
+    with text.row(total, f"downloaded {file.made_at:%Y-%m-%d %H:%M} UTC, {state}"):
         if actions.button("Not paid after all" if file.paid else "Mark as paid", f"paid-{file.id}", about=file.paid):
             done = f"{total} in '{loaded.name}' {'is owed again' if file.paid else 'is marked as paid'}."
             actions.carry_out(partial(study.pay.set_paid, file, not file.paid), done)

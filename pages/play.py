@@ -23,7 +23,7 @@ _OWNERS = {"blue": "team", "red": "opponent"}
 _SECONDS_A_MOVE = 0.8
 
 _local_games: dict[str, LocalGame] = {}
-"""By signed-in browser, so that a reload does not lose the game."""
+"""Each signed-in browser's game, so that a reload does not lose it."""
 
 
 def show() -> None:

@@ -7,7 +7,6 @@ import streamlit as st
 
 from codenames_core.analysis import Results
 from codenames_core.errors import count
-from codenames_core.game import GAME_MEASURES, GAME_SCORES
 from codenames_core.reporting import replays
 from codenames_core.study import Study, StudyRow
 from pages.widgets import analysis_plan, board_html, documents, model_guessers, session, text, view_choice
@@ -20,7 +19,7 @@ def show(study: Study) -> None:
     loaded = study.load()
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
-        measure = _pick_measure_of_games() if study.is_of_games() else view_choice.pick_measure(study)
+        measure = view_choice.pick_game_measure() if study.is_of_games() else view_choice.pick_measure(study)
     choice = view_choice.pick_the_rest(study)
     with text.errors_shown():
         results, sections = view_choice.results(study, choice)
@@ -46,11 +45,6 @@ def _widgets(study: Study, loaded: StudyRow, choice: Choice) -> dict[str, Callab
         ),
         "replay": partial(_replay, study, choice),
     }
-
-
-def _pick_measure_of_games() -> str:
-    """The one to chart. The tables have them all."""
-    return st.selectbox("Measure", GAME_SCORES, format_func=lambda name: GAME_MEASURES[name].label, width=240)
 
 
 def _downloads(study: Study, choice: Choice, results: Results) -> None:

@@ -241,7 +241,7 @@ def _create(
 
 
 def _language() -> str | None:
-    """None while it stands at English, so that a protocol or a zip keeps its own."""
+    """The language chosen for new studies. None for English, so that a protocol or a zip keeps its own."""
     chosen = codes.checked(st.session_state.get(_LANGUAGE) or codes.ENGLISH)
     return None if chosen == codes.ENGLISH else chosen
 

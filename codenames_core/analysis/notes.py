@@ -99,7 +99,7 @@ class StandInClues(Note):
 
 
 class Unnamed(Note):
-    """So many answers or games name nobody."""
+    """Some answers or games do not say who gave or played them."""
 
     number: int
     unit: Unit

@@ -14,7 +14,7 @@ import pandas as pd
 
 from codenames_core import limits
 from codenames_core.analysis import game_table, notes, scoring
-from codenames_core.analysis.estimation.inference import FEWEST_BOARDS, Codes, Fit, Floats, wilson
+from codenames_core.analysis.estimation.inference import FEWEST_BOARDS, STEADY_SAMPLE, Codes, Fit, Floats, wilson
 from codenames_core.analysis.estimation.measured import Measured, Observations, codes_of, places_in, uneven_studies
 from codenames_core.analysis.game_table import CUT_SHORT, PLAYED_OUT, UNPLAYED, UNREADABLE
 from codenames_core.analysis.notes import Unit, WhyNot
@@ -34,9 +34,6 @@ from codenames_core.language.words import join, split
 from codenames_core.store.clues import STAND_IN_GIVER
 from codenames_core.tables import shared_answers
 from codenames_core.tables.turns import ABANDONED, MODEL_FAILED, UNFINISHED
-
-_ENOUGH = 10
-"""With fewer boards, guessers or pairs, intervals are rough."""
 
 AnalysisT = TypeVar("AnalysisT", bound=Analysis, covariant=True)
 MeansByCondition = Mapping[str, Mapping[str, Mean]]
@@ -188,9 +185,9 @@ class Answers(Cases[AnswerAnalysis]):
             yield notes.Undefined(self._measure, self._what_is_lacking())
         elif fewest < FEWEST_BOARDS:
             yield notes.TooFewBoards()
-        elif fewest < _ENOUGH:
+        elif fewest < STEADY_SAMPLE:
             yield notes.SmallSample("boards", self.unit, fewest)
-        if 0 < analysis.participants < _ENOUGH:
+        if 0 < analysis.participants < STEADY_SAMPLE:
             yield notes.SmallSample("people", self.unit)
         yield from map(notes.Quoted, shared_answers.note(self._rows))
         if self.observed.has_equal_boards:
@@ -289,13 +286,13 @@ class Games(Cases[GameAnalysis]):
         if self._cut_short:
             yield notes.CutShort(self._cut_short)
         played = [condition for condition in conditions.values() if condition.games]
-        if any(condition.boards < _ENOUGH for condition in played):
+        if any(condition.boards < STEADY_SAMPLE for condition in played):
             yield notes.SmallSample("boards", self.unit)
         if self._origin == "model":
             return
         if unnamed := int((game_table.that_count(games) & (games["pair"] == "")).sum()):
             yield notes.Unnamed(unnamed, self.unit)
-        elif any(condition.pairs < _ENOUGH for condition in played):
+        elif any(condition.pairs < STEADY_SAMPLE for condition in played):
             yield notes.SmallSample("people", self.unit)
 
 

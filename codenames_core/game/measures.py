@@ -20,16 +20,15 @@ class Measure:
     meaning: str
     is_share: bool = False
     lower_is_better: bool = False
+    is_reply: bool = False
+    """Whether it is the reply to a question, and so has no chance level."""
+    phrase: str = ""
+    """What a sentence calls it, if its label will not do."""
 
     @property
     def in_sentence(self) -> str:
         """Its label, for the middle of a sentence. A reply's id keeps its capitals."""
-        return self.label[0].lower() + self.label[1:]
-
-    @property
-    def is_reply(self) -> bool:
-        """Whether this measure is the reply to a question, and so has no chance level."""
-        return self.name not in MEASURES
+        return self.phrase or self.label[0].lower() + self.label[1:]
 
     def bounds(self, guesses: int) -> tuple[float, float]:
         """The lowest and the highest score that an answer of this many guesses can have."""
@@ -82,10 +81,17 @@ MEASURES = {
 }
 
 WON_OF_BEGUN = "won_of_begun"
-GAME_MEASURES = {
+GAMES_WON = Measure(
+    "won",
+    "won",
+    "Games won",
+    "1 or 0. Empty, as the next two are, unless it was played to its end",
+    is_share=True,
+    phrase="the share of games won",
+)
+GAME_MEASURES = {"won": GAMES_WON} | {
     name: Measure(name, name, label, meaning, is_share)
     for name, label, meaning, is_share in (
-        ("won", "Games won", "1 or 0. Empty, as the next two are, unless it was played to its end", True),
         ("turns", "Turns played", "Turns played, won or not. Sudden death adds none", False),
         ("assassin", "Lost to an assassin", "1 if it was lost to an assassin, else 0. Empty without one", True),
         (WON_OF_BEGUN, "Games won, with those cut short as lost", "1 if the game was won, of all that began", True),
@@ -98,7 +104,9 @@ GAME_SCORES = tuple(name for name in GAME_MEASURES if name != WON_OF_BEGUN)
 
 def measure_called(name: str) -> Measure:
     """Any other name than those of `MEASURES` is that of a column of replies."""
-    return MEASURES.get(name) or Measure(name, name, f"Reply to {name}", f"The reply '{name}' after each trial")
+    return MEASURES.get(name) or Measure(
+        name, name, f"Reply to {name}", f"The reply '{name}' after each trial", is_reply=True
+    )
 
 
 class Scores(NamedTuple):

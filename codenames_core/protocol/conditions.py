@@ -48,6 +48,10 @@ class Clues(Section):
     """Whether each clue from the crowd is approved as it comes in. One that may offend still waits for your review.
     So does every clue in a language for which we have no list of offensive words."""
 
+    def boards_each(self, available: int) -> int:
+        """How many of the available boards a clue-giver gets."""
+        return min(self.boards_per_giver or available, available)
+
     @property
     def fixed_number(self) -> int | None:
         return None if self.number == "any" else self.number

@@ -33,7 +33,7 @@ def factors_from_text(text: str) -> dict[str, list[str]]:
 
 
 def levels_from_text(text: str) -> dict[str, str]:
-    """One condition's: a line for each factor, as `number: 2`."""
+    """Read one condition's levels from text with a line for each factor, such as `number: 2`."""
     levels: dict[str, str] = {}
     for line in filter(str.strip, text.splitlines()):
         heading, _, level = line.partition(":")

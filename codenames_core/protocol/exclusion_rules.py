@@ -66,7 +66,7 @@ class Exclusions(Section):
 
     @property
     def rules(self) -> list[ExclusionRule]:
-        """Those that are set. Someone who breaks several is excluded for the first."""
+        """The rules that are set. Someone who breaks several is excluded for the first."""
         rules = []
         if seconds := self.min_median_seconds:
             rules.append(ExclusionRule(f"median time under {seconds:g} s", "median_seconds", seconds, is_minimum=True))

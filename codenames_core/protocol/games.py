@@ -25,11 +25,15 @@ _DAY = 86_400
 
 @dataclass(frozen=True)
 class Paradigm:
-    """Code that differs between the two kinds of study reads a fact from `Protocol.paradigm`.
+    """The facts that differ between the two kinds of study. `Protocol.paradigm` has a study's.
 
-    Or it goes through `Protocol.clue_sources` or `Protocol.partners`, of which one is always empty.
+    `Protocol.main_measure`, `Protocol.clue_sources` and `Protocol.partners` also answer for either kind.
     """
 
+    unit: Literal["answer", "game"]
+    """What counts as one observation in the analysis."""
+    longest_minutes: int
+    """The longest task that the planner gives one person."""
     participants: str
     """What the people who follow the main link are called."""
     board_holder: str
@@ -42,6 +46,8 @@ class Paradigm:
 
 
 SINGLE_TURNS = Paradigm(
+    unit="answer",
+    longest_minutes=15,
     participants="guessers",
     board_holder="guesser",
     consent_task="consent_task_alone",
@@ -50,6 +56,8 @@ SINGLE_TURNS = Paradigm(
     participant_columns=columns.PARTICIPANT,
 )
 WHOLE_GAMES = Paradigm(
+    unit="game",
+    longest_minutes=30,
     participants="players",
     board_holder="pair",
     consent_task="consent_task_with_partner",
@@ -101,7 +109,7 @@ class Games(Section):
         return self.ask_before_reveal and self.rules != Connector.rules
 
     def boards_of(self, board: Board) -> list[Board]:
-        """One for each game that is played on a study's board."""
+        """A board for each game that is played on one of the study's. Connector plays a game for each pair."""
         return pairs_of(board) if self.rules == Connector.rules else [board]
 
     def start(self, board: Board) -> Game:

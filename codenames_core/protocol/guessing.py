@@ -47,6 +47,10 @@ class Guessing(Section):
     idle_minutes: float = Field(default=15, gt=0, le=525_600)
     """After this long without a reply, a person counts as dropped out and their place is freed."""
 
+    def boards_each(self, available: int) -> int:
+        """How many of the available boards a guesser or a pair gets."""
+        return min(self.boards_per_person or available, available)
+
     def most(self, number: int) -> int:
         """How many words a model or a simulated guesser picks."""
         return self.bounds(max(number, 1))[1]

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from codenames_core import limits
 from codenames_core.errors import LabError, did_you_mean
 from codenames_core.game import MEASURES, Layout
+from codenames_core.game.measures import GAMES_WON, Measure, measure_called
 from codenames_core.language import Messages, codes
 from codenames_core.language.messages import messages_of
 from codenames_core.language.words import tidy
@@ -109,6 +110,11 @@ class Protocol(Section):
     @property
     def paradigm(self) -> Paradigm:
         return WHOLE_GAMES if self.games else SINGLE_TURNS
+
+    @property
+    def main_measure(self) -> Measure:
+        """The measure that the study is planned on, and that leads its results."""
+        return GAMES_WON if self.games else measure_called(self.analysis.measure)
 
     @property
     def clue_sources(self) -> tuple[Condition, ...]:

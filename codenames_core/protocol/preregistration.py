@@ -15,7 +15,7 @@ class Answer(BaseModel, frozen=True):
 
 
 class Preregistration(BaseModel, frozen=True):
-    """It is kept as text, so that no later change to the study or to the app can alter it."""
+    """A study's preregistration. It is kept as text, so that no later change to the study or the app can alter it."""
 
     title: str
     introduction: str

@@ -18,7 +18,7 @@ VISIT_PARAMETER = "visit"
 NOT_PARAMETER = "not"
 """Holds the visit of the person whom this one has said that they are not."""
 ASK_FOR_ID = "ask"
-"""In the place of a visit: this person has an id, and their link lacks it."""
+"""The value of `VISIT_PARAMETER` for someone who has an id that their link lacks, and must be asked for it."""
 
 PROLIFIC_ID = re.compile(r"\b[0-9A-Fa-f]{24}\b", re.ASCII)
 """The usual form, which Prolific does not guarantee."""
@@ -173,7 +173,7 @@ class Sona(Recruiter):
         return super().way_back(settings, outcome, arrival, code)
 
     def site(self, settings: Recruiting) -> str:
-        """Each institution has its own. The rest of its completion URL would give credit."""
+        """The institution's own SONA site. The rest of the completion URL is left off, since it would give credit."""
         parts = urlsplit(settings.redirects.get("completed", ""))
         return f"{parts.scheme}://{parts.netloc}/" if parts.netloc else ""
 
@@ -232,11 +232,11 @@ def _name_of(outcome: Outcome, language: str) -> str:
 
 
 def way_home(arrival: Arrival, settings: Recruiting) -> WayBack | None:
-    """To the recruiter that the link came from, with no outcome to report."""
+    """A link back to the recruiter that sent this person, for when there is no outcome to report."""
     recruiter = RECRUITERS[arrival.recruiter]
     return recruiter.link_to(recruiter.site(settings))
 
 
 def random_code() -> str:
-    """One that people can read out and type."""
+    """A code without characters that are easily confused, so that people can read it out and type it."""
     return "".join(secrets.choice(_UNMISTAKABLE) for _ in range(8))

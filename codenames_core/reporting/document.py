@@ -256,7 +256,7 @@ def _contrasts(analysis: Analysis) -> Iterator[Part]:
 
 
 def _how_to_read(contrasts: Sequence[Contrast]) -> Iterator[Text]:
-    """For tables of several comparisons, since not each of them has a sentence."""
+    """A line on how to read comparisons that are not significant, since not each of them gets a sentence."""
     if len(contrasts) > 1 and any(one.p is not None and not verdicts.is_clear(one) for one in contrasts):
         yield Text(verdicts.HOW_TO_READ, "aside")
 

@@ -43,7 +43,7 @@ class Guessers:
 
 
 def guessers_of(answers: pd.DataFrame, measure: str) -> list[Guessers]:
-    """One for each origin and guesser, with people first."""
+    """The answers, grouped by origin and guesser, with people's first."""
     return [
         Guessers(guessers_called(origin, guesser), origin, scored(rows, measure).reset_index(drop=True), measure)
         for origin, guesser, rows in answers_by_origin(answers[answers["excluded"] == ""])

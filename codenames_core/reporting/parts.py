@@ -16,7 +16,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Table:
-    """One without rows is not shown."""
+    """A table with its caption. It is not shown if it has no rows."""
 
     rows: pd.DataFrame
     caption: str = ""

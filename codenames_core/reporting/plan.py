@@ -9,8 +9,7 @@ from codenames_core.analysis.planning import cost
 from codenames_core.analysis.planning.cost import Task
 from codenames_core.analysis.planning.plans import ENOUGH_POWER, Plan
 from codenames_core.analysis.planning.sizing import AMPLE_POWER
-from codenames_core.errors import count
-from codenames_core.game import measure_called
+from codenames_core.errors import count, money
 from codenames_core.protocol import Protocol
 from codenames_core.reporting.figures.style import AMBER, DEEP_BLUE, GREEN, GREY, new_figure
 
@@ -19,14 +18,13 @@ _COSTS = {"givers": "clue-givers", "bonuses": "bonuses", "waiting": "waiting", "
 _FEW_GIVERS = 10
 
 
-def unit(protocol: Protocol) -> str:
-    """What a difference is measured in, for the middle of a sentence."""
-    return "the share of games won" if protocol.games else measure_called(protocol.analysis.measure).in_sentence
+def source_of_variances(protocol: Protocol) -> str:
+    return "the variances in the protocol" if protocol.plan.variances else "the variances of published data"
 
 
 def headline(plan: Plan) -> str:
     """One sentence with the size, the power and the cost."""
-    price = f", for about {_money(plan.cost, plan)} with fees" if plan.cost > 0 else ""
+    price = f", for about {_rounded(plan.cost, plan)} with fees" if plan.cost > 0 else ""
     if not plan.power:
         return f"{size(plan)} are too few to test a difference{price}."
     from_chance = "" if len(plan.protocol.conditions) > 1 else " from chance"
@@ -44,7 +42,7 @@ def findings(plan: Plan) -> list[str]:
     if plan.least_power < ENOUGH_POWER:
         lines += _shortfall(plan)
     elif plan.budget and plan.least_power >= AMPLE_POWER and plan.cost < 0.9 * plan.budget:
-        lines.append(f"More would add little, so {_money(plan.budget - plan.cost, plan)} of the budget is left.")
+        lines.append(f"More would add little, so {_rounded(plan.budget - plan.cost, plan)} of the budget is left.")
     if 0 < plan.givers < _FEW_GIVERS:
         lines.append(f"{count(plan.givers, 'clue-giver is', 'clue-givers are')} too few to stand for people at large.")
     if plan.is_size_assumed:
@@ -61,7 +59,7 @@ def _shortfall(plan: Plan) -> list[str]:
     if isfinite(plan.detectable) and plan.power < ENOUGH_POWER:
         lines.append(f"The smallest difference that they find eight times in ten is {plan.detectable:.2g}.")
     if enough := plan.enough:
-        lines.append(f"{_money(enough.cost, enough, up=True)} would be enough, for {size(enough)}.")
+        lines.append(f"{_rounded(enough.cost, enough, up=True)} would be enough, for {size(enough)}.")
     return lines
 
 
@@ -72,7 +70,7 @@ def tasks(plan: Plan) -> list[str]:
 
 
 def _task(who: str, task: Task, plan: Plan) -> str:
-    pay = f", for {task.pay:,.2f} {plan.currency}" if task.pay > 0 else ""
+    pay = f", for {money(task.pay, plan.currency)}" if task.pay > 0 else ""
     return f"Each {who} has {count(task.boards, 'board')}, which takes about {count(task.minutes, 'minute')}{pay}."
 
 
@@ -80,8 +78,8 @@ def assumptions(plan: Plan) -> list[str]:
     """What the figures rest on."""
     protocol, contrast = plan.protocol, plan.contrast
     compared = f"'{contrast.a}' against '{contrast.b}'" if contrast.b else f"'{contrast.a}' against chance"
-    source = "the variances in the protocol" if protocol.plan.variances else "the variances of published data"
-    lines = [f"Power is {plan.power:.0%}, in {unit(protocol)}, for {compared}, with {source}."]
+    measure, source = protocol.main_measure.in_sentence, source_of_variances(protocol)
+    lines = [f"Power is {plan.power:.0%}, in {measure}, for {compared}, with {source}."]
     if plan.cost > 0:
         names = {"guessers": _participants(plan), **_COSTS}
         parts = [f"{names[part]} {amount:,.2f}" for part, amount in asdict(plan.costs).items() if amount]
@@ -107,8 +105,8 @@ def size(plan: Plan) -> str:
     return f"{count(plan.boards, 'board')}{givers} and {count(plan.guessers, _participants(plan).removesuffix('s'))}"
 
 
-def _money(amount: float, plan: Plan, *, up: bool = False) -> str:
-    """In whole units. An amount that is offered as a budget is rounded `up`, so that it does suffice."""
+def _rounded(amount: float, plan: Plan, *, up: bool = False) -> str:
+    """Money in whole units. An amount that is offered as a budget is rounded `up`, so that it does suffice."""
     return f"{ceil(amount) if up else amount:,.0f} {plan.currency}"
 
 

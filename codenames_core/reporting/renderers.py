@@ -51,7 +51,7 @@ def _text(part: Part) -> str:
 
 
 def as_markdown(title: str, sections: Iterable[Section]) -> str:
-    """For a document that has only headings and text."""
+    """A document as Markdown. It may have only headings and text."""
     paragraphs = [f"# {markdown_text(title)}"]
     for section in sections:
         paragraphs += [f"## {markdown_text(section.title, starts_line=False)}"] if section.title else []

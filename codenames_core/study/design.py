@@ -31,7 +31,7 @@ _ALWAYS_EDITABLE = {
 
 
 def create(db: Database, protocol: Protocol, name: str | None = None) -> int:
-    """Without `name` the study takes the protocol's, numbered if that is taken."""
+    """Store a new draft, and return its id. Without `name` it takes the protocol's, numbered if that is taken."""
     checks.check_new(protocol)
     return _add_draft(db, protocol, name)
 

@@ -209,7 +209,7 @@ class Lab:
         return studies.every(self.db)
 
     def answer_counts(self) -> dict[int, int]:
-        """By id, for each study that has any answers, in the bin or not."""
+        """The number of answers by study id, for each study that has any, in the bin or not."""
         return answers.counts(self.db)
 
     def create_from_clues(self, protocol: Protocol, table: from_clues.TableDesign, name: str | None) -> Study:
@@ -231,5 +231,5 @@ class Lab:
         return hosting.open_rooms(self.db)
 
     def public_address(self) -> str:
-        """Empty while links use the address in the researcher's browser."""
+        """The address that participants' links use. Empty while they use the one in the researcher's browser."""
         return settings.get(self.db, "public_url")

@@ -26,12 +26,12 @@ Row = Mapping[Any, Any]
 
 
 def board_cells(board: Board) -> tuple[str, ...]:
-    """Those of `columns.BOARD`."""
+    """A board's cells for the columns in `columns.BOARD`."""
     return board.id, *(join(getattr(board, column)) for column in columns.BOARD[1:])
 
 
 def clue_cells(board: Board, condition: str, clue: Clue) -> tuple[str | int, ...]:
-    """Those of `columns.BOARD`, and then of `columns.CLUE`."""
+    """A clue's cells for the columns in `columns.BOARD`, and then for those in `columns.CLUE`."""
     return *board_cells(board), condition, clue.giver, clue.origin, clue.word, clue.number, join(clue.targets)
 
 

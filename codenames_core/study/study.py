@@ -133,7 +133,7 @@ class Study:
         collecting.add_typed(self.db, self.id, condition, str(board_id), clue, targets)
 
     def upload_clues(self, condition: str | None, file: Source) -> clue_uploads.Upload:
-        """With None, each row goes to the condition that it names."""
+        """Store a file of clues for a condition. With None, each row goes to the condition that it names."""
         upload = clue_uploads.read(self.db, self.id, condition, file)
         clue_uploads.store(self.db, self.id, upload)
         return upload
@@ -291,7 +291,7 @@ class Study:
     # Boards and clues
 
     def boards_by_row(self) -> dict[int, Board]:
-        """By their row's id, in order."""
+        """The boards in order, by the id of their row in the database."""
         return boards.of_study(self.db, self.id)
 
     def clues_by_board(self, condition: str) -> dict[int, ClueRow]:

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from codenames_core import limits
-from codenames_core.game import measure_called
+from codenames_core.game import GAMES_WON, measure_called
 from codenames_core.protocol import Comparison
 from codenames_core.study import Study, StudyRow
 from pages.widgets import actions, forms, text
@@ -21,8 +21,7 @@ def show(study: Study, loaded: StudyRow) -> None:
     if study.has_answers():
         text.notice("warning", "There are answers already, so whatever you change now is marked as exploratory.")
     for place, comparison in enumerate(plan.comparisons):
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            text.named(comparison.name or f"Comparison {place + 1}", _described(comparison))
+        with text.row(comparison.name or f"Comparison {place + 1}", _described(comparison)):
             if actions.button("Remove", f"remove-comparison-{place}", about=plan.comparisons):
                 kept = [other.model_dump() for other in plan.comparisons if other is not comparison]
                 actions.apply(study, _storing(study, kept), "Removed the comparison.")
@@ -32,7 +31,7 @@ def show(study: Study, loaded: StudyRow) -> None:
 
 def _add(study: Study, loaded: StudyRow) -> None:
     names, key = study.condition_names(), actions.fresh_key(_ADD)
-    unit = "the share of games won" if study.is_of_games() else measure_called(loaded.protocol.analysis.measure).label
+    measure = GAMES_WON if study.is_of_games() else loaded.protocol.main_measure
     left, right = st.columns(2)
     new = {
         "conditions": left.multiselect("Compare", names, key=f"{key}-a", placeholder="Each other condition in turn"),
@@ -48,7 +47,7 @@ def _add(study: Study, loaded: StudyRow) -> None:
             format="%g",
             key=f"{key}-margin",
             placeholder="No test of equivalence",
-            help=f"The largest difference in {unit.lower()} that would not matter.",
+            help=f"The largest difference in {measure.in_sentence} that would not matter.",
         ),
     }
     if actions.button(_ADD):

@@ -26,7 +26,7 @@ _TITLES = {
 }
 
 _typed_boxes: dict[str, dict[str, str]] = {}
-"""By signed-in browser, so that a reload does not empty the boxes."""
+"""What each signed-in browser has typed, so that a reload does not empty the boxes."""
 
 
 def dealt(seed: int | None = None, language: str = codes.ENGLISH) -> Board:

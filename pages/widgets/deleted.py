@@ -62,7 +62,7 @@ def _offer_undoing(study: StudyRow) -> None:
 
 
 def show_uncleaned_backups() -> None:
-    """Those that an erasure could not reach."""
+    """List the backups that an erasure could not reach."""
     backups = server().lab.backups
     for lines in backups.advice_on_uncleaned():
         text.notice("warning", lines)

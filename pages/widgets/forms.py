@@ -20,7 +20,7 @@ from pages.widgets.tab import Notice, this_tab
 
 _T = TypeVar("_T")
 Changes = Mapping[str, Any]
-"""By the protocol's keys, such as `guessing.quota`."""
+"""New values by the protocol's keys, such as `guessing.quota`."""
 
 
 class Form:

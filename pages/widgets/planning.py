@@ -39,7 +39,7 @@ def goal(protocol: Protocol, key: object) -> dict[str, Any]:
             help="Matthew Hutson's clues and his model's differed by 0.3 correct guesses out of two.",
             **kept("difference", usual.difference),
         )
-        text.plain(f"In {wording.unit(protocol)}.", quiet=True)
+        text.plain(f"In {protocol.main_measure.in_sentence}.", quiet=True)
     budget_place = right.empty()
     with st.expander("Pay, fee and variances"):
         left, middle, right = st.columns(3)
@@ -56,14 +56,7 @@ def goal(protocol: Protocol, key: object) -> dict[str, Any]:
         variances = _variances(protocol, kept("pilot"))
     with budget_place:
         label = f"Budget in {currency}, with fees"
-        budget = amount(
-            label,
-            1.0,
-            value=None,
-            step=10.0,
-            placeholder="What it needs",
-            **kept("budget"),
-        )
+        budget = amount(label, 1.0, value=None, step=10.0, placeholder="What it needs", **kept("budget"))
     plan = {"variances": variances and variances.model_dump(), "hourly_pay": hourly}
     return {
         "difference": difference,

@@ -23,7 +23,7 @@ _ADDRESS_KEY = "id"
 _NO_SUCH_STUDY = 1
 _CROSSING_SECONDS = 2
 ANY_STUDY = 0
-"""As the next study: whichever a new tab would start on."""
+"""Stands in for a study's id, and means whichever study a new tab would start on."""
 
 
 def researcher() -> str | None:
@@ -31,7 +31,7 @@ def researcher() -> str | None:
 
 
 def require_researcher() -> None:
-    """For a fragment, which runs without the check that guards the pages."""
+    """Check the sign-in inside a fragment, which runs without the check that guards the pages."""
     if researcher() is None:
         st.rerun()
 

@@ -10,6 +10,7 @@ from typing import Literal
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from codenames_core.errors import LabError
 from codenames_core.study import StudyRow, lifecycle
@@ -51,6 +52,13 @@ def heading(text: str) -> None:
 
 def named(name: str, detail: str = "") -> None:
     st.html(f'<p class="named"><strong>{escape(name)}</strong> <span class="quiet">{escape(detail)}</span></p>')
+
+
+def row(name: str, detail: str = "") -> DeltaGenerator:
+    """A bordered row that starts with a name. Its buttons go inside it, by `with`."""
+    with (container := st.container(border=True, horizontal=True, vertical_alignment="center")):
+        named(name, detail)
+    return container
 
 
 def study_line(study: StudyRow, detail: str = "") -> None:

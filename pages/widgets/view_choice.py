@@ -1,12 +1,13 @@
 """Choosing how to look at the results. The choice stays with the tab, so that Explore and Export can follow it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
 
 from codenames_core.analysis import Filter, Range, Results, View, ViewOptions
-from codenames_core.game import measure_called
+from codenames_core.game import GAME_MEASURES, GAME_SCORES, measure_called
 from codenames_core.reporting import document_of, parts
 from codenames_core.study import Study
 from codenames_core.web import server
@@ -17,7 +18,7 @@ _MOST_FILTERS = 5
 
 
 def current(study: Study) -> Choice:
-    """Without any study that has since been deleted, or a measure that has gone."""
+    """This tab's choice for the study, without pooled studies or a measure that no longer exist."""
     choice = this_tab().choices.get(study.id, Choice(_opening(study)))
     measure = choice.view.measure if choice.view.measure in _measures(study) else None
     there = _poolable(study)
@@ -61,6 +62,11 @@ def _described(study: Study, choice: Choice) -> list[str]:
         *(f"only where {one}" for one in view.where),
         *(f"pooled with '{names[key]}'" for key in choice.pooled_with),
     ]
+
+
+def pick_game_measure(among: Iterable[str] = GAME_SCORES) -> str:
+    """The measure of whole games to chart. The tables have them all."""
+    return st.selectbox("Measure", list(among), format_func=lambda name: GAME_MEASURES[name].label, width=240)
 
 
 def pick_measure(study: Study) -> str:

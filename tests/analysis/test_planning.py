@@ -58,7 +58,7 @@ def test_a_budget_is_never_exceeded_and_more_of_it_buys_more_until_there_is_enou
     assert "This budget cannot answer the question." in wording.findings(small) and large.enough is None
     assert plan_of_protocol(CROWD, budget=math.ceil(small.enough.cost)).least_power >= 0.8
     assert plan_of_protocol(small.protocol, difference=small.detectable).power == pytest.approx(0.8, abs=0.005)
-    with pytest.raises(LabError, match=r"smallest study .* would be enough"):
+    with pytest.raises(LabError, match=rf"smallest study .* About {math.ceil(small.enough.cost)} GBP would be enough"):
         plan_of_protocol(CROWD, budget=2)
 
 

@@ -22,6 +22,9 @@ Weights = Mapping[int, float]
 """The weight of each cell that enters an estimate."""
 
 FEWEST_BOARDS = 3
+STEADY_SAMPLE = 10
+"""With fewer boards, guessers or pairs than this, the results call their intervals rough."""
+SIGNIFICANT = 0.05
 NORMAL_QUANTILE = 1.959964
 _NOTHING = 1e-20
 

@@ -34,7 +34,7 @@ class Size(NamedTuple):
 
 
 class Counts(NamedTuple):
-    """In whole games, `guessers` are all the players, and `answers` are the games."""
+    """A study's people and answers. In whole games, `guessers` are all the players, and `answers` are the games."""
 
     givers: int
     guessers: int
@@ -51,7 +51,7 @@ class ClueLayout:
 
     kinds: Mapping[tuple[Showing, ...], float]
     most_showings: int
-    """On any one board."""
+    """The most showings that any one board has."""
     givers: Mapping[str, float] = field(default_factory=dict)
     """Each condition's clue-givers, if they are known. Someone who gave few of its clues counts as less than one."""
     crowd: int | None = None
@@ -63,7 +63,7 @@ class ClueLayout:
 
     @cached_property
     def clues_per_board(self) -> dict[str, float]:
-        """For each condition."""
+        """How many clues each condition has on an average board."""
         found: dict[str, float] = defaultdict(float)
         for showings, often in self.kinds.items():
             for condition in (name for showing in showings for name in showing):
@@ -104,8 +104,8 @@ class Design:
         protocol, boards = self.protocol, self.boards
         return Size(
             boards,
-            boards_each=min(protocol.guessing.boards_per_person or boards, boards),
-            boards_per_giver=min(protocol.clues.boards_per_giver or boards, boards),
+            boards_each=protocol.guessing.boards_each(boards),
+            boards_per_giver=protocol.clues.boards_each(boards),
             quota=protocol.guessing.quota,
             guessers=protocol.plan.guessers or USUAL_GUESSERS,
         )
@@ -124,7 +124,7 @@ class Design:
         return ceil(round(size.boards * self._sets_of_targets) * self.protocol.clues.per_board / size.boards_per_giver)
 
     def pairs(self, size: Size) -> int:
-        """In each condition of a study of games."""
+        """How many pairs play in each condition of a study of games."""
         return size.quota or size.guessers // sum(partner.people_in_pair for partner in self.protocol.partners)
 
     def counts(self, size: Size) -> Counts:

@@ -16,7 +16,7 @@ from codenames_core.protocol import Protocol, Variances
 from codenames_core.protocol.recruiting import ROLES
 
 ENOUGH_POWER = 0.8
-"""With less, a study is said not to answer its question."""
+"""A study with less power than this is said not to answer its question."""
 _MOST_SAME_CLUES = 0.5
 
 
@@ -42,7 +42,7 @@ class Plan:
     """The design at this size. `Lab.create` makes the study from it."""
     boards: int
     givers: int
-    """Those from the crowd."""
+    """How many clue-givers come from the crowd."""
     guessers: int
     answers: int
     difference: float
@@ -68,7 +68,7 @@ class Plan:
 
     @property
     def cost(self) -> float:
-        """With bonuses, waiting and fees."""
+        """The whole cost, with bonuses, waiting and fees."""
         return self.costs.total
 
     @property
@@ -86,7 +86,7 @@ class Plan:
         return self.protocol.guessing.quota is None and self.protocol.plan.guessers is None
 
     def to_dict(self) -> dict[str, Any]:
-        """As JSON holds it. A figure that is unknown or infinite is None."""
+        """The plan with the keys of its JSON. A figure that is unknown or infinite is None."""
         return {
             "boards": self.boards,
             "givers": self.givers,
@@ -96,7 +96,7 @@ class Plan:
             "cost": _if_finite(self.cost),
             "currency": self.currency,
             "costs": {part: _if_finite(round(amount, 2)) for part, amount in asdict(self.costs).items()},
-            "measure": "won" if self.protocol.games else self.protocol.analysis.measure,
+            "measure": self.protocol.main_measure.name,
             "difference": self.difference,
             "detectable": _if_finite(self.detectable),
             "margin": self.margin,

@@ -13,12 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtri, ndtr, stdtrit
 
-from codenames_core.analysis.estimation.inference import FEWEST_BOARDS, Floats
+from codenames_core.analysis.estimation.inference import FEWEST_BOARDS, SIGNIFICANT, Floats
 from codenames_core.analysis.planning.design import ClueLayout, Design, Size
 from codenames_core.analysis.results import Contrast
 from codenames_core.protocol import Variances
 
-_LEVEL = 0.05
 _POINTS = 233
 _QUANTILES = (np.outer([1, 89, 53], np.arange(_POINTS)) % _POINTS + 0.5) / _POINTS
 """Evenly spread points in a cube, with a row each for the boards, the guessers and the clue-givers."""
@@ -65,13 +64,13 @@ class Error:
     def chance_to_find(self, difference: float, tests: float) -> float:
         """The chance of a two-sided p under 0.05, once it is corrected for so many `tests`."""
         errors, df = self._estimates
-        needed, spread = stdtrit(df, 1 - _LEVEL / 2 / tests) * errors, np.sqrt(self.variance)
+        needed, spread = stdtrit(df, 1 - SIGNIFICANT / 2 / tests) * errors, np.sqrt(self.variance)
         return float(np.mean(ndtr((difference - needed) / spread) + ndtr((-difference - needed) / spread)))
 
     def chance_of_equivalence(self, margin: float, tests: int) -> float:
         """The chance that two one-sided tests place the difference within `margin`, if it is really zero."""
         errors, df = self._estimates
-        room = np.maximum(margin - stdtrit(df, 1 - _LEVEL / tests) * errors, 0)
+        room = np.maximum(margin - stdtrit(df, 1 - SIGNIFICANT / tests) * errors, 0)
         return float(np.mean(2 * ndtr(room / np.sqrt(self.variance)) - 1))
 
 

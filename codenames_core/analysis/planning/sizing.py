@@ -2,31 +2,32 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from math import inf, isnan
+from math import ceil, inf, isnan
 from typing import Any
 
 from codenames_core import limits
+from codenames_core.analysis.estimation.inference import STEADY_SAMPLE
 from codenames_core.analysis.planning.cost import Prices, hourly_pay
 from codenames_core.analysis.planning.design import Design, Size
 from codenames_core.analysis.planning.plans import ENOUGH_POWER, Option, Plan, Question, judge
-from codenames_core.errors import LabError
+from codenames_core.errors import LabError, money
 from codenames_core.protocol import SECTION_OF, Role, changed
 
 GOOD_POWER = 0.9
 """What a size is chosen for when there is no budget."""
 AMPLE_POWER = 0.95
 """No more of a budget is spent once a study has this much."""
-LONGEST_MINUTES = 15
-"""For a guesser or a clue-giver."""
-_LONGEST_MINUTES_OF_GAMES = 30
 _MOST_BOARDS_TO_CLUE_BY_HAND = 60
-_FEWEST = 10
-"""With fewer boards or people, the analysis calls its intervals rough."""
 _HIGHEST_POWER_SHOWN = 0.99
 
-_BOARDS = (*range(_FEWEST, 100, 5), *range(100, 200, 10), *range(200, 500, 25), *range(500, limits.BOARDS + 1, 100))
+_BOARDS = (
+    *range(STEADY_SAMPLE, 100, 5),
+    *range(100, 200, 10),
+    *range(200, 500, 25),
+    *range(500, limits.BOARDS + 1, 100),
+)
 _QUOTAS = (2, 3, 4, 5, 6, 8, 10, 14, 20, 30, 50, 100)
-_PAIRS = (*range(_FEWEST, 40, 2), *range(40, 100, 5), *range(100, 300, 20), *range(300, 1001, 100))
+_PAIRS = (*range(STEADY_SAMPLE, 40, 2), *range(40, 100, 5), *range(100, 300, 20), *range(300, 1001, 100))
 _BOARDS_PER_GIVER = (1, 2, 3, 5, 10)
 
 
@@ -55,8 +56,8 @@ def choose(design: Design, bounds: Bounds, budget: float | None = None, power: f
     enough = next((option for option in options if option.least_power >= ENOUGH_POWER), None)
     if not affordable:
         currency = protocol.recruiting.currency
-        advice = f" About {enough.cost:,.0f} {currency} would be enough to answer the question." if enough else ""
-        raise LabError(f"The smallest study that is worth analysing costs {options[0].cost:,.2f} {currency}.{advice}")
+        advice = f" About {ceil(enough.cost):,} {currency} would be enough to answer the question." if enough else ""
+        raise LabError(f"The smallest study that is worth analysing costs {money(options[0].cost, currency)}.{advice}")
     wanted = power or (GOOD_POWER if budget is None else AMPLE_POWER)
     # Where the boards allow no more, a last point of power is not worth any number of further guessers.
     reachable = max(option.least_power for option in options)
@@ -106,7 +107,7 @@ def _sizes(design: Design, bounds: Bounds, prices: Prices) -> Iterator[Size]:
     protocol = design.protocol
     longest = _longest_task(design, prices, "guesser")
     longest_for_givers = _longest_task(design, prices, "giver") if protocol.crowd_conditions else 1
-    fewest_guessers = _FEWEST * (len(protocol.conditions) if design.is_between else 1)
+    fewest_guessers = STEADY_SAMPLE * (len(protocol.conditions) if design.is_between else 1)
     for boards in _numbers_of_boards(design, bounds):
         for boards_per_giver in _boards_per_giver(design, bounds, boards, longest_for_givers):
             for boards_each in _boards_each(design, bounds, boards, longest):
@@ -118,9 +119,8 @@ def _sizes(design: Design, bounds: Bounds, prices: Prices) -> Iterator[Size]:
 
 def _longest_task(design: Design, prices: Prices, role: Role) -> int:
     """The most boards that one person can be asked to do. It is at least one."""
-    minutes = _LONGEST_MINUTES_OF_GAMES if design.protocol.games else LONGEST_MINUTES
     boards = 1
-    while boards < limits.BOARDS and prices.task(role, boards + 1).minutes <= minutes:
+    while boards < limits.BOARDS and prices.task(role, boards + 1).minutes <= design.protocol.paradigm.longest_minutes:
         boards += 1
     return boards
 
@@ -129,7 +129,7 @@ def _numbers_of_boards(design: Design, bounds: Bounds) -> list[int]:
     most = bounds.most_boards
     if any(condition.source == "researcher" for condition in design.protocol.conditions):
         most = min(most, max(_MOST_BOARDS_TO_CLUE_BY_HAND, bounds.fewest_boards))
-    numbers = {*_BOARDS, *([bounds.fewest_boards] if bounds.fewest_boards >= min(_FEWEST, most) else [])}
+    numbers = {*_BOARDS, *([bounds.fewest_boards] if bounds.fewest_boards >= min(STEADY_SAMPLE, most) else [])}
     return sorted(boards for boards in numbers if bounds.fewest_boards <= boards <= most)
 
 
@@ -138,7 +138,7 @@ def _boards_per_giver(design: Design, bounds: Bounds, boards: int, longest: int)
         return [design.size.boards_per_giver]
     if not design.protocol.crowd_conditions:
         return [boards]
-    most = max(min(longest, boards, boards * design.protocol.clues.per_board // _FEWEST), 1)
+    most = max(min(longest, boards, boards * design.protocol.clues.per_board // STEADY_SAMPLE), 1)
     return [each for each in _BOARDS_PER_GIVER if each <= most][-2:]
 
 
@@ -161,12 +161,12 @@ def _plan_at(design: Design, prices: Prices, size: Size) -> Plan:
         "guessing": {"quota": size.quota},
         "plan": {"guessers": None},
     }
-    if size.boards_each != min(protocol.guessing.boards_per_person or size.boards, size.boards):
+    if size.boards_each != protocol.guessing.boards_each(size.boards):
         changes["guessing"]["boards_per_person"] = size.boards_each
     tasks: dict[Role, int] = {"guesser": size.boards_each}
     if protocol.crowd_conditions:
         tasks["giver"] = size.boards_per_giver
-        if size.boards_per_giver != min(protocol.clues.boards_per_giver or size.boards, size.boards):
+        if size.boards_per_giver != protocol.clues.boards_each(size.boards):
             changes["clues"] = {"boards_per_giver": size.boards_per_giver}
     for role, boards in tasks.items():
         pay = prices.task(role, boards).pay or protocol.recruiting_for(role).pay

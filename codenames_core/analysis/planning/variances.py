@@ -58,7 +58,7 @@ def usual_difference(protocol: Protocol) -> float:
 
 
 def win_rate(protocol: Protocol) -> float:
-    """For rules without published games it is one half, at which wins vary most."""
+    """The expected share of games won. For rules without published games it is one half, where wins vary most."""
     return _CONNECTOR_WINS if protocol.game_settings.rules == "connector" else 0.5
 
 

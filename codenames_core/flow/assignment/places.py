@@ -65,7 +65,7 @@ def open_to(db: Database, study: StudyRow, role: Role, identities: Collection[st
     if rooms.of_study(db, study):
         # Nobody in a room is turned away, whatever the quota and however few boards are left.
         return (_on_shared_boards(study.protocol, offered) or offered) if role == "guesser" else offered
-    full_set = min(study.protocol.guessing.boards_per_person or with_slots, with_slots)
+    full_set = study.protocol.guessing.boards_each(with_slots)
     if role == "guesser" and len({slot.board for slot in offered}) < full_set:
         return []  # they would get everyone's pay for a part of the work
     limit = quota(study.protocol, role)

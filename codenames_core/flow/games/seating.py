@@ -41,7 +41,7 @@ class Candidate:
 
 def boards_each(db: Database, study: StudyRow) -> int:
     available = len(boards.words_of(db, study.id))
-    return min(study.protocol.guessing.boards_per_person or available, available)
+    return study.protocol.guessing.boards_each(available)
 
 
 def games_each(db: Database, study: StudyRow) -> int:

@@ -1,4 +1,7 @@
-"""The main figure and the main table, as files for a paper. With a split, both are of its groups."""
+"""The main figure and the main table, as files for a paper. With a split, both are of its groups.
+
+`measure` chooses among the measures of whole games. If it is empty, they show the headline's.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -25,14 +28,14 @@ _WIDE_COLUMNS = {
 }
 
 
-def figure(overview: Overview, ending: str, measure_of_games: str = "") -> bytes:
+def figure(overview: Overview, ending: str, measure: str = "") -> bytes:
     from codenames_core.reporting.figures import in_print  # Matplotlib takes half a second to import
 
-    main, split = _analysis(overview, "figure", measure_of_games), overview.results.by
+    main, split = _analysis(overview, "figure", measure), overview.results.by
     if split:
-        plot = result_figures.over_groups(split, measure_of_games if split.unit == "game" else "")
+        plot = result_figures.over_groups(split, measure if split.unit == "game" else "")
     else:
-        plot = result_figures.by_condition(main, measure_of_games, overview.models)
+        plot = result_figures.by_condition(main, measure, overview.models)
     return in_print.file_of(plot.with_warnings(overview.warnings), ending)
 
 
@@ -44,13 +47,13 @@ def check_fonts(names: Iterable[str]) -> None:
         in_print.fonts_for(text)
 
 
-def table(overview: Overview, measure_of_games: str = "") -> str:
+def table(overview: Overview, measure: str = "") -> str:
     """The means, and under them the comparisons that lead the results."""
-    main, split = _analysis(overview, "table", measure_of_games), overview.results.by
+    main, split = _analysis(overview, "table", measure), overview.results.by
     if split:
-        main, measure_of_games = overview.results.first(split.unit), ""
-    means = result_tables.groups_table(split) if split else _means(main, measure_of_games)
-    compared = _compared(main, split, measure_of_games)
+        main, measure = overview.results.first(split.unit), ""
+    means = result_tables.groups_table(split) if split else _means(main, measure)
+    compared = _compared(main, split, measure)
     shown = compared if len(compared) <= _MOST_COMPARISONS else findings.clearest(compared)[:_MOST_COMPARISONS]
     comparisons = result_tables.contrasts_table(main, shown).drop(columns="Note", errors="ignore")
     if "Measure" in comparisons and comparisons["Measure"].nunique() == 1:
@@ -60,7 +63,7 @@ def table(overview: Overview, measure_of_games: str = "") -> str:
     if len(shown) < len(compared):
         notes.append(f"These are the {len(shown)} clearest of {len(compared):,} comparisons.")
     notes += [f"{findings.label(contrast)}: {worded(contrast.note)}." for contrast in shown if contrast.note]
-    title = f"{main.definition(measure_of_games).label} by condition"
+    title = f"{main.definition(measure).label} by condition"
     if split:
         title += f" and {split.column}" + (" (exploratory)" if split.exploratory else "")
     caption = ". ".join([title, *origin_warnings(main.origin, main.unit), *overview.warnings])
@@ -78,26 +81,26 @@ def _analysis(overview: Overview, wanted: str, measure: str) -> Analysis:
     return main
 
 
-def _measures(main: Analysis, measure_of_games: str) -> list[str]:
+def _measures(main: Analysis, measure: str) -> list[str]:
     """The share of games won comes with its second version, in which games that were cut short count as lost."""
-    measure = measure_of_games or main.measure
+    measure = measure or main.measure
     return [measure, WON_OF_BEGUN] if main.unit == "game" and measure == "won" else [measure]
 
 
-def _means(main: Analysis, measure_of_games: str) -> pd.DataFrame:
+def _means(main: Analysis, measure: str) -> pd.DataFrame:
     if isinstance(main, AnswerAnalysis):
         return result_tables.headline_table(main)
     every = result_tables.measures_table(main)
-    labels = [main.definition(measure).label for measure in _measures(main, measure_of_games)]
+    labels = [main.definition(name).label for name in _measures(main, measure)]
     return every[every["Measure"].isin(labels)]
 
 
-def _compared(main: Analysis, split: Split | None, measure_of_games: str) -> Sequence[Contrast]:
+def _compared(main: Analysis, split: Split | None, measure: str) -> Sequence[Contrast]:
     contrasts = findings.leading_family(main)
     if split:
         tests = split.tests_of(main.unit)
         contrasts = (*tests.interactions, *tests.differences)
-    return [contrast for contrast in contrasts if contrast.measure in _measures(main, measure_of_games)]
+    return [contrast for contrast in contrasts if contrast.measure in _measures(main, measure)]
 
 
 def _explanations(panels: Sequence[pd.DataFrame]) -> list[str]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 Values: TypeAlias = Sequence[float | None]
-"""None leaves a gap."""
+"""The values along one axis. None leaves a gap."""
 Dash: TypeAlias = Literal["solid", "dash", "dot", "dashdot"]
 Symbol: TypeAlias = Literal["circle", "square", "diamond", "cross", "triangle-up", "x"]
 
@@ -63,7 +63,7 @@ class Bars(Series):
 
 @dataclass(frozen=True, kw_only=True)
 class Points(Series):
-    """With a `dash` a line joins them, and with a `symbol` each is marked."""
+    """A series of points. With a `dash` a line joins them, and with a `symbol` each is marked."""
 
     dash: Dash | None = None
     symbol: Symbol | None = None

@@ -27,8 +27,8 @@ def origin_warnings(origin: str, unit: str) -> list[str]:
     return [_NOT_PEOPLE[origin, unit]] if (origin, unit) in _NOT_PEOPLE else []
 
 
-def new_figure(title: str, origin: str, height: int = 440, unit: str = "answer") -> go.Figure:
-    return blank_figure(title, origin_warnings(origin, unit), height)
+def new_figure(title: str, origin: str, height: int = 440) -> go.Figure:
+    return blank_figure(title, origin_warnings(origin, "answer"), height)
 
 
 def blank_figure(title: str, warnings: Sequence[str], height: int) -> go.Figure:

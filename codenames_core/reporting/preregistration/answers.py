@@ -6,10 +6,9 @@ from importlib.metadata import version
 
 from codenames_core.analysis.planning.plans import Plan
 from codenames_core.errors import count
-from codenames_core.game import measure_called
 from codenames_core.protocol import Comparison, Condition, Protocol
 from codenames_core.protocol.preregistration import Answer, Preregistration
-from codenames_core.reporting.plan import unit
+from codenames_core.reporting.plan import source_of_variances
 from codenames_core.reporting.prose import design
 from codenames_core.reporting.prose.design import FUTURE
 
@@ -42,7 +41,7 @@ def written(
         answers=tuple(Answer(question=asked, paragraphs=tuple(filter(None, said))) for asked, said in answers.items()),
         frozen_on=frozen_on,
         difference=plan.difference if plan else None,
-        measure="won" if protocol.games else protocol.analysis.measure,
+        measure=protocol.main_measure.name,
     )
 
 
@@ -71,20 +70,16 @@ def _data_so_far(protocol: Protocol, was_opened: bool) -> Iterator[str]:
 
 def _question(protocol: Protocol) -> Iterator[str]:
     yield protocol.description
-    measured = unit(protocol)
+    measured, is_reply = protocol.main_measure.in_sentence, protocol.main_measure.is_reply
     for compared in protocol.analysis.comparisons:
         sides = f"{_side(compared.conditions)} and {_side(compared.against)}"
         name = f"{compared.name}: " if compared.name else ""
         within = f" Are they equivalent, with a difference of less than {compared.margin:g}?" if compared.margin else ""
         yield f"{name}Do {sides} differ in {measured}?{within}"
     if len(protocol.conditions) == 1:
-        yield f"What is the mean of {measured}?" if _is_of_replies(protocol) else f"Does it beat chance in {measured}?"
+        yield f"What is the mean of {measured}?" if is_reply else f"Does it beat chance in {measured}?"
     elif not protocol.analysis.comparisons:
         yield f"Do the conditions differ in {measured}?"
-
-
-def _is_of_replies(protocol: Protocol) -> bool:
-    return not protocol.games and measure_called(protocol.analysis.measure).is_reply
 
 
 def _measure(protocol: Protocol) -> Iterator[str]:
@@ -94,7 +89,7 @@ def _measure(protocol: Protocol) -> Iterator[str]:
             "of games won. The number of turns, and the share of games lost to an assassin, will be secondary."
         )
         return
-    yield " ".join(design.measure_of_answers(measure_called(protocol.analysis.measure), FUTURE))
+    yield " ".join(design.measure_of_answers(protocol.main_measure, FUTURE))
     for question in protocol.questions:
         if protocol.analysis.measure in question.parts():
             yield f'That question is: "{question.text}"'
@@ -139,10 +134,10 @@ def _analyses(protocol: Protocol) -> Iterator[str]:
         )
     if protocol.factors:
         yield design.effects_of_factors(FUTURE)
-    sentences = [*design.statistics("game" if protocol.games else "answer", FUTURE)]
+    sentences = [*design.statistics(protocol.paradigm.unit, FUTURE)]
     if protocol.games:
         sentences += [design.games_cut_short(FUTURE), "We will draw a conclusion only if both analyses agree."]
-    elif not _is_of_replies(protocol):
+    elif not protocol.main_measure.is_reply:
         sentences += ["Each condition's mean will also be tested against chance.", design.means_near_an_end(FUTURE)]
     yield " ".join([*sentences, "The significance level will be 0.05."])
 
@@ -160,8 +155,7 @@ def _exclusions(protocol: Protocol) -> Iterator[str]:
 def _size(protocol: Protocol, plan: Plan | None) -> Iterator[str]:
     quota, people = protocol.guessing.quota, protocol.paradigm.participants
     guessers = (plan.protocol if plan else protocol).plan.guessers
-    boards = protocol.boards
-    yield f"There will be {count(boards.count, 'board')}."
+    yield f"There will be {count(protocol.boards.count, 'board')}."
     if quota and protocol.games:
         yield f"We will stop when each condition has {count(quota, 'pair')} who have finished and are not excluded."
     elif quota:
@@ -174,11 +168,10 @@ def _size(protocol: Protocol, plan: Plan | None) -> Iterator[str]:
     if plan is None:
         return
     givers = f", with clues from {count(plan.givers, 'clue-giver')}" if plan.givers else ""
-    observations = count(plan.answers, "game" if protocol.games else "answer")
+    observations = count(plan.answers, protocol.paradigm.unit)
     yield f"That is about {observations} from {plan.guessers:,} {people}{givers}."
-    variances = "the variances in the protocol" if protocol.plan.variances else "the variances of published data"
-    power = f"With {variances}, the power to find a difference of {plan.difference:g} in {unit(protocol)} is "
-    yield f"{power}{plan.power:.0%}."
+    difference = f"a difference of {plan.difference:g} in {protocol.main_measure.in_sentence}"
+    yield f"With {source_of_variances(protocol)}, the power to find {difference} is {plan.power:.0%}."
     if plan.equivalence_power is not None:
         yield (
             f"If the conditions do not differ at all, the power to show equivalence within {plan.margin:g} is "

@@ -17,7 +17,7 @@ def sections(text: Preregistration) -> list[Section]:
 
 
 def contents(text: Preregistration, ending: str) -> bytes:
-    """Without an ending, it is Markdown."""
+    """The preregistration as a file with this ending, or as Markdown if there is none."""
     if ending.lower() not in ("", MARKDOWN, ".html"):
         raise LabError(f"The preregistration is written as {MARKDOWN} or .html, not as {ending}.")
     render = as_html if ending.lower() == ".html" else as_markdown

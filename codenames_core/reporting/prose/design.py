@@ -153,7 +153,7 @@ def playing(protocol: Protocol, tense: Tense) -> Iterator[str]:
             f"Ties {tense.were} broken at random."
         )
     yield from (_partner(protocol, condition, tense) for condition in protocol.conditions)
-    boards = min(protocol.guessing.boards_per_person or protocol.boards.count, protocol.boards.count)
+    boards = protocol.guessing.boards_each(protocol.boards.count)
     yield (
         f"Each pair {tense.was} given {boards} of {count(protocol.boards.count, 'board')}, in a random order. "
         f"The boards played least in their condition {tense.were} given out first."

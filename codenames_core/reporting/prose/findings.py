@@ -37,8 +37,7 @@ def of_split(analysis: Analysis, split: Split) -> list[str]:
     """Sentences on a split's trend, or else on its clearest contrasts. `analysis` is that of all groups together."""
     tests = split.tests_of(analysis.unit)
     if tests.trend:
-        measure = "The share of games won" if analysis.unit == "game" else analysis.definition().label
-        return _of_trend(tests.trend, split.column, measure)
+        return _of_trend(tests.trend, split.column, analysis.definition().in_sentence)
     found = []
     for family in (tests.interactions, tests.differences):
         told = analysis.on_headline(family)
@@ -117,7 +116,7 @@ def sentence(
         return said + _by_chance(analysis, contrast, split)
     as_lost = next((other for other in family if other.measure == WON_OF_BEGUN and _is_same(other, contrast)), None)
     if contrast.by:
-        return _interaction(contrast, "the share of games won", as_lost)
+        return _interaction(contrast, analysis.definition().in_sentence, as_lost)
     text = _of_games(analysis, contrast, "finished games" if as_lost else "games")
     return _judged(contrast, text, as_lost=as_lost, planned_for=planned_for)
 
@@ -238,7 +237,8 @@ def _with_name(contrast: Contrast, text: str) -> str:
 def _of_trend(trend: Trend, column: str, measure: str) -> list[str]:
     step, trend = in_steps(trend)
     over = ", averaged over the conditions," if len(trend.conditions) > 1 else ""
-    text = f"{measure}{over} changed by {figure(trend.slope, signed=True)} for each {step:,} more in {column}"
+    change = f"changed by {figure(trend.slope, signed=True)} for each {step:,} more in {column}"
+    text = f"{measure[0].upper()}{measure[1:]}{over} {change}"
     if trend.p is None:
         return [f"{text}. There is no interval, because {worded(trend.note)}."]
     said = [f"{text} (95% interval {interval(trend)}; {p_is(trend.p)}). {verdicts.against_noise(trend)}"]

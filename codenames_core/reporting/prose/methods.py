@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from codenames_core.analysis import Results, notes
-from codenames_core.analysis.results import AnswerAnalysis, GameAnalysis
+from codenames_core.analysis.results import Analysis, AnswerAnalysis, GameAnalysis
 from codenames_core.errors import count
 from codenames_core.game.measures import WON_OF_BEGUN
 from codenames_core.protocol import REASON_PREFIX
@@ -49,24 +49,20 @@ def of_study(
 
 def of_analysis(results: Results) -> str:
     """How the figures were made, which is all that can be said of a pool."""
-    of_unit = _estimates_of_games(results.of_games[0]) if results.of_games else _estimates(results.of_answers[0])
     software = f"The analysis used Codenames Lab {version('codenames-lab')}."
-    return " ".join([*of_unit, *_tests(results), *_against_the_plan(results.standing), software])
+    return " ".join([*_estimates(results.main), *_tests(results), *_against_the_plan(results.standing), software])
 
 
 # The analysis
 
 
-def _estimates(analysis: AnswerAnalysis) -> Iterator[str]:
-    yield from design.measure_of_answers(analysis.definition(), PAST)
+def _estimates(analysis: Analysis) -> Iterator[str]:
+    if analysis.unit == "answer":
+        yield from design.measure_of_answers(analysis.definition(), PAST)
     yield from (worded(note) for note in analysis.notes if isinstance(note, notes.StoppedAtMiss))
-    yield from design.statistics("answer", PAST)
+    yield from design.statistics(analysis.unit, PAST)
     if any(mean.is_near_end for mean in analysis.means().values()):
         yield design.means_near_an_end(PAST)
-
-
-def _estimates_of_games(analysis: GameAnalysis) -> Iterator[str]:
-    yield from design.statistics("game", PAST)
     if any(WON_OF_BEGUN in condition.measures for condition in analysis.conditions.values()):
         yield design.games_cut_short(PAST)
 

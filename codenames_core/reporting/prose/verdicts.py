@@ -5,10 +5,10 @@ A result that is not significant never stands alone, since readers would take it
 
 from collections.abc import Sequence
 
+from codenames_core.analysis.estimation.inference import SIGNIFICANT
 from codenames_core.analysis.results import Contrast, Slope
 from codenames_core.reporting.prose.numbers import figure, interval, p_is
 
-SIGNIFICANT = 0.05
 HOW_TO_READ = (
     "A p of 0.05 or more does not show that two sides are equal. "
     "The differences outside each 95% interval are ruled out, and those inside it are still possible."
@@ -51,7 +51,7 @@ def ruled_out(versions: Sequence[Contrast], planned_for: float | None = None) ->
 
 
 def trend_ruled_out(tested: Contrast | Slope) -> str:
-    """For a slope, or a difference between two, that is not clear."""
+    """What the study rules out about a slope, or a difference between two, that is not significant."""
     return _of_range("a difference" if isinstance(tested, Contrast) else "a change", *_reach([tested]))
 
 

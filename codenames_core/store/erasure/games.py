@@ -16,7 +16,7 @@ from codenames_core.store.database import Database
 from codenames_core.tables import columns
 
 Questions = Sequence[Mapping[str, Any]]
-"""As a protocol's file lists them."""
+"""A study's questions, as a protocol's file lists them."""
 
 _RECORDED_OF = {
     "giver": ("clue_seconds", "clue_flags"),

@@ -23,7 +23,7 @@ class Erased:
 
     @property
     def backups(self) -> Sequence[Path]:
-        """Those that still hold someone who was erased, because they could not be rewritten."""
+        """The backups that still hold someone who was erased, because they could not be rewritten."""
         return self.holders.backups
 
     def __str__(self) -> str:

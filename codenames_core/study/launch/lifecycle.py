@@ -92,7 +92,7 @@ def put_in_bin(db: Database, study: int) -> None:
 
 
 def find_in_bin(db: Database, name: str) -> int:
-    """Of several with this name, the one that was deleted last."""
+    """The id of the deleted study with this name. Of several, it is the one that was deleted last."""
     rows = studies.in_bin(db)
     for row in rows:
         if row.name.lower() == tidy(name).lower():

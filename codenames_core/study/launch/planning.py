@@ -94,7 +94,7 @@ class Assumptions(NamedTuple):
 
 
 def usual_assumptions(protocol: Protocol, currency: str = "") -> Assumptions:
-    """With a `currency`, the hourly pay is the usual one in that."""
+    """What the planner assumes for this protocol. With another `currency`, the hourly pay is the usual one in that."""
     try:
         difference = plans.difference_of(protocol)
     except LabError:

@@ -12,7 +12,7 @@ from html import escape
 
 from codenames_core import clock
 from codenames_core.analysis.planning.design import Design
-from codenames_core.errors import LabError
+from codenames_core.errors import LabError, money
 from codenames_core.flow import wording
 from codenames_core.language.messages import sentences
 from codenames_core.protocol import SECTION_OF, Outcome, Protocol, Role
@@ -75,7 +75,7 @@ class Offer:
         return round(self.reward * self.places * (1 + fee_rate))
 
     def priced(self, cents: int) -> str:
-        return _priced(cents, self.project.currency)
+        return money(cents / 100, self.project.currency)
 
 
 class ProlificStudy:
@@ -144,7 +144,7 @@ class ProlificStudy:
         return record
 
     def refresh(self, project: str = "") -> ProlificRecord | None:
-        """As Prolific has it now; None if it has none."""
+        """Read the study from Prolific again, and store the new record. None if Prolific has no such study."""
         token = self._load().link_for(self._role)
         record = settings.prolific_record(self._db, token) or ProlificRecord(project)
         found = record.id or _look_for(token, {record.project, project} - {""})
@@ -288,11 +288,7 @@ def _with_cost(record: ProlificRecord) -> ProlificRecord:
         cents, currency = client.projected_cost(record.id)
     except LabError:
         return record
-    return replace(record, cost=_priced(cents, currency), currency=currency)
-
-
-def _priced(cents: int, currency: str) -> str:
-    return f"{cents / 100:,.2f} {currency}"
+    return replace(record, cost=money(cents / 100, currency), currency=currency)
 
 
 def _mark(token: str) -> str:

@@ -140,7 +140,8 @@ def _for_clues(db: Database, study: StudyRow) -> str:
     crowd = collecting.crowd_progress(db, study)
     if crowd.waiting:
         return "review the clues that have come in"
-    if study.status == "draft" and _suits_a_room(study.protocol) and lacking - {"model"} == {"crowd"}:
+    suits_a_room = not (why_not_for_a_room(study.protocol) or _pays_people(study.protocol))
+    if study.status == "draft" and suits_a_room and lacking - {"model"} == {"crowd"}:
         online = "generate the model's clues, under Clues" if "model" in lacking else "start collecting clues there"
         return f"run it in this room, under Launch. To run it online, {online}"
     if "model" in lacking:
@@ -159,10 +160,13 @@ def _pays_people(protocol: Protocol) -> bool:
     )
 
 
-def _suits_a_room(protocol: Protocol) -> bool:
-    """Nobody is recruited or paid, and the task is one that a room can run."""
-    is_by_link = all(protocol.recruiting_for(role).recruiter == "link" for role in ROLES)
-    return is_by_link and not _pays_people(protocol) and protocol.guessing.task == "guess"
+def why_not_for_a_room(protocol: Protocol) -> str:
+    """Why a study of this design cannot be run in a room. Empty if it can."""
+    if protocol.games or protocol.guessing.task != "guess":
+        return "Only a study in which people guess on single clues can be run in a room."
+    if any(protocol.recruiting_for(role).recruiter != "link" for role in ROLES):
+        return "This study has a recruiter. To run it in a room, choose the plain link under Recruiter and pay."
+    return ""
 
 
 def _after_opening(study: StudyRow, has_answers: bool) -> str:

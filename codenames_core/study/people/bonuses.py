@@ -48,13 +48,19 @@ class File:
     text: str
 
 
-def money(hundredths: int) -> Decimal:
+def from_hundredths(hundredths: int) -> Decimal:
     return (Decimal(hundredths) / 100).quantize(Decimal("0.01"))
 
 
 def table(bonuses: Sequence[Bonus]) -> pd.DataFrame:
     rows = [
-        (one.participant, one.recruiter_id, *map(money, (one.earned, one.paid, one.owed)), one.left_out, one.batch)
+        (
+            one.participant,
+            one.recruiter_id,
+            *map(from_hundredths, (one.earned, one.paid, one.owed)),
+            one.left_out,
+            one.batch,
+        )
         for one in bonuses
     ]
     headings = ["participant", "recruiter_id", "earned", "paid", "owed", "left_out", "prolific_study"]
@@ -76,7 +82,7 @@ class Place:
 
 
 def places(records: Sequence[Record], recruiter: str, submissions: Collection[Submission] | None) -> list[Place]:
-    """For each of one role's records. The recruiter's `submissions` settle it; without them, people's links must."""
+    """Which of the recruiter's studies pays each person of one role, by its `submissions` or else by their links."""
     found = _by_links(records, recruiter) if submissions is None else _by_submissions(records, submissions)
     return [
         Place(left_out=unusable) if (unusable := _why_unusable(record.recruiter_id)) else place

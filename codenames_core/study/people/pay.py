@@ -19,7 +19,7 @@ from codenames_core.store import Database, StudyRow, bonus_lines, erased_people,
 from codenames_core.store.bonus_lines import BonusFile
 from codenames_core.study import listings
 from codenames_core.study.people import bonuses
-from codenames_core.study.people.bonuses import Bonus, File, is_owed, money
+from codenames_core.study.people.bonuses import Bonus, File, from_hundredths, is_owed
 from codenames_core.study.people.records import Record, Records
 from codenames_core.tables import Reading, Source, shared_answers
 from codenames_core.tables.reading.recruiter_export import Submission, read_submissions
@@ -40,7 +40,7 @@ class Pay:
         return studies.get(self._db, self._study)
 
     def earned(self, recruiter_export: Source | None = None) -> list[Bonus]:
-        """For everyone who has earned or been paid anything. The export, if given, lists the guessers."""
+        """The bonus of everyone who has earned or been paid one. The export, if given, lists the guessers."""
         listed = None if recruiter_export is None else read_submissions(recruiter_export)[0]
         with self._db.snapshot():
             study = self._load()
@@ -64,7 +64,7 @@ class Pay:
         due = defaultdict(list)
         for bonus in earned:
             if bonus.owed and not bonus.left_out:
-                due[bonus.batch, bonus.role].append((bonus.recruiter_id, money(bonus.owed)))
+                due[bonus.batch, bonus.role].append((bonus.recruiter_id, from_hundredths(bonus.owed)))
         size = self._load().protocol.recruiting.bonus_file_rows
         return [
             File(batch, role, csv_lines(lines[start : start + size]))
@@ -213,7 +213,7 @@ def _our_record(db: Database, record: Record | None) -> str:
 
 
 def _problem(entry: Submission, record: Record | None, code_for_too_early: str | None) -> str:
-    """Someone who comes before the study opens is shown a code too, but gets no record."""
+    """How a submission differs from our record, if it does. Those who came too early have a code but no record."""
     has_finished = bool(record and record.has_finished)
     if not entry.is_claimed:
         return "Finished here, but the recruiter will not pay them unless you act." if has_finished else ""

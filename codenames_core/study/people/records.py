@@ -49,9 +49,9 @@ class Record:
     state: str
     has_finished: bool
     code: str
-    """That of their exit. Empty if they have reached none, or if it was their own and was erased with them."""
+    """The code of their exit. Empty if they have reached none, or if it was their own and was erased with them."""
     codes_shown: frozenset[str]
-    """Also those of earlier exits, and those that the researcher has changed since."""
+    """Every code that they were shown, even at an earlier exit, or before the researcher changed it."""
     is_erased: bool = False
     pseudonym: str = ""
     recruiter_id: str = ""
@@ -92,7 +92,7 @@ class Records:
         }
 
     def find(self, role: Role, recruiter_id: str) -> Record | None:
-        """Also someone whose id is not stored, because they did not consent or were erased."""
+        """The person with this id. It also finds those whose id is not stored, who declined or were erased."""
         identity = identity_of(recruiter_id)
         for stored_as in (identity, self._db.hasher.veiled(self._study.id, identity)):
             if record := self._by_identity.get((role, stored_as)):

@@ -75,7 +75,7 @@ def make(
         if not is_own:
             givers = 1
             if source.source == "crowd":
-                givers = ceil(len(rows) / min(protocol.clues.boards_per_giver or len(boards), len(boards)))
+                givers = ceil(len(rows) / protocol.clues.boards_each(len(boards)))
             rows = [replace(row, clue=_as_stand_in(row.clue, place % givers)) for place, row in enumerate(rows)]
         copies = [other.name for other in protocol.conditions if (other.copy_of or "").lower() == name.lower()]
         made += [replace(row, condition=condition) for condition in (name, *copies) for row in rows]

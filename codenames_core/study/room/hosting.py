@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from codenames_core.errors import LabError
 from codenames_core.flow import outcomes
 from codenames_core.protocol import Role
-from codenames_core.protocol.recruiting import ROLES
 from codenames_core.recruiting import recruiters
 from codenames_core.store import ClueRow, Database, StudyRow, answers, clues, participants, rooms, studies
 from codenames_core.store.rooms import RoomRow, Stage
-from codenames_core.study.launch import lifecycle
+from codenames_core.study.launch import lifecycle, readiness
 from codenames_core.study.room import room_clues, scoreboard
 
 _CODE_LENGTH = 6
@@ -58,11 +57,10 @@ class Room:
     def why_not(self) -> str:
         """Why the study cannot be run in a room. Empty if it can."""
         study = self._study()
-        protocol = study.protocol
-        if study.kind != "collected" or protocol.games or protocol.guessing.task != "guess":
-            return "Only a study in which people guess on single clues can be run in a room."
-        if any(protocol.recruiting_for(role).recruiter != "link" for role in ROLES):
-            return "This study has a recruiter. To run it in a room, choose the plain link under Recruiter and pay."
+        if study.kind != "collected":
+            return "This study takes no participants, so it cannot be run in a room."
+        if reason := readiness.why_not_for_a_room(study.protocol):
+            return reason
         if study.status in ("paused", "closed") or self._id in answers.counts(self._db):
             return "This study has been run already. For another group, create a new one under Studies."
         return ""

@@ -11,6 +11,7 @@ from codenames_core.analysis.analyse import headline_of
 from codenames_core.analysis.results import Contrast, Mean
 from codenames_core.analysis.scoring import with_scores
 from codenames_core.language import normalise, split
+from codenames_core.reporting.prose.verdicts import is_clear
 from codenames_core.store import Database, boards, clues, counting, studies
 from codenames_core.study.results import StoredStudy, dataset_of
 from codenames_core.study.room import room_clues
@@ -19,7 +20,6 @@ _MEASURE = "correct"
 _BEST_CLUES = 3
 _PRIOR_ANSWERS = 2
 """A clue is ranked as if it had this many more answers at the room's mean, so that one lucky answer does not win."""
-_SIGNIFICANT = 0.05
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Scoreboard:
     def leader(self) -> str:
         """The condition that is significantly ahead. Empty if neither is."""
         contrast = self.difference
-        if contrast is None or contrast.p is None or contrast.p >= _SIGNIFICANT:
+        if contrast is None or not is_clear(contrast):
             return ""
         return contrast.a if (contrast.difference or 0) > 0 else contrast.b
 
