@@ -11,7 +11,6 @@ import plotly.graph_objects as go
 
 from codenames_core.analysis import Results, Split
 from codenames_core.analysis.analyse import main_of
-from codenames_core.analysis.dataset import flagged_in
 from codenames_core.analysis.notes import Credit, Note, SmallSample
 from codenames_core.analysis.results import Analysis, AnswerAnalysis, Contrast, GameAnalysis
 from codenames_core.errors import count
@@ -76,11 +75,22 @@ def _results(overview: Overview) -> Iterator[Section]:
     """The main analysis and the splits. A split that was just asked for comes first, so that it is in sight."""
     results, main = overview.results, overview.results.main
     interim = [Text(results.standing.interim, "caution")] if results.standing.interim else []
-    yield Section("", [*interim, Text(result_tables.totals(main)), *_cautions([*results.notes, *main.notes])])
+    cautions = [*_includes_flagged(overview), *_cautions([*results.notes, *main.notes])]
+    yield Section("", [*interim, Text(result_tables.totals(main)), *cautions])
     splits = [_split(results, split, f"split-{place}") for place, split in enumerate(results.splits, start=1)]
     name = "games" if results.of_games else "results"
     whole = list(_estimates(main, name, overview.models, overview.warnings, overview.planned_for))
     yield from [*splits, Section(f"All {main.unit}s", whole)] if results.by else [Section("", whole), *splits]
+
+
+def _includes_flagged(overview: Overview) -> Iterator[Text]:
+    """Stands above the headline, since many readers go no further."""
+    if overview.flagged.people and overview.flagged.others is not None:
+        yield Text(f"{_how_many_flagged(overview)} They count here: see 'Flagged people' below.", "caution")
+
+
+def _how_many_flagged(overview: Overview) -> str:
+    return f"{count(overview.flagged.people, 'person was', 'people were')} flagged as automated, copying or pasting."
 
 
 def _departures(overview: Overview) -> Iterator[Section]:
@@ -104,10 +114,10 @@ def _departures(overview: Overview) -> Iterator[Section]:
 
 
 def _flagged(overview: Overview) -> Iterator[Section]:
-    flagged, main = flagged_in(overview.dataset, overview.chosen), overview.results.main
+    flagged, main = overview.flagged, overview.results.main
     if not flagged.people:
         return
-    said = f"{count(flagged.people, 'person was', 'people were')} flagged as automated, copying or pasting."
+    said = _how_many_flagged(overview)
     without = None
     if flagged.others and (flagged.others.answers["excluded"] == "").any():
         without = main_of(flagged.others, overview.results.of_answers[0].measure)

@@ -6,7 +6,7 @@ import pandas as pd
 
 from codenames_core.analysis import View
 from codenames_core.analysis.analyse import analyse, headline_of, results_of
-from codenames_core.analysis.dataset import Dataset
+from codenames_core.analysis.dataset import Dataset, Flagged, flagged_in
 from codenames_core.analysis.results import AnswerAnalysis
 from codenames_core.game import MEASURES
 from codenames_core.reporting.context import StudyContext
@@ -49,6 +49,10 @@ class Overview:
     def chosen(self) -> Dataset:
         """The rows that the view keeps."""
         return self.view.filtered(self.dataset)
+
+    @cached_property
+    def flagged(self) -> Flagged:
+        return flagged_in(self.dataset, self.chosen)
 
     @property
     def warnings(self) -> list[str]:

@@ -117,9 +117,12 @@ def test_results_show_the_headline_with_and_without_flagged_people_wherever_the_
     study.exclude("script", "a script")
     expected = study.results().to_dict()["conditions"]["mine"]["measures"]["correct"]["mean"]
     assert "Nothing of theirs is in these results" in printed(lab, "study")
+    assert "They count here" not in printed(lab, "study")
 
     for source in ("all.zip", "all.csv"):
-        text = cli("results", source).stdout.partition("== Flagged people ==")[2].partition("==")[0]
+        whole = cli("results", source).stdout
+        assert whole.index("1 person was flagged") < whole.index("People made")
+        text = whole.partition("== Flagged people ==")[2].partition("==")[0]
         assert "1 person was flagged as automated, copying or pasting" in text
         assert "With them (20 answers)" in text and "Without them (16 answers)" in text
         assert re.search(rf"mine +\S+ \(.*?\) +{expected:.2f} \(", text), text
