@@ -66,6 +66,8 @@ class Recruiter:
     without_way_back = ""
     """What the researcher is told while finishers could not get back. Empty if it needs no way back."""
     costs_money = False
+    gives_credit = False
+    """Whether people get course credit in place of pay. The planner then counts no pay and no fee."""
     wants_exit_codes = False
     """Whether exits other than `completed` should have codes too."""
 
@@ -157,6 +159,7 @@ class Sona(Recruiter):
     advice = "Paste it as the Study URL."
     exits = "Paste SONA's client-side completion URL as the redirect for Completed. The survey code is filled in."
     link_suffix = "&survey_code=%SURVEY_CODE%"
+    gives_credit = True
     without_way_back = (
         "SONA's completion URL is missing, so nobody would be credited. "
         "Paste it as the redirect for Completed, under Launch, Recruiter and pay."

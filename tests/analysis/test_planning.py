@@ -8,6 +8,7 @@ from simulation import Design, simulate
 
 from codenames_core import Lab, LabError, plan_of_protocol
 from codenames_core.analysis.planning.variances import HUMAN, assumed, of_pilot
+from codenames_core.game import MEASURES
 from codenames_core.protocol import presets, read_protocol, research_questions
 from codenames_core.reporting import plan as wording
 from codenames_core.study import risks_wasting_money
@@ -191,3 +192,8 @@ def test_the_default_variances_are_those_of_the_human_data():
     assert HUMAN.board == pytest.approx(np.mean(on_boards), abs=0.005)
     games, usual = of("connector-games"), assumed(read_protocol("connector-live"), 1e-9, games_per_board=3)
     assert (games.guesser, games.answer) == pytest.approx((usual.guesser, usual.answer), rel=0.1)
+
+
+def test_the_planner_knows_the_spread_of_every_measure():
+    for measure in MEASURES:
+        assert power("hutson", analysis={"measure": measure}) > 0.05

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from codenames_core.analysis.planning import variances
 from codenames_core.analysis.planning.design import Design, Size
 from codenames_core.protocol import Protocol, Role
-from codenames_core.recruiting import timing
+from codenames_core.recruiting import RECRUITERS, timing
 
 USUAL_HOURLY = {"GBP": 9.0, "USD": 12.0, "EUR": 10.5}
 _USUAL_FEE_PERCENT = 40.0
@@ -51,7 +51,7 @@ def fee_percent(protocol: Protocol, role: Role) -> float:
     recruiting = protocol.recruiting_for(role)
     if recruiting.fee_percent is not None:
         return recruiting.fee_percent
-    return 0 if recruiting.recruiter == "sona" else _USUAL_FEE_PERCENT
+    return 0 if RECRUITERS[recruiting.recruiter].gives_credit else _USUAL_FEE_PERCENT
 
 
 class Prices:
@@ -82,12 +82,12 @@ class Prices:
         return self._tasks[role, boards]
 
     def _pay(self, role: Role, minutes: int) -> float:
-        """The hourly rate for so long, rounded up to a hundredth. SONA rewards people with credit instead."""
+        """The hourly rate for so long, rounded up to a hundredth. It is 0 where people get credit instead."""
         protocol = self._design.protocol
         recruiting = protocol.recruiting_for(role)
         if role in self._kept_pay and recruiting.pay is not None:
             return recruiting.pay
-        if recruiting.recruiter == "sona" and not recruiting.pay:
+        if RECRUITERS[recruiting.recruiter].gives_credit and not recruiting.pay:
             return 0
         hourly = hourly_pay(protocol)
         return ceil(round(hourly * minutes / 60 * 100, 6)) / 100 if hourly > 0 else nan
