@@ -11,7 +11,8 @@ answers to models' clues, but only what a rating allows for such clues.
 import argparse
 import os
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -20,12 +21,16 @@ import pandas as pd
 from codenames_core.analysis.scoring import scores
 from codenames_core.downloads import MIRROR_VARIABLE
 from codenames_core.game.board import Board, Clue
+from codenames_core.language import clue_fault
 from codenames_core.language.words import join, normalise, split
+from codenames_core.players import registry
 from codenames_core.players.base import Context
 from codenames_core.players.listener.allowance import allowance_for
 from codenames_core.players.listener.choices import Choices
 from codenames_core.players.listener.fitting import WEIGHTS, Answer, Likelihood
 from codenames_core.players.listener.guesser import Listener, interval, marked
+from codenames_core.players.listener.origins import Looseness, PeoplesRange, with_likely_origins
+from codenames_core.players.moves import give_clues
 from codenames_core.players.nearest import Nearest
 from codenames_core.tables.reading.answers_file import read_answers
 
@@ -141,6 +146,85 @@ def show_allowances(answers: pd.DataFrame, folder: Path) -> None:
     show_allowance(hungarian, Context(language="hu"), "models_intent", np.linspace(0.5, 2, 4))
 
 
+def toy_clue(board: Board, context: Context) -> Clue:
+    """The legal word that is nearest to the targets, on average."""
+    words = context.space.candidates
+    nearness = np.nan_to_num(context.space.similarity(board.targets, words)).mean(axis=0)
+    word = next(words[place] for place in np.argsort(-nearness) if not clue_fault(words[place], board.words))
+    return Clue(word, len(board.targets), board.targets)
+
+
+def unlabelled_clues(folder: Path, glove: str) -> pd.DataFrame:
+    """People's and models' clues, each with its source, a group of boards, and its condition and giver if any."""
+    rows = []
+    answers = read(folder, (*SETS, "somers")).drop_duplicates(["set", "words", "clue", "targets", "clue_giver"])
+    for row in answers.itertuples():
+        targets = split(row.targets or row.guesses)  # Duet's files have no key
+        board = Board("", split(row.words), targets, targets=targets)
+        rows.append((row.set, row.group, row.condition, row.clue_giver, board, Clue(row.clue, len(targets), targets)))
+    pairs = {frozenset(board.targets): (group, board) for source, group, *_, board, _ in rows if source == "connector"}
+    for row in pd.read_csv(folder / "model-clues-en-design.csv").itertuples():
+        board = Board("", split(row.words), split(row.team))
+        rows.append(("Cserháti's models", row.board_id[1:], row.condition, "", board, Clue(row.clue, row.number)))
+    methods = {"minilm": ("toy", "hutson", "somers", "pragmatic", "random"), glove: ("toy", "hutson")}
+    for vectors, names in methods.items():
+        context = Context([vectors])
+        for name, (group, board) in product(names, pairs.values()):
+            if name == "toy":
+                clue = toy_clue(board, context)
+            else:
+                clue = give_clues(registry.spymaster(name), board, 2, context, lambda _: None)[0]
+            source = f"{name} on {'GloVe' if vectors == glove else vectors}"
+            rows.append((source, group, "", "", board, Clue(clue.word, 2, board.targets)))
+    return pd.DataFrame(rows, columns=["source", "group", "condition", "giver", "board", "clue"])
+
+
+def fitted_range(clues: pd.DataFrame) -> PeoplesRange:
+    of_people = clues[clues["source"].isin(["connector", "listeners"])]
+    means = of_people.groupby(["source", "condition"])["looseness"].mean()
+    return PeoplesRange(means["connector"].min(), means.max(), of_people["looseness"].std())
+
+
+def show_origins(folder: Path, glove: str) -> None:
+    """How often a group of unlabelled clues is taken for a model's, by a range that was fitted on other boards.
+
+    A group is drawn from one giver's clues, or else from one condition's, with one clue for each task. Half of the
+    boards are left out at a time, so a group of all the tasks is judged by the range that we ship.
+    """
+    clues, context, rng = unlabelled_clues(folder, glove), Context(), np.random.default_rng(1)
+    looseness = Looseness(context)
+    clues = clues.sort_values("group")
+    given = list(zip(clues["board"], clues["clue"], strict=True))
+    clues["looseness"] = [looseness(board, clue) for board, clue in given]
+    clues["task"] = [(frozenset(board.words), frozenset(board.team)) for board, _ in given]
+    clues["name"] = clues["giver"].mask(clues["giver"] == "", clues["condition"])
+    print(f"Fitted on all boards: {fitted_range(clues)}")
+    half = clues["group"].rank(method="dense") % 2
+    ranges = {side: fitted_range(clues[half != side]) for side in (0, 1)}
+    draws = []
+    for (source, side, _), group in clues.groupby(["source", half, "name"]):
+        of_tasks = group.groupby("task", sort=False)["looseness"].agg(list).tolist()
+        for size, _ in product([size for size in (3, 5, 10, 20) if size <= len(of_tasks)], range(200)):
+            drawn = [rng.choice(of_tasks[task]) for task in rng.choice(len(of_tasks), size, replace=False)]
+            draws.append((source, size, not ranges[side].holds(drawn)))
+    table = pd.DataFrame(draws, columns=["source", "tasks", "is_out"]).pivot_table("is_out", "source", "tasks")
+    for source, group in clues.groupby("source"):
+        named = zip(group["board"], group["clue"], group["name"], strict=True)
+        likely, _ = with_likely_origins(list(named), context)
+        rate = partial(mean_rating, group["board"], context)
+        table.loc[source, "looseness"] = group["looseness"].mean()
+        table.loc[source, "all tasks"] = np.mean([clue.origin == "model" for clue in likely])
+        table.loc[source, "rated"] = rate(likely)
+        for origin in ("human", "model"):
+            table.loc[source, f"as {origin}"] = rate([replace(clue, origin=origin) for clue in likely])
+    print(table.astype(float).round(2).to_string(), end="\n\n", flush=True)
+
+
+def mean_rating(boards: pd.Series, context: Context, clues: list[Clue]) -> float:
+    ratings = (Listener().rate(board, clue, clue.number, context) for board, clue in zip(boards, clues, strict=True))
+    return np.mean([rating.expected_correct for rating in ratings])
+
+
 def show_intervals(predicted: pd.DataFrame) -> None:
     """On clues for two words that 15 people or more answered. Their means hold some noise of sampling too."""
     by_clue = predicted[predicted["number"] == 2].groupby(["set", "group", "clue", "targets"])
@@ -158,12 +242,16 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=Path("../shared"))
     parser.add_argument("--graph", default="/usr/share/wordnet", help="WordNet's folder, or '' to leave it out")
     parser.add_argument("--ablate", action="store_true", help="also refit with each weight held at zero")
-    parser.add_argument("--only", action="append", help="one setup, such as 'minilm + LWOW', or 'allowances'")
+    parser.add_argument(
+        "--only", action="append", help="one setup, such as 'minilm + LWOW', or 'allowances' or 'origins'"
+    )
     options = parser.parse_args()
     answers, glove = read(options.data / "human"), str(options.data / "vectors" / "glove-840b-50k.txt.gz")
     os.environ.setdefault(MIRROR_VARIABLE, str(options.data / "public"))
     if not options.only or "allowances" in options.only:
         show_allowances(answers, options.data / "human")
+    if not options.only or "origins" in options.only:
+        show_origins(options.data / "human", glove)
     for_fitting = answers[answers["set"] != MODELS_CLUES]
     weight = len(for_fitting) / len(SETS) / answers.groupby("set")["set"].transform("size")  # each set counts equally
     usf = str(options.data / "human" / "usf-associations.csv")
@@ -204,6 +292,8 @@ def main() -> None:
             lines.append(" | ".join([label, name, *summary(predicted).values()]))
             if (label, name) == ("minilm", "`listener`"):
                 show_intervals(predicted)
+    if not lines:
+        return
     headings = "Connector | Alignment | Duet | Mean agreement | r | "
     headings += "Connector bias | Alignment bias | Models' clues | Their bias"
     print(f"| Vectors | Guesser | {headings} |", "|---" * 11 + "|", *(f"| {line} |" for line in lines), sep="\n")

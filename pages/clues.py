@@ -17,7 +17,7 @@ from codenames_core.protocol import Condition
 from codenames_core.study import Coverage, Study, StudyRow, clue_summary, clue_uploads, model_work
 from codenames_core.tools import ratings
 from codenames_core.web import server, static_files
-from pages.widgets import actions, board_html, crowd, jobs, methods, session, text, uploads
+from pages.widgets import actions, board_html, clue_origins, crowd, jobs, methods, session, text, uploads
 from pages.widgets.tab import Notice
 
 _SOURCES = {"researcher": "typed by you", "file": "uploaded", "crowd": "from the crowd"}
@@ -128,14 +128,18 @@ def _upload(study: Study, loaded: StudyRow, condition: Condition, hides_clues: b
         upload = uploads.Upload("Clues (CSV or Excel)", f"clues-{condition.name}")
         # What the file means depends on these, so it is read again when another tab changes them.
         state = hash((loaded.protocol_json, study.boards().to_csv(), tuple(study.clues()["clue_id"])))
-        found = None
+        found, is_waiting = None, False
         with st.container(), text.errors_shown():
-            found = _read(study, upload, condition.name, state)
-            if found:
-                uploads.show(found.reading, fold_sample=hides_clues)
-                if found.flagged:
-                    text.notice("warning", _flags(found))
-        if upload.button("Store these clues", about=state) and found:
+            read = partial(_read, study, upload, state, _condition_to_fill(study, upload, state, condition.name))
+            if unlabelled := read({}):
+                summary = st.container()
+                origins = clue_origins.ask(unlabelled.of_unknown_origin, upload.id)
+                found, is_waiting = read(origins or {}) or unlabelled, origins is None
+                with summary:
+                    uploads.show(found.reading, fold_sample=hides_clues)
+                    if found.flagged:
+                        text.notice("warning", _flags(found))
+        if upload.button("Store these clues", about=state, is_waiting=is_waiting) and found:
             actions.apply(study, partial(_store, study, found), lambda _: _stored(loaded, found))
 
 
@@ -145,19 +149,23 @@ def _store(study: Study, upload: clue_uploads.Upload, discard_clues: bool = Fals
     study.store_clues(upload)
 
 
-def _read(study: Study, upload: uploads.Upload, condition: str, state: int) -> clue_uploads.Upload | None:
-    found = upload.read(partial(study.read_clues, condition), state)
+def _read(
+    study: Study, upload: uploads.Upload, state: int, condition: str | None, origins: dict[str, str]
+) -> clue_uploads.Upload | None:
+    return upload.read(partial(study.read_clues, condition, clue_origin=origins), (state, condition, *origins.items()))
+
+
+def _condition_to_fill(study: Study, upload: uploads.Upload, state: int, condition: str) -> str | None:
+    """None if the researcher wants to fill every condition that the file names."""
+    found = _read(study, upload, state, condition, {})
     if not (found and found.other_conditions):
-        return found
-    read_for_all = partial(upload.read, partial(study.read_clues, None), (state, "every condition"))
+        return condition
     try:
-        for_all = read_for_all()
+        for_all = _read(study, upload, state, None, {})
     except LabError:
         for_all = None  # shown if the box is ticked
     harms_no_other = for_all is not None and set(for_all.lost) <= {condition}
-    if st.checkbox("Fill the other conditions that the file names too", harms_no_other):
-        return read_for_all()
-    return found
+    return None if st.checkbox("Fill the other conditions that the file names too", harms_no_other) else condition
 
 
 def _flags(upload: clue_uploads.Upload) -> str:
@@ -192,13 +200,15 @@ def _offered_ratings(study: StudyRow, clues: pd.DataFrame) -> "pd.Series[str] | 
     if not wanted:
         return None
     task = ratings.Ratings.of(study.protocol, clues)
-    if not methods.ready([(Listener(), study.protocol.context(task.judge.vectors))], "ratings"):
+    if not methods.ready([(Listener(), study.protocol.context(vectors)) for vectors in task.vectors], "ratings"):
         return None
-    lines = jobs.result(("ratings", study.id), task, lambda progress: server().lab.runner(task, progress))
-    if lines is None:
+    rated = jobs.result(("ratings", study.id), task, lambda progress: server().lab.runner(task, progress))
+    if rated is None:
         return None
+    lines, assumed = rated
+    read = ", or ".join(" and ".join(vectors) for vectors in task.vectors)
     about = "Ratings are the listener's predictions for people who make the most guesses allowed."
-    text.plain(f"{about} It reads {' and '.join(task.judge.vectors)}.", quiet=True)
+    text.plain(f"{about} It reads {read}. {assumed}".strip(), quiet=True)
     return pd.Series(lines, clues.index)
 
 

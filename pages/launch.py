@@ -7,6 +7,7 @@ import streamlit as st
 
 from codenames_core.analysis import Plan
 from codenames_core.errors import LabError, count
+from codenames_core.progress import Progress
 from codenames_core.protocol import SECTION_OF, Outcome
 from codenames_core.recruiting import RECRUITERS, client, screening
 from codenames_core.runtime import storage
@@ -28,6 +29,7 @@ from pages.widgets import (
     text,
 )
 from pages.widgets.forms import Changes, Form
+from pages.widgets.tab import Notice, this_tab
 
 _PAID_GAMES = "Every game that people play with it is paid for, until you pause or close the study."
 _OUTCOMES: dict[Outcome, str] = {
@@ -263,7 +265,14 @@ def _rehearse(study: Study, loaded: StudyRow, plan: Plan | None) -> None:
             st.session_state.pop(f"result-{key}", None)
             actions.carry_out(lambda: st.session_state.update({key: guessers}), "")
     if wanted := st.session_state.get(key):
-        copy = jobs.result(key, wanted, lambda progress: study.rehearse(wanted, progress=progress))
-        if copy:
+        made = jobs.result(key, wanted, partial(_rehearsed, study, wanted))
+        if made:
+            copy, notes = made
             del st.session_state[key]
+            this_tab().notice = Notice("\n".join(notes), "warning") if notes else None
             session.go_to("results", copy.id)
+
+
+def _rehearsed(study: Study, guessers: int, progress: Progress) -> tuple[Study, list[str]]:
+    notes: list[str] = []
+    return study.rehearse(guessers, progress=progress, warn=notes.append), notes

@@ -14,11 +14,12 @@ from codenames_core.language import codes
 from codenames_core.players import SPYMASTERS
 from codenames_core.progress import Progress
 from codenames_core.protocol import changed, presets, read_protocol, reading_of
-from codenames_core.study import Lab, StudyRow, demo, from_clues
-from codenames_core.tables import Reading, RuleOption, Source, StudyFile, WhichRuleError
+from codenames_core.study import Lab, StudyRow, clue_uploads, demo, from_clues
+from codenames_core.tables import RuleOption, Source, StudyFile, WhichRuleError
 from codenames_core.web import server
 from pages.widgets import (
     actions,
+    clue_origins,
     deleted,
     forms,
     jobs,
@@ -147,21 +148,31 @@ def _from_clues(lab: Lab) -> None:
     preset = st.selectbox("Rules, texts and questions of the preset", _presets_of_single_turns())
     protocol = read_protocol(presets()[preset], _language())
 
-    def read(data: bytes) -> tuple[from_clues.TableDesign, Reading]:
-        table = from_clues.read(data, protocol.language)
-        return table, from_clues.reading(protocol, table)
+    def read(origins: dict[str, str]) -> tuple[from_clues.TableDesign, clue_uploads.Upload] | None:
+        def tried(data: bytes) -> tuple[from_clues.TableDesign, clue_uploads.Upload]:
+            table = from_clues.read(data, protocol.language, origins)
+            return table, from_clues.trial(protocol, table)
 
-    found = upload.shown(read, lambda pair: pair[1], (preset, protocol.language))
+        return upload.read(tried, (preset, protocol.language, *origins.items()))
+
+    found, is_waiting = None, False
+    with st.container(), text.errors_shown():
+        if unlabelled := read({}):
+            summary = st.container()
+            origins = clue_origins.ask(unlabelled[1].of_unknown_origin, upload.id)
+            found, is_waiting = read(origins or {}) or unlabelled, origins is None
+            with summary:
+                uploads.show(found[1].reading)
     shares = bool(found and found[0].distinct < len(found[0].cells)) and st.checkbox(
         "Show identical clues once, and credit the answers to every condition that gave them", True
     )
     stem = _stem(upload)
     name = _name_input("clues", stem or "The file's name") or stem
-    if upload.button("Create from clues") and found:
+    if upload.button("Create from clues", is_waiting=is_waiting) and found:
         design = changed(protocol, {"description": "", "guessing": {"share_identical_clues": shares}})
         actions.carry_out(
             partial(forms.with_plain_errors, partial(lab.create_from_clues, design, found[0], name or None), _LABELS),
-            lambda study: f"Created '{study.name}': {', '.join(found[1].counts)}.",
+            lambda study: f"Created '{study.name}': {', '.join(found[1].reading.counts)}.",
             then_page="launch",
             then_study=lambda study: study.id,
         )

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from codenames_core.cli.terminal import (
+    ClueOriginOption,
     DatabaseOption,
     LanguageOption,
     ShowProgress,
@@ -94,6 +95,7 @@ def rate(
     file: Annotated[Path, typer.Argument(help="A table of clues.")],
     vectors: VectorsOption = None,
     settings: SetOption = None,
+    clue_origin: ClueOriginOption = None,
     language: LanguageOption = None,
 ) -> None:
     """Predict how people would do with each clue."""
@@ -106,7 +108,8 @@ def rate(
     listener = guesser(Listener.name, parse_settings(settings or ()))
     assert isinstance(listener, Listener)
     context = Context(vectors, progress=ShowProgress(), language=language or ENGLISH)
-    sys.stdout.write(csv_text(rate_table(file, listener, context, say, keeps_vectors=bool(vectors))))
+    rated = rate_table(file, listener, context, say, keeps_vectors=bool(vectors), clue_origin=clue_origin or "")
+    sys.stdout.write(csv_text(rated))
 
 
 def calibrate(

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from codenames_core.cli.terminal import (
+    ClueOriginOption,
     DatabaseOption,
     LanguageOption,
     YesOption,
@@ -36,6 +37,7 @@ def create(
         Path | None,
         typer.Option(metavar="FILE", help="A table of clues, or published:NAME. It gives the boards and conditions."),
     ] = None,
+    clue_origin: ClueOriginOption = None,
     allow_empty_cells: Annotated[
         bool, typer.Option("--allow-empty-cells", help="Let it open although a condition has no clue on some boards.")
     ] = False,
@@ -47,6 +49,8 @@ def create(
     from codenames_core.protocol import changed, read_protocol, reading_of
     from codenames_core.study import from_clues
 
+    if clue_origin and not clues:
+        raise LabError("--clue-origin is about a table of clues. Give one with --clues.")
     read = read_protocol(protocol, language or from_clues.own_language(clues))
     if seed is not None:
         read = changed(read, {"seed": seed})
@@ -54,8 +58,8 @@ def create(
             say("The protocol lists its boards, so the seed does not change them.")
     if allow_empty_cells:
         read = changed(read, {"guessing": {"allow_empty_cells": True}})
-    table = from_clues.read(clues, read.language) if clues else None
-    say(str(from_clues.reading(read, table) if table else reading_of(read)))
+    table = from_clues.read(clues, read.language, clue_origin or "") if clues else None
+    say(str(from_clues.trial(read, table).reading if table else reading_of(read)))
     data = b64encode(table.data).decode() if table else None
     fields = read.model_dump(mode="json")
     # A running app would do the spending, with its own key and server, so it is the one to name them.
@@ -64,7 +68,8 @@ def create(
         say(*costs)
     must_agree = bool(costs) and not read.games
     may_spend = must_agree and agrees_to_spend(costs, yes)
-    made = in_database(db, "create", may_create=True, protocol=fields, name=name, clues=data, may_spend=may_spend)
+    of_table = {"clues": data, "clue_origin": clue_origin or ""}
+    made = in_database(db, "create", may_create=True, protocol=fields, name=name, may_spend=may_spend, **of_table)
     say(*made["messages"])
     print(made["name"])
     if must_agree and not may_spend and not is_in_terminal():

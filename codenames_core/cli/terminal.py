@@ -5,7 +5,7 @@ import sys
 from base64 import b64encode
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -27,6 +27,10 @@ def _language_code(typed: str | None) -> str | None:
 LanguageOption = Annotated[
     str | None,
     typer.Option(metavar="CODE", callback=_language_code, help="The language of the words, such as de or pt-BR."),
+]
+ClueOriginOption = Annotated[
+    Literal["human", "model"] | None,
+    typer.Option(metavar="WHO", help="Who gave the clues of the rows that have no clue_origin: human or model."),
 ]
 
 

@@ -42,13 +42,15 @@ def create(
     protocol: dict[str, Any],
     name: str | None,
     clues: str | None = None,
+    clue_origin: str = "",
     may_spend: bool = False,
 ) -> dict[str, Any]:
     if clues is None:
         study = lab.create(protocol, name=name)
     else:
         design = build(protocol)
-        study = lab.create_from_clues(design, from_clues.read(b64decode(clues), design.language), name)
+        table = from_clues.read(b64decode(clues), design.language, clue_origin)
+        study = lab.create_from_clues(design, table, name)
     messages, failed = [f"Created '{study.name}' with {count(study.load().protocol.boards.count, 'board')}."], False
     try:
         for condition in _models_to_run(study.load().protocol, may_spend):

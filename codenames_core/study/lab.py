@@ -16,7 +16,7 @@ from codenames_core.store import Database, StudyRow, answers, settings, studies,
 from codenames_core.store.backups.manager import Backups
 from codenames_core.store.erasure import scrubbing
 from codenames_core.study import against_people, design
-from codenames_core.study.clues import from_clues
+from codenames_core.study.clues import clue_uploads, from_clues
 from codenames_core.study.importing import preparing, storing
 from codenames_core.study.launch import lifecycle
 from codenames_core.study.rehearsal import demo
@@ -82,29 +82,31 @@ class Lab:
         name: str | None = None,
         seed: int | None = None,
         clues: Source | None = None,
+        clue_origin: clue_uploads.Origins = "",
         language: str | None = None,
     ) -> Study:
         """A draft with its boards, from a preset's name, a TOML file, a dict of the same shape, or a plan's protocol.
 
-        A table of `clues` takes the place of the protocol's boards and conditions.
+        A table of `clues` takes the place of the protocol's boards and conditions. `clue_origin` says who gave them,
+        in the rows that do not.
         """
         language = language or from_clues.own_language(clues)
         if isinstance(protocol, Protocol):
             protocol = protocol.model_dump()
         if isinstance(protocol, Mapping):
             fields = {**protocol, "language": language} if language else protocol
-            table = None if clues is None else from_clues.read(clues, languages.named_in(fields))
+            table = None if clues is None else from_clues.read(clues, languages.named_in(fields), clue_origin)
             read = protocol_file.build({"conditions": table.conditions, **fields} if table else fields)
         else:
             read = protocol_file.read_protocol(protocol, language)
-            table = None if clues is None else from_clues.read(clues, read.language)
+            table = None if clues is None else from_clues.read(clues, read.language, clue_origin)
         if seed is not None:
             read = protocol_file.changed(read, {"seed": seed})
         if table is None:
             return self.by_id(design.create(self.db, read, name))
-        study, reading = from_clues.create(self.db, read, table, name)
-        if reading.skipped:
-            warnings.warn("\n".join(reading.skipped_lines()), stacklevel=2)
+        study, upload = from_clues.create(self.db, read, table, name)
+        if upload.reading.skipped:
+            warnings.warn("\n".join(upload.reading.skipped_lines()), stacklevel=2)
         return self.by_id(study)
 
     def create_against_people(

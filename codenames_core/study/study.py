@@ -1,7 +1,7 @@
 """`Study`: all that a program, a command or a page can do with one study."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeAlias
 
@@ -132,9 +132,14 @@ class Study:
     def add_clue(self, condition: str, board_id: str, clue: str, targets: Sequence[str] = ()) -> None:
         collecting.add_typed(self.db, self.id, condition, str(board_id), clue, targets)
 
-    def upload_clues(self, condition: str | None, file: Source) -> clue_uploads.Upload:
-        """Store a file of clues for a condition. With None, each row goes to the condition that it names."""
-        upload = clue_uploads.read(self.db, self.id, condition, file)
+    def upload_clues(
+        self, condition: str | None, file: Source, *, clue_origin: clue_uploads.Origins = ""
+    ) -> clue_uploads.Upload:
+        """Store a file of clues for a condition. With None, each row goes to the condition that it names.
+
+        `clue_origin` says who gave the clues, for the rows that do not.
+        """
+        upload = clue_uploads.read(self.db, self.id, condition, file, clue_origin)
         clue_uploads.store(self.db, self.id, upload)
         return upload
 
@@ -146,9 +151,16 @@ class Study:
         """Clue the boards that lack a clue, for one model condition or all of them. Returns any warnings."""
         return model_work.add_missing_clues(self.db, self.id, condition, self._runner, progress)
 
-    def rehearse(self, guessers: int = 40, *, progress: Progress = silent) -> Self:
-        """A closed copy of the study, answered by simulated guessers. The study itself is untouched."""
-        copy = rehearsing.rehearse(self.db, self.id, guessers, self._runner, progress)
+    def rehearse(
+        self, guessers: int = 40, *, progress: Progress = silent, warn: Callable[[str], None] = warnings.warn
+    ) -> Self:
+        """A closed copy of the study, answered by simulated guessers. The study itself is untouched.
+
+        `warn` is told if clues of unknown origin were taken for a model's.
+        """
+        copy, assumed = rehearsing.rehearse(self.db, self.id, guessers, self._runner, progress)
+        if assumed:
+            warn(assumed)
         return type(self)(self.db, copy, self._runner)
 
     def plan(
@@ -310,9 +322,11 @@ class Study:
     def clue_template(self) -> pd.DataFrame:
         return self.boards().assign(clue="")
 
-    def read_clues(self, condition: str | None, file: Source) -> clue_uploads.Upload:
+    def read_clues(
+        self, condition: str | None, file: Source, clue_origin: clue_uploads.Origins = ""
+    ) -> clue_uploads.Upload:
         """The first half of `upload_clues`, which stores nothing."""
-        return clue_uploads.read(self.db, self.id, condition, file)
+        return clue_uploads.read(self.db, self.id, condition, file, clue_origin)
 
     def store_clues(self, upload: clue_uploads.Upload) -> None:
         clue_uploads.store(self.db, self.id, upload)

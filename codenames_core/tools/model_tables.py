@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 
 import pandas as pd
 
-from codenames_core.errors import count
 from codenames_core.game import Board, Clue
 from codenames_core.language.words import join
 from codenames_core.players import Context, Guesser, Listener, NoMoveError, Player, Spymaster, judging
 from codenames_core.players.judging import Judge
-from codenames_core.players.listener.guesser import TAKEN_FOR_PEOPLES, Rating, caveats
+from codenames_core.players.listener.guesser import Rating, caveats
+from codenames_core.players.listener.origins import with_likely_origins
 from codenames_core.players.moves import Recorded, Warn, failure, give_clues, recorded_guesses
 from codenames_core.tables import Source, cells, columns
 from codenames_core.tables.reading.records import BoardParser, Row, parse_clue, parse_rows, read_table
@@ -129,11 +130,12 @@ def guess_table(
 
 
 def rate_table(
-    source: Source, listener: Listener, context: Context, warn: Warn, *, keeps_vectors: bool
+    source: Source, listener: Listener, context: Context, warn: Warn, *, keeps_vectors: bool, clue_origin: str = ""
 ) -> pd.DataFrame:
     """What the listener predicts for each clue. Every column of the input stays.
 
     Unless it `keeps_vectors`, the listener rates each clue on vectors that the clue was not made with.
+    `clue_origin` is for the rows that have none.
     """
     context_of = cache(lambda judge: _context_of(judge, context, warn))
 
@@ -153,9 +155,16 @@ def rate_table(
         return rating, notes + caveats(board.words, word, context_of(judge))
 
     given, rows = _clue_rows(source, context.language)
+    as_said = {
+        row.number: (row.value[0], replace(clue, origin=clue.origin or clue_origin), row.cells.get("condition", ""))
+        for row in rows
+        if (clue := row.value[1])
+    }
+    likely, assumed = with_likely_origins(list(as_said.values()), context)
+    clue_in_row = dict(zip(as_said, likely, strict=True))
     out: list[dict[str, object]] = []
     for row in rows:
-        board, clue = row.value
+        board, clue = row.value[0], clue_in_row.get(row.number)
         if clue:
             judge = Judge(context.vectors) if keeps_vectors else judging.for_clues([clue], context.language)
             rating, notes = rate(judge, board, clue.word, clue.number, clue.targets, clue.giver, clue.origin)
@@ -165,8 +174,8 @@ def rate_table(
         _report(warn, row.number, notes)
         rounded = {name: value and round(value, 4) for name, value in vars(rating).items()}
         out.append({**row.cells, **rounded})
-    if unknown := sum(not clue.origin for row in rows if (clue := row.value[1])):
-        warn(f"{count(unknown, 'clue is', 'clues are')} of unknown origin. {TAKEN_FOR_PEOPLES}")
+    if assumed:
+        warn(f"{assumed} To say who gave them, use --clue-origin or a column clue_origin.")
     return _frame(out, given, (), list(vars(Rating())))
 
 

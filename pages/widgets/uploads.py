@@ -59,8 +59,10 @@ class Upload:
             raise LabError("Choose a file first.")
         return self.file
 
-    def button(self, label: str, about: object = None) -> bool:
-        return actions.button(label, self._name, about=(self.id, about), type="primary", disabled=not self.file)
+    def button(self, label: str, about: object = None, *, is_waiting: bool = False) -> bool:
+        """`is_waiting` keeps it disabled while a question about the file has no answer."""
+        disabled = is_waiting or not self.file
+        return actions.button(label, self._name, about=(self.id, about), type="primary", disabled=disabled)
 
 
 def kept_file(label: str, key: str, **options: Any) -> UploadedFile | None:

@@ -55,6 +55,13 @@ def upload(page, name, data):
     settled(page)
 
 
+def say_who_gave(page, *answers):
+    """Answers each question about the origin of an uploaded file's clues."""
+    for place, answer in enumerate(answers):
+        page.get_by_role("radiogroup", name="Who gave these clues?").nth(place).get_by_text(answer).click()
+        settled(page)
+
+
 def download(page, name):
     with page.expect_download() as started:
         button(page, name).click()

@@ -9,7 +9,19 @@ from playwright.sync_api import expect
 from codenames_core import Lab
 from codenames_core.resources import shipped_words
 from codenames_core.store.backups.making import described
-from tests.browser.acts import button, choose, download, go, guess_all, screen, settled, start_guessing, unfold, upload
+from tests.browser.acts import (
+    button,
+    choose,
+    download,
+    go,
+    guess_all,
+    say_who_gave,
+    screen,
+    settled,
+    start_guessing,
+    unfold,
+    upload,
+)
 from tests.helpers import Bot, draft, files_holding, opened
 
 pytestmark = pytest.mark.browser
@@ -105,6 +117,7 @@ def test_the_whole_job_with_every_button_double_clicked_and_a_stale_tab(serve, n
     rows = [f"{board},{name},zz{name}{board}" for board in "12" for name in ("human", "theirs")]
     upload(page, "clues.csv", "\n".join(["board_id,condition,clue", *rows]).encode())
     expect(page.get_by_text("Read 2 clues for 'human', 2 clues for 'theirs'")).to_be_visible()
+    say_who_gave(page, "I don't know")
     press("Store these clues", "Stored 4 clues in 'hutson'")
     go(page, "Launch")
     unfold(page, "Recruiter and pay")

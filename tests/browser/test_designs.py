@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from codenames_core import Lab
-from tests.browser.acts import button, choose, go, open_list, press, screen, settled, unfold, upload
+from tests.browser.acts import button, choose, go, open_list, press, say_who_gave, screen, settled, unfold, upload
 from tests.flow.test_designs import table_of_clues
 from tests.helpers import SHARED, cli, draft, rows_of
 
@@ -29,10 +29,11 @@ def says(page, words):
     settled(page)
 
 
-def open_from_table(page, data, counts):
+def open_from_table(page, data, counts, *origins):
     tab(page, "Table of clues")
     upload(page, "design.csv", data)
     says(page, counts)
+    say_who_gave(page, *origins)
     button(page, "Create from clues").click()
     expect(page.get_by_role("heading", name="Launch", exact=True)).to_be_visible()
     settled(page)
@@ -42,7 +43,7 @@ def open_from_table(page, data, counts):
 
 def test_a_table_of_clues_becomes_an_open_study(serve, new_page):
     page = new_page(serve().link)
-    open_from_table(page, table_of_clues(), "36 clues, 22 of them distinct, 6 conditions, 6 boards")
+    open_from_table(page, table_of_clues(), "36 clues, 22 of them distinct, 6 conditions, 6 boards", "A model")
     says(page, "guessers get 22 distinct clues")
 
 

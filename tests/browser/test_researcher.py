@@ -15,6 +15,7 @@ from tests.browser.acts import (
     go,
     guess_all,
     pick,
+    say_who_gave,
     screen,
     settled,
     start_guessing,
@@ -94,6 +95,10 @@ def test_typing_clues_explains_an_illegal_one_and_hides_the_other_conditions(ser
     go(page, "Clues")
     choose(page, "Condition", "theirs")
     upload(page, "clues.csv", b"Board ID;Clue\n1;spoiler\n2;giveaway\n")
+    expect(page.get_by_text("2 clues are of unknown origin")).to_be_visible()
+    expect(button(page, "Store these clues")).to_be_disabled()
+    say_who_gave(page, "A model")
+    expect(page.get_by_text("2 clues are recorded as a model's")).to_be_visible()
     button(page, "Store these clues").click()
     expect(page.get_by_text("Stored 2 clues")).to_be_visible()
     expect(page.get_by_text("stay hidden until you have typed yours")).to_be_visible()

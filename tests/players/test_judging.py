@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from codenames_core import LabError
 from codenames_core.cli import app
 from codenames_core.game.board import Clue
-from codenames_core.players import judging, registry
+from codenames_core.players import Listener, judging, registry
 from codenames_core.players.base import Context
 from codenames_core.store import answers
 from codenames_core.study.clues import judges
@@ -96,8 +96,20 @@ def test_the_model_guesser_rehearsals_and_ratings_read_other_vectors(lab, small_
     assert score_of_model(table) < 1.1
     assert score_of_model(study.rehearse(10).answers()) < 1.1
     protocol, clues = study.load().protocol, study.clues()
-    assert Ratings.of(protocol, clues[clues["condition"] == "model"]).judge.vectors == ("e5-small",)
-    assert Ratings.of(protocol, clues[clues["condition"] == "mine"]).judge.vectors == ("minilm",)
+    assert Ratings.of(protocol, clues[clues["condition"] == "model"]).vectors == [("e5-small",)]
+    assert Ratings.of(protocol, clues[clues["condition"] == "mine"]).vectors == [("minilm",)]
+
+
+def test_a_persons_clue_is_rehearsed_on_the_default_vectors_even_beside_a_models(lab, small_vectors, monkeypatch):
+    read, predict = set(), Listener.prediction
+
+    def noted(listener, board, clue, context):
+        read.add((clue.origin, *context.vectors))
+        return predict(listener, board, clue, context)
+
+    monkeypatch.setattr(Listener, "prediction", noted)
+    clued(lab).rehearse(2)
+    assert read == {("human", "minilm"), ("model", "e5-small")}
 
 
 def test_the_demo_names_both_its_downloads(monkeypatch):

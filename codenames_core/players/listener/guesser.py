@@ -26,10 +26,6 @@ from codenames_core.vectors.embedded import GPT2
 
 _SURENESS = 3.8
 """A prediction is worth so many guesses. It is fitted by `benchmarks/agreement.py`."""
-TAKEN_FOR_PEOPLES = (
-    "Ratings and rehearsals take a clue of unknown origin for a person's, which flatters a model's. "
-    "If a model gave it, add a column clue_origin that says model."
-)
 
 
 @dataclass(frozen=True)
@@ -155,7 +151,7 @@ class Listener(Weights, Guesser):
     def prediction(self, board: Board, clue: Clue, context: Context, allowance: Allowance | None = None) -> Choices:
         """How people would guess, given who gave the clue and what they meant. Ratings and rehearsals both use it.
 
-        A clue of unknown origin is taken for a person's.
+        A clue of unknown origin is taken for a person's, so pass such clues through `origins` first.
         """
         allowance = allowance or self.allowance(context)
         features = self.features(board.words, clue.word, context)
@@ -204,10 +200,15 @@ def caveats(words: Sequence[str], clue: str, context: Context) -> list[str]:
 
 
 def _meant(board: Board, clue: Clue, appeal: Matrix) -> Mask:
-    """The clue's targets. If its giver is known to be a person or a model, and named none, its likeliest team words."""
-    if clue.origin == "model" and clue.giver == RandomSpymaster.name:
+    """The words that get the pull of `intent`. For a clue of unknown origin, they are never chosen by their appeal."""
+    is_random = clue.origin == "model" and clue.giver == RandomSpymaster.name
+    is_open = not (clue.targets or board.targets) and len(board.team) > clue.number
+    if is_random or (is_open and not clue.origin):
         return marked(board.words, ())
-    if clue.targets or board.targets or not clue.origin:
-        return marked(board.words, clue.targets or board.targets)
+    return marked(board.words, targets_of(board, clue, appeal))
+
+
+def targets_of(board: Board, clue: Clue, appeal: Matrix) -> Sequence[str]:
+    """The clue's targets, or if it names none, the team words with the most appeal."""
     likeliest = [board.words[place] for place in np.argsort(-appeal) if board.words[place] in board.team]
-    return marked(board.words, likeliest[: clue.number])
+    return clue.targets or board.targets or likeliest[: clue.number]

@@ -12,7 +12,6 @@ from codenames_core.game import Board, BoardError, Clue
 from codenames_core.game.board import count_boards
 from codenames_core.language import normalise
 from codenames_core.language.words import join, tidy
-from codenames_core.players.listener.guesser import TAKEN_FOR_PEOPLES
 from codenames_core.protocol import Condition, Protocol
 from codenames_core.protocol.clue_checks import check_targets, fault_in
 from codenames_core.store import ClueRow, Database, boards, clues, studies
@@ -26,6 +25,9 @@ from codenames_core.tables.reading.sheet import SAMPLE_ROWS, Reading, Sheet
 _USED = ("board_id", "words", *columns.CLUE, "status", "clue_details")
 _OF_ANSWERS = {*columns.ANSWER, *columns.RECORDED, *columns.COMPUTED} - {*columns.LISTED_CLUE}
 _ORIGINS = {"human": "recorded as human", "model": "recorded as a model's", "": "of unknown origin"}
+
+Origins = str | Mapping[str, str]
+"""Who gave the clues of the rows that do not say: 'human' or 'model', for every condition or by its name."""
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,18 @@ class Upload:
     def stored(self) -> int:
         return len(self.rows)
 
+    @property
+    def of_unknown_origin(self) -> list[str]:
+        """The conditions that have a clue of unknown origin."""
+        return list(dict.fromkeys(row.condition for row in self.rows if not row.clue.origin))
+
     def check_loses_nothing(self) -> None:
         if self.lost:
             losses = " and ".join(f"{count(n, 'stored clue')} of '{name}'" for name, n in self.lost.items())
             raise WouldDiscardError(f"The file's clues would take the place of {losses}.")
 
 
-def read(db: Database, study: int, condition: str | None, source: Source) -> Upload:
+def read(db: Database, study: int, condition: str | None, source: Source, origins: Origins = "") -> Upload:
     """The clues for one condition, or with None for each that the `condition` column names. Stores nothing."""
     protocol = studies.get_editable(db, study).protocol
     chosen = protocol.condition(condition) if condition else None
@@ -62,7 +69,7 @@ def read(db: Database, study: int, condition: str | None, source: Source) -> Upl
         raise LabError("The table needs a column 'board_id' or 'words', to say which board each clue is for.")
     _sort_out_namesakes(sheet)
     stored = boards.of_study(db, study)
-    parser = _Parser(protocol, stored, chosen, _kept_columns(sheet))
+    parser = _Parser(protocol, stored, chosen, _kept_columns(sheet), _by_condition(protocol, origins))
     parsed, _ = records.parse_rows(sheet, parser)
 
     rows: dict[int, ClueRow] = {}
@@ -91,6 +98,14 @@ def store(db: Database, study: int, upload: Upload) -> None:
     if not upload.rows:
         raise LabError(f"The table has no clues for this condition, but for: {', '.join(upload.other_conditions)}.")
     collecting.replace_clues(db, study, upload.rows, upload.boards)
+
+
+def _by_condition(protocol: Protocol, origins: Origins) -> dict[str, str]:
+    if isinstance(origins, str):
+        origins = {condition.name: origins for condition in protocol.conditions}
+    if wrong := [origin for origin in origins.values() if origin not in _ORIGINS]:
+        raise LabError(f"clue_origin must be 'human' or 'model', not {wrong[0]!r}.")
+    return {protocol.condition(name).name: origin for name, origin in origins.items()}
 
 
 def _lost(old: Sequence[ClueRow], new: Sequence[ClueRow]) -> Counter[str]:
@@ -127,13 +142,19 @@ class _Parser:
     """Gives a row's clue, or why the row is passed over. Raises for a row that is wrong."""
 
     def __init__(
-        self, protocol: Protocol, stored: Mapping[int, Board], chosen: Condition | None, kept: Mapping[str, str]
+        self,
+        protocol: Protocol,
+        stored: Mapping[int, Board],
+        chosen: Condition | None,
+        kept: Mapping[str, str],
+        origins: Mapping[str, str],
     ) -> None:
         self.other_conditions: dict[str, None] = {}
         self._protocol = protocol
         self._stored = stored
         self._chosen = chosen
         self._kept = kept
+        self._origins = origins
         self._conditions = {condition.name.lower(): condition for condition in protocol.conditions}
         self._id_by_words = {frozenset(board.words): board.id for board in stored.values()}
         self._by_id: dict[str, dict[int, Board]] = {}
@@ -189,9 +210,10 @@ class _Parser:
             raise BoardError("number", f"this clue's number must be {wanted}")
         # Only a row that says nothing of where it came from is taken for the researcher's own.
         has_source = clue.origin or clue.giver or clue.details or _says_origin(row)
-        if condition.source == "researcher" and not has_source:
+        origin = clue.origin or self._origins.get(condition.name, "")
+        if condition.source == "researcher" and not has_source and origin != "model":
             return replace(clue, origin="human", giver=condition.name)
-        return clue
+        return replace(clue, origin=origin)
 
 
 def _says_origin(row: Mapping[str, str]) -> bool:
@@ -219,8 +241,6 @@ def _reading(
     origins = Counter(row.clue.origin for row in rows)
     notes = list(sheet.notes)
     notes += [f"{count(n, 'clue is', 'clues are')} {_ORIGINS[origin]}." for origin, n in origins.items()]
-    if "" in origins:
-        notes.append(TAKEN_FOR_PEOPLES)
     if origins[""]:
         notes.append("A column 'clue_origin' of 'human' or 'model' would say where they came from.")
     unapproved = Counter(row.status for row in rows if row.status != "approved")

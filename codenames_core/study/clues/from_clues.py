@@ -39,6 +39,7 @@ class TableDesign:
     cells: Sequence[TableCell]
     distinct: int
     """Counting the same word and number on a board once."""
+    origins: clue_uploads.Origins = ""
 
     def applied_to(self, protocol: Protocol) -> Protocol:
         """The protocol with this table's boards and conditions. It keeps its rules, texts and questions."""
@@ -47,7 +48,7 @@ class TableDesign:
         return changed(protocol, {"conditions": self.conditions, "board": listed, "clues": clue_rules})
 
 
-def read(source: Source, language: str = ENGLISH) -> TableDesign:
+def read(source: Source, language: str = ENGLISH, origins: clue_uploads.Origins = "") -> TableDesign:
     data = read_clue_bytes(source)
     sheet = records.read_table(data, ["words", "clue"], also_known=["status", "clue_id"], language=language)
     parser = records.BoardParser(sheet)
@@ -80,7 +81,7 @@ def read(source: Source, language: str = ENGLISH) -> TableDesign:
         (cell.board.id, frozenset(cell.board.team), normalise(cell.clue.word), cell.clue.number) for cell in found
     }
     number = (numbers.pop() if len(numbers) == 1 else 0) or "any"
-    return TableDesign(data, _boards(found), _conditions(sheet, found), number, found, len(distinct))
+    return TableDesign(data, _boards(found), _conditions(sheet, found), number, found, len(distinct), origins)
 
 
 def own_language(source: Source | None) -> str | None:
@@ -89,17 +90,17 @@ def own_language(source: Source | None) -> str | None:
     return data_set.language if data_set and data_set.language != ENGLISH else None
 
 
-def create(db: Database, protocol: Protocol, table: TableDesign, name: str | None) -> tuple[int, Reading]:
+def create(db: Database, protocol: Protocol, table: TableDesign, name: str | None) -> tuple[int, clue_uploads.Upload]:
     with db.transaction():
         study = design.create(db, table.applied_to(protocol), name)
         only = table.conditions[0]["name"] if len(table.conditions) == 1 else None
-        upload = clue_uploads.read(db, study, only, table.data)
+        upload = clue_uploads.read(db, study, only, table.data, table.origins)
         clue_uploads.store(db, study, upload)
-    return study, _described(table, upload)
+    return study, replace(upload, reading=_described(table, upload))
 
 
-def reading(protocol: Protocol, table: TableDesign) -> Reading:
-    """What `create` would say, from a trial on a database in memory."""
+def trial(protocol: Protocol, table: TableDesign) -> clue_uploads.Upload:
+    """What `create` would store and say, from a trial on a database in memory."""
     with Database(None) as scratch:
         return create(scratch, protocol, table, None)[1]
 

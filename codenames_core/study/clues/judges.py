@@ -1,6 +1,6 @@
 """The vectors on which models judge a study's clues: for its model guesser, its ratings and its rehearsals."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
@@ -25,6 +25,15 @@ def for_clues(protocol: Protocol, given: Iterable[Clue]) -> Judge:
     if has_chosen_vectors(protocol):
         return Judge(protocol.analysis.vectors)
     return judging.for_clues(given, protocol.language)
+
+
+def for_predictions(protocol: Protocol, given: Sequence[Clue]) -> list[Judge]:
+    """The judge that rates and rehearses each clue.
+
+    Models' clues share one. A person's does not follow them, since the default vectors predict people best.
+    """
+    of_models = for_clues(protocol, (clue for clue in given if clue.origin == "model"))
+    return [of_models if clue.origin == "model" else for_clues(protocol, [clue]) for clue in given]
 
 
 def of_study(db: Database, study: StudyRow) -> Judge:

@@ -8,6 +8,7 @@ from typing import Any
 
 from codenames_core.errors import LabError
 from codenames_core.game import Board
+from codenames_core.players.listener.origins import with_likely_origins
 from codenames_core.progress import Progress, Runner
 from codenames_core.protocol import Protocol
 from codenames_core.store import ClueRow, Database, boards, clue_changes, clues, studies
@@ -48,8 +49,11 @@ def _awaits_its_crowd(db: Database, study: int) -> bool:
     return bool(row.editable and row.protocol.crowd_conditions and readiness.missing_clues(db, study))
 
 
-def rehearse(db: Database, study: int, people: int, runner: Runner, progress: Progress) -> int:
-    """Returns the copy's id. The study itself is untouched, and one with a crowd needs no clues yet."""
+def rehearse(db: Database, study: int, people: int, runner: Runner, progress: Progress) -> tuple[int, str]:
+    """Returns the copy's id, and a line about any clues of unknown origin that were taken for a model's.
+
+    The study itself is untouched, and one with a crowd needs no clues yet.
+    """
     with db.snapshot():
         protocol, dealt, given = _material(db, study)
         needs_stand_ins = _awaits_its_crowd(db, study)
@@ -58,7 +62,7 @@ def rehearse(db: Database, study: int, people: int, runner: Runner, progress: Pr
             raise LabError(" ".join(["Only a study that could open can be rehearsed.", *gaps]))
     if not 1 <= people <= MOST_PEOPLE:
         raise LabError(f"A rehearsal has 1 to {MOST_PEOPLE:,} {protocol.paradigm.participants}.")
-    stand_ins, made = runner(partial(_simulate, protocol, dealt, given, needs_stand_ins, people), progress)
+    stand_ins, made, assumed = runner(partial(_simulate, protocol, dealt, given, needs_stand_ins, people), progress)
     with db.transaction():
         if _material(db, study) != (protocol, dealt, given):
             raise LabError("The study changed meanwhile, so nothing was stored. Try again.")
@@ -66,7 +70,7 @@ def rehearse(db: Database, study: int, people: int, runner: Runner, progress: Pr
         in_copy = dict(zip(dealt, boards.of_study(db, copy), strict=True))
         clue_changes.add(db, copy, [replace(row, board=in_copy[row.board]) for row in stand_ins])
         _simulator(protocol).store(db, copy, made)
-    return copy
+    return copy, assumed
 
 
 def _simulate(
@@ -76,11 +80,15 @@ def _simulate(
     needs_stand_ins: bool,
     people: int,
     progress: Progress,
-) -> tuple[list[ClueRow], Any]:
-    """The clues that stand in for missing ones, and what the simulated people did."""
+) -> tuple[list[ClueRow], Any, str]:
+    """The clues that stand in for missing ones, what the simulated people did, and which clues passed for a model's."""
     stand_ins = stand_in_clues.make(protocol, dealt, given, progress) if needs_stand_ins else []
-    in_stored_order = sorted([*given, *stand_ins], key=lambda row: row.board)
-    return stand_ins, _simulator(protocol).simulate(protocol, dealt, in_stored_order, people, progress)
+    placed = [(dealt[row.board], row.clue, row.condition) for row in given]
+    likely, assumed = with_likely_origins(placed, protocol.context(protocol.analysis.vectors, progress))
+    as_taken = [replace(row, clue=clue) for row, clue in zip(given, likely, strict=True)]
+    in_stored_order = sorted([*as_taken, *stand_ins], key=lambda row: row.board)
+    made = _simulator(protocol).simulate(protocol, dealt, in_stored_order, people, progress)
+    return stand_ins, made, assumed if as_taken != list(given) else ""
 
 
 def _material(db: Database, study: int) -> tuple[Protocol, dict[int, Board], list[ClueRow]]:

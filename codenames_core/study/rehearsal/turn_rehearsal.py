@@ -32,8 +32,27 @@ class Simulated:
 
 
 def downloads(protocol: Protocol, given: Sequence[ClueRow]) -> dict[str, str]:
-    judge = judges.for_clues(protocol, (row.clue for row in given))
-    return Listener().downloads(protocol.context(judge.vectors))
+    sizes: dict[str, str] = {}
+    for judge in dict.fromkeys(judges.for_predictions(protocol, [row.clue for row in given])):
+        sizes |= Listener().downloads(protocol.context(judge.vectors))
+    return sizes
+
+
+def _predictions(
+    protocol: Protocol, boards: Mapping[int, Board], given: Sequence[ClueRow], progress: Progress
+) -> list[Choices]:
+    """How people would guess for each clue."""
+    judge_of_each = judges.for_predictions(protocol, [row.clue for row in given])
+    if any(judge.is_last_resort for judge in judge_of_each):
+        raise LabError(f"The study cannot be rehearsed, because {judges.why_not(protocol)}.")
+    contexts = {judge: protocol.context(judge.vectors, progress) for judge in set(judge_of_each)}
+    try:
+        return [
+            Listener().prediction(boards[row.board], row.clue, contexts[judge])
+            for row, judge in zip(given, judge_of_each, strict=True)
+        ]
+    except NoMoveError as error:
+        raise LabError(f"The study cannot be rehearsed, because {error}.") from None
 
 
 def simulate(
@@ -42,23 +61,14 @@ def simulate(
     """Guessers are assigned as people would be. Each has a skill, which scales every word's appeal."""
     if protocol.guessing.task == "rate":
         raise LabError("A study of ratings cannot be rehearsed, because the listener only guesses. Preview it instead.")
-    judge = judges.for_clues(protocol, (row.clue for row in given))
-    if judge.is_last_resort:
-        raise LabError(f"The study cannot be rehearsed, because {judges.why_not(protocol)}.")
-    context = protocol.context(judge.vectors, progress)
-    choices = []
-    for row in given:
-        try:
-            choices.append(Listener().prediction(boards[row.board], row.clue, context))
-        except NoMoveError as error:
-            raise LabError(f"The study cannot be rehearsed, because {error}.") from None
+    choices = _predictions(protocol, boards, given, progress)
     slots = {}
     board_of = first_rows({row: board.id for row, board in boards.items()})
     for group in clue_changes.shown_together(protocol, given):
         conditions = tuple(given[place].condition for place in group)
         slots[group[0]] = Slot(group[0], board_of[given[group[0]].board], conditions, 0, 0)
-    rng = np.random.default_rng(context.seed)
-    order = Random(context.seed)
+    seed = protocol.seed or 0
+    rng, order = np.random.default_rng(seed), Random(seed)
     guessing = protocol.guessing
     is_between = guessing.design == "between"
     made = []

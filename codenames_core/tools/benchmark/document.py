@@ -123,7 +123,7 @@ def _spymasters_parts(result: SpymasterResult) -> Iterator[Part]:
         rows = [
             ["People's", _cell(predicted.people), ""],
             [model, _cell(predicted.model), _cell(predicted.difference, True)],
-            [f"{model}, if a person had given them", *generous],
+            [f"{model}, rated as generously as people's", *generous],
         ]
         yield Table(
             pd.DataFrame(rows, columns=["Clues", "Predicted correct guesses", "Minus people's"]),

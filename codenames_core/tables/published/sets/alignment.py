@@ -54,6 +54,7 @@ def _clues_by_stimulus() -> dict[Hashable, Record]:
             "words": boards[board],
             "targets": join(_pair(row)),
             "clue": row["clue"],
+            "clue_origin": "human",
             "number": "2",
         }
     return clues
