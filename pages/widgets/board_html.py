@@ -35,13 +35,14 @@ def face(word: str, language: str = codes.ENGLISH) -> str:
 
 
 def _cell(board: Board, word: str, mark: str, language: str) -> str:
+    fitted = f'style="--letters: {max(map(len, word.split()), default=1)}"'
     if mark == "out":
-        return f'<li class="cell out">{face(word, language)}<span class="unseen">, out of play</span></li>'
+        return f'<li class="cell out" {fitted}>{face(word, language)}<span class="unseen">, out of play</span></li>'
     badge = f'<b class="pick"><span class="unseen">, guess </span>{escape(mark)}</b>' if mark else ""
     owner = board.owner(word)
     target = "target" if word in board.targets else ""
     label = f'{face(word, language)}<span class="unseen">, {owner}</span>{badge}'
-    return f'<li class="cell {owner} {target}" title="{owner}">{label}</li>'
+    return f'<li class="cell {owner} {target}" title="{owner}" {fitted}>{label}</li>'
 
 
 def chip(board: Board, word: str) -> str:

@@ -11,6 +11,8 @@ from codenames_core import LabError
 from codenames_core.game.board import Clue, Layout, deal_boards
 from codenames_core.language import clue_fault
 from codenames_core.players.base import Context
+from codenames_core.players.listener.allowance import Allowance
+from codenames_core.players.listener.guesser import Listener
 from codenames_core.players.listener.origins import with_likely_origins
 from codenames_core.resources import shipped_words
 from codenames_core.tools.ratings import Ratings
@@ -69,6 +71,20 @@ def test_a_label_stands_and_one_clue_shows_nothing_however_often_it_is_repeated(
     assert origins(given[:1] * 30, context) == [""] * 30
     board, clue, name = given[12]
     assert origins([(board, replace(clue, details={"vectors": "v.txt"}), name)], context) == ["model"]
+
+
+def test_a_clue_with_neither_origin_nor_targets_gets_only_a_models_pull(given, context):
+    board, clue, _ = given[12]
+    others = [word for word in board.words if word not in board.team]
+    wider = replace(board, team=(*board.team, *others[:3]))
+    untargeted, alike = replace(clue, targets=()), Allowance(persons_intent=1, models_intent=0.5, trust_in_models=1)
+
+    def rated(on, origin):
+        return Listener().rate(on, replace(untargeted, origin=origin), 2, context, alike).expected_correct
+
+    assert rated(wider, "") == rated(wider, "model") < rated(wider, "human")
+    assert rated(board, "") == rated(board, "human")
+    assert "rated too low" in with_likely_origins([(wider, untargeted, "")], context)[1]
 
 
 def test_rate_treats_such_clues_as_if_they_were_labelled_and_adds_no_label(table):

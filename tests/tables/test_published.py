@@ -119,6 +119,7 @@ def test_connectors_unusable_rows_are_listed_and_spoil_only_what_depends_on_them
 @pytest.mark.parametrize(
     ("name", "file", "row", "cause"),
     [
+        ("connector", "raw_data.csv", f"E1,E1.7,cat,dog,Easy,{'x' * 200},cat,dog,na,,na,", "characters (in raw_data"),
         ("alignment", "listener_counts.csv", "cat-dog,pet,cat-cat,3", "picked twice: CAT, in 3 answers"),
         ("alignment", "listener_counts.csv", "cat-dog,fur,cat-dog,1", "not among the stimuli"),
         ("cultural-codes", "test.csv", "9,\"remaining: ['a', 'b'], hint: c\",,", "a guess is missing (in test.csv)"),

@@ -159,8 +159,10 @@ class Listener(Weights, Guesser):
         pull = self.intent * evidence.intended(features, _meant(board, clue, appeal))
         if clue.origin == "model":
             appeal = allowance.trust_in_models * appeal + allowance.models_intent * pull
-        else:
+        elif clue.origin or has_known_targets(board, clue):
             appeal = appeal + allowance.persons_intent * pull
+        else:  # neither its giver nor its targets are known, so it gets the smaller pull
+            appeal = appeal + allowance.models_intent * pull
         return self._choices(appeal, board.words, context)
 
     def _choices(self, appeal: Matrix, words: Sequence[str], context: Context) -> Choices:
@@ -200,12 +202,14 @@ def caveats(words: Sequence[str], clue: str, context: Context) -> list[str]:
 
 
 def _meant(board: Board, clue: Clue, appeal: Matrix) -> Mask:
-    """The words that get the pull of `intent`. For a clue of unknown origin, they are never chosen by their appeal."""
+    """The words that get the pull of `intent`. The random control means none."""
     is_random = clue.origin == "model" and clue.giver == RandomSpymaster.name
-    is_open = not (clue.targets or board.targets) and len(board.team) > clue.number
-    if is_random or (is_open and not clue.origin):
-        return marked(board.words, ())
-    return marked(board.words, targets_of(board, clue, appeal))
+    return marked(board.words, () if is_random else targets_of(board, clue, appeal))
+
+
+def has_known_targets(board: Board, clue: Clue) -> bool:
+    """Whether the clue or its board names them, or they can only be the whole team."""
+    return bool(clue.targets or board.targets) or len(board.team) <= clue.number
 
 
 def targets_of(board: Board, clue: Clue, appeal: Matrix) -> Sequence[str]:

@@ -16,7 +16,7 @@ from codenames_core.errors import count
 from codenames_core.game import Board, Clue
 from codenames_core.language import normalise
 from codenames_core.players.base import Context
-from codenames_core.players.listener.guesser import marked, targets_of
+from codenames_core.players.listener.guesser import has_known_targets, marked, targets_of
 from codenames_core.players.listener.meanings import meanings_of
 from codenames_core.vectors import Matrix
 
@@ -115,7 +115,10 @@ def with_likely_origins(given: Sequence[Given], context: Context) -> tuple[list[
                 of_models |= dict.fromkeys(places, name)
     for place in of_models:
         clues[place] = replace(clues[place], origin="model")
-    return clues, _assumed(len(unknown), list(of_models.values()))
+    line = _assumed(len(unknown), list(of_models.values()))
+    if any(place not in of_models and not has_known_targets(*given[place][:2]) for place in unknown):
+        line += " A person's clue that names no targets is rated too low until its origin is given."
+    return clues, line
 
 
 def _assumed(unknown: int, of_models: Sequence[str]) -> str:
@@ -125,10 +128,10 @@ def _assumed(unknown: int, of_models: Sequence[str]) -> str:
     opening = f"{count(unknown, 'clue is', 'clues are')} of unknown origin"
     if not of_models:
         return f"{opening}, and taken for people's."
-    reason = "because people's clues fit the vectors neither so well nor so badly"
-    if len(of_models) == unknown:
-        return f"{opening}, and taken for a model's, {reason}."
+    verdict = "taken for a model's, because they suit our vectors too well, or too badly, to be people's"
+    if len(of_models) == unknown and not any(of_models):
+        return f"{opening}. They are {verdict}."
     names = [f"'{name}'" if name else "no named source" for name in dict.fromkeys(of_models)]
     more = f" and {len(names) - _NAMES_SHOWN:,} more" if len(names) > _NAMES_SHOWN else ""
     sources = ", ".join(names[:_NAMES_SHOWN]) + more
-    return f"{opening}. The {len(of_models):,} from {sources} are taken for a model's, {reason}."
+    return f"{opening}. The {len(of_models):,} from {sources} are {verdict}."

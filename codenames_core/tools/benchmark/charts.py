@@ -65,13 +65,12 @@ def of_spymasters(results: Sequence[SpymasterResult]) -> Iterator[Chart]:
         series = [
             ("People's clues", [replace(result.predicted.people, chance=result.chance) for result in judged]),
             (clues, [result.predicted.model for result in judged]),
-            (f"{clues}, rated as generously as people's", [result.predicted.model_as_a_person for result in judged]),
         ]
         plot = result_figures.beside_people("Correct guesses, predicted", _CORRECT, _names(judged), series)
         warned = plot.with_warnings(["A MODEL's predictions, not people's answers"])
         caption = (
-            "For the other tasks. The last two bars are the same clues: the third adds the credit that people's clues "
-            "get for links that vectors miss. The intervals leave out the judge's own error, which is given below."
+            "For the other tasks. The intervals leave out the judge's own error. The tables below give that, "
+            "and the most that the judge would grant the model's clues."
         )
         yield _chart("predicted", warned, "What the judge predicts for people's clues and for the model's.", caption)
 

@@ -7,6 +7,7 @@ from codenames_core.downloads import PinnedFile
 from codenames_core.game import BoardError, Connector
 from codenames_core.language import normalise, split
 from codenames_core.language.words import join
+from codenames_core.tables import cells
 from codenames_core.tables.published.conversion import (
     NO_LICENCE,
     Converted,
@@ -61,7 +62,7 @@ def _converted(rows_of_game: Callable[[Record, Record], Sequence[Record]]) -> Co
 def _clue(game: Record, column: str) -> str:
     if game[column].strip().lower() in ("", "na"):
         raise BoardError(column, "the clue is missing")
-    return game[column]
+    return cells.label(column, game[column])
 
 
 def _first_attempt(game: Record, first_attempt: Record) -> list[Record]:
