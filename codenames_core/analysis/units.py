@@ -311,14 +311,16 @@ def _as_share(mean: Mean, fit: Fit, cell: int) -> Mean:
     """The mean with Wilson's interval.
 
     If all games ended alike, nothing shows how far they are independent. The sample's size is then taken to be the
-    number of pairs, people or boards, whichever is smallest.
+    number of pairs, people or boards, whichever is smallest. Games that share no board and name no person, such as
+    a tournament's, are independent.
     """
     if mean.mean is None:
         return mean
     estimate, sample = fit.estimate({cell: 1}), fit.sample
+    boards = sample.boards_in_cell[cell]
+    people = [factor.people_in_cell[cell] for factor in (sample.guessers, *sample.players) if factor]
+    are_independent = not any(people) and boards == sample.counts[cell]
     interval = estimate.share_interval()
-    if estimate.why_not is WhyNot.ALL_ALIKE:
-        people = [factor.people_in_cell[cell] for factor in (sample.guessers, *sample.players) if factor]
-        size = min([sample.boards_in_cell[cell], *filter(None, people)])
-        interval = wilson(mean.mean, float(size))
+    if are_independent or estimate.why_not is WhyNot.ALL_ALIKE:
+        interval = wilson(mean.mean, float(min([boards, *filter(None, people)])))
     return replace(mean, low=interval[0], high=interval[1], note=None) if interval else mean

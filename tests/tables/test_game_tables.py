@@ -157,7 +157,8 @@ def test_a_tournament_plays_any_rules_and_its_turns_give_its_standings(tmp_path,
     )
     found = results_of_file("turns.csv").games["somers with nearest"]
     assert (found.origin, found.rules, found.games) == ("model", rules, 6)
-    for measure, key in (("won", "win_rate"), ("assassin", "assassin_rate")):
+    rates = {"won": "win_rate"} | ({} if rules == "connector" else {"assassin": "assassin_rate"})
+    for measure, key in rates.items():
         mean = found.measures[measure]
         assert standing[key] == pytest.approx({"mean": mean.mean, "low": mean.low, "high": mean.high})
 

@@ -154,9 +154,8 @@ def test_a_standing_counts_wins_turns_and_assassins_with_their_intervals():
         for number, game in enumerate([quick] * 4 + [slow] * 4 + [lost] * 2)
     ]
     standing = standings.standing(team, played)
-    # Wilson's formula with a sample of 9, and Student's quantile for 9 degrees of freedom
-    assert standing.win_rate.to_dict() == pytest.approx({"mean": 0.8, "low": 0.4270, "high": 0.9555}, abs=1e-4)
-    assert standing.assassin_rate.to_dict() == pytest.approx({"mean": 0.2, "low": 0.0445, "high": 0.5730}, abs=1e-4)
+    assert standing.win_rate.to_dict() == pytest.approx({"mean": 0.8, "low": 0.4902, "high": 0.9433}, abs=1e-4)
+    assert standing.assassin_rate.to_dict() == pytest.approx({"mean": 0.2, "low": 0.0567, "high": 0.5098}, abs=1e-4)
     half = 2.3646 * np.std([1, 2] * 4, ddof=1) / 8**0.5
     assert standing.turns.to_dict() == pytest.approx({"mean": 1.5, "low": 1.5 - half, "high": 1.5 + half}, abs=1e-4)
     assert standings.standing(team, played[-1:]).turns.mean is None

@@ -48,7 +48,6 @@ class Standing:
 def standing(team: Team, played: Sequence[Played]) -> Standing:
     finished = [each for each in played if not each.failure]
     won = [each for each in finished if _outcome(each) == "won"]
-    with_assassin = [each for each in finished if each.game.board.assassin]
     return Standing(
         spymaster=team.names[0],
         guesser=team.names[1],
@@ -56,7 +55,7 @@ def standing(team: Team, played: Sequence[Played]) -> Standing:
         model_failed=len(played) - len(finished),
         win_rate=_mean("won", finished, lambda each: _outcome(each) == "won"),
         turns=_mean("turns", won, lambda each: sum(not turn.is_sudden_death for turn in each.own_turns)),
-        assassin_rate=_mean("assassin", with_assassin, lambda each: _outcome(each) == "assassin"),
+        assassin_rate=_mean("assassin", finished, lambda each: _outcome(each) == "assassin"),
         shared_vectors=team.shares_vectors,
         stuck=sum(map(_turns_stuck, played)),
         spymaster_parameters=team.spymaster.parameters(),
