@@ -14,7 +14,8 @@ from codenames_core.study import Study
 from codenames_core.tables import published
 from codenames_core.tools import benchmark
 from codenames_core.web import server
-from pages.widgets import actions, documents, jobs, methods, session, text, uploads
+from pages.panels import methods
+from pages.widgets import actions, documents, jobs, session, text, uploads
 
 _ROLES: dict[benchmark.Role, str] = {
     "guesser": "Answers the clues that people answered",

@@ -17,7 +17,8 @@ from codenames_core.protocol import Condition
 from codenames_core.study import Coverage, Study, StudyRow, clue_summary, clue_uploads, model_work
 from codenames_core.tools import ratings
 from codenames_core.web import server, static_files
-from pages.widgets import actions, board_html, clue_origins, crowd, jobs, methods, session, text, uploads
+from pages.panels import clue_origins, crowd, methods
+from pages.widgets import actions, board_html, jobs, session, text, uploads
 from pages.widgets.tab import Notice
 
 _SOURCES = {"researcher": "typed by you", "file": "uploaded", "crowd": "from the crowd"}

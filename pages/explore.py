@@ -14,7 +14,8 @@ from codenames_core.reporting import explore, explore_figures
 from codenames_core.study import Study
 from codenames_core.tools import calibration
 from codenames_core.web import server
-from pages.widgets import charts, jobs, methods, model_guessers, session, text, view_choice
+from pages.panels import methods, model_guessers, view_choice
+from pages.widgets import charts, jobs, session, text
 from pages.widgets.tab import Choice
 
 _ROWS = 10

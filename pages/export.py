@@ -7,7 +7,8 @@ import streamlit as st
 from codenames_core.game import GAME_SCORES
 from codenames_core.reporting import TABLES, check_fonts, tables_of
 from codenames_core.study import Study
-from pages.widgets import preregistration, session, text, view_choice
+from pages.panels import preregistration, view_choice
+from pages.widgets import session, text
 from pages.widgets.tab import Choice
 
 _WHOLE = {

@@ -27,8 +27,9 @@ from pages import (
     settings,
     studies,
 )
+from pages.panels import deleted
 from pages.room import projector
-from pages.widgets import actions, deleted, session, text
+from pages.widgets import actions, session, text
 from pages.widgets.tab import this_tab
 
 _STUDY_PAGES: dict[str, tuple[str, Callable[[Study], None]]] = {

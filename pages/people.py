@@ -11,7 +11,8 @@ from codenames_core.errors import LabError, count, money
 from codenames_core.protocol import REASON_PREFIX
 from codenames_core.study import BonusFile, Erased, Role, Study, StudyRow, bonuses, cautions
 from codenames_core.tables import FLAGS
-from pages.widgets import actions, deleted, prolific, session, text, uploads
+from pages.panels import deleted, prolific
+from pages.widgets import actions, session, text, uploads
 from pages.widgets.forms import Form
 from pages.widgets.tab import Notice, this_tab
 

@@ -10,7 +10,8 @@ from codenames_core.analysis import Plan
 from codenames_core.protocol import Protocol, presets, read_protocol
 from codenames_core.study import Study, plan_of_protocol
 from codenames_core.web import server
-from pages.widgets import actions, planning, session, text
+from pages.panels import planning
+from pages.widgets import actions, session, text
 
 
 def show() -> None:

@@ -15,7 +15,8 @@ from codenames_core.language import listed, shown
 from codenames_core.players import GUESSERS, SPYMASTERS, Context, Player, judging
 from codenames_core.tools import LocalGame, Seat, local_game
 from codenames_core.vectors import catalogue
-from pages.widgets import board_html, board_sources, cards, languages, methods, session, text
+from pages.panels import board_sources, languages, methods
+from pages.widgets import board_html, cards, session, text
 
 _PERSON = "A person"
 _AT_FIRST = dict(zip(local_game.SEATS, ("utility", _PERSON, "hutson", "nearest"), strict=True))

@@ -9,7 +9,8 @@ from codenames_core.analysis import Results
 from codenames_core.errors import count
 from codenames_core.reporting import replays
 from codenames_core.study import Study, StudyRow
-from pages.widgets import analysis_plan, board_html, documents, model_guessers, session, text, view_choice
+from pages.panels import analysis_plan, model_guessers, view_choice
+from pages.widgets import board_html, documents, session, text
 from pages.widgets.tab import Choice
 
 

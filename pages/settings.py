@@ -10,7 +10,8 @@ import streamlit as st
 from codenames_core import clock
 from codenames_core.study import Backups
 from codenames_core.web import server
-from pages.widgets import actions, deleted, session, text, uploads
+from pages.panels import deleted
+from pages.widgets import actions, session, text, uploads
 
 _LISTED = 8
 _EVERY_STUDY = ""

@@ -34,7 +34,7 @@ _CARRIED_TO_GUESSES = (
 
 def scores(answers: pd.DataFrame) -> pd.DataFrame:
     """Each row's scores, with `chance_` and `best_` for each. Without a `team`, the targets are the team."""
-    listed = cache(split)
+    words_in = cache(split)
 
     @cache
     def of_answer(
@@ -42,8 +42,8 @@ def scores(answers: pd.DataFrame) -> pd.DataFrame:
     ) -> tuple[float, ...]:
         if not guesses:
             return _UNANSWERED
-        key = (listed(team or targets), listed(targets), listed(assassin))
-        size = len(listed(words))
+        key = (words_in(team or targets), words_in(targets), words_in(assassin))
+        size = len(words_in(words))
         stops = rule == guessing_rules.STOP_AT_MISS
         picks = guessing_rules.until_miss(split(guesses), key[0]) if stops else split(guesses)
         # Where a miss ends the answer, the count of guesses is luck, and chance must not depend on it.
@@ -102,7 +102,7 @@ def single_guesses(answers: pd.DataFrame, asked_for_each: Sequence[str] = ()) ->
 
     `asked_for_each` are the ids of questions whose replies are in a column for each rank.
     """
-    listed = cache(split)
+    words_in = cache(split)
     names = ("guesses", "team", "targets", "opponent", "assassin", "shown", "pick_seconds")
     cells = (answers[name].fillna("").tolist() if name in answers else [""] * len(answers) for name in names)
     rows = []
@@ -110,11 +110,11 @@ def single_guesses(answers: pd.DataFrame, asked_for_each: Sequence[str] = ()) ->
         picks = split(guesses)
         order = split(shown)
         seconds = split(times)
-        key = {"team": listed(team or targets), "opponent": listed(opponent), "assassin": listed(assassin)}
+        key = {"team": words_in(team or targets), "opponent": words_in(opponent), "assassin": words_in(assassin)}
         otherwise = "neutral" if key["team"] else ""
         for rank, guess in enumerate(picks, start=1):
             owner = next((owner for owner, words in key.items() if guess in words), otherwise)
-            is_target = int(guess in listed(targets)) if targets else None
+            is_target = int(guess in words_in(targets)) if targets else None
             position = order.index(guess) + 1 if guess in order else None
             taken = seconds[rank - 1] if len(seconds) == len(picks) else ""
             rows.append((number, rank, guess, owner, is_target, position, taken))

@@ -17,7 +17,8 @@ from codenames_core.players import (
 )
 from codenames_core.tools import aid
 from pages.aid import advice, aid_tools
-from pages.widgets import board_sources, cards, methods, session, text
+from pages.panels import board_sources, methods
+from pages.widgets import cards, session, text
 
 _AT_FIRST = [aid.BEST_METHOD, "somers", "utility"]
 _IN_A_ROW = 3

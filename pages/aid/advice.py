@@ -26,7 +26,8 @@ from codenames_core.players import (
     make_guesses,
 )
 from codenames_core.tools import aid
-from pages.widgets import board_html, methods, text
+from pages.panels import methods
+from pages.widgets import board_html, text
 
 _T = TypeVar("_T")
 _REMEMBERED = 64

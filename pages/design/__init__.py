@@ -8,7 +8,8 @@ from codenames_core import limits
 from codenames_core.errors import count
 from codenames_core.study import Study, StudyRow
 from pages.design import conditions, questions, rules, texts
-from pages.widgets import actions, analysis_plan, deleted, forms, session, text
+from pages.panels import analysis_plan, deleted
+from pages.widgets import actions, forms, session, text
 
 
 def show(study: Study) -> None:

@@ -12,7 +12,8 @@ from codenames_core.flow import stand_ins
 from codenames_core.players import GUESSERS, SPYMASTERS
 from codenames_core.protocol import USUAL_DELAY, Condition, crossing
 from codenames_core.study import Study, StudyRow
-from pages.widgets import actions, forms, methods, session, text
+from pages.panels import methods
+from pages.widgets import actions, forms, session, text
 from pages.widgets.forms import Changes, Form, one_of
 
 _ON_A_PAGE = 10

@@ -7,7 +7,8 @@ import streamlit as st
 from codenames_core import limits
 from codenames_core.flow import wording
 from codenames_core.study import Study, StudyRow
-from pages.widgets import forms, languages
+from pages.panels import languages
+from pages.widgets import forms
 from pages.widgets.forms import Changes, Form
 
 

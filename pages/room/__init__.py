@@ -7,8 +7,9 @@ import streamlit as st
 from codenames_core.errors import count
 from codenames_core.study import ClueRow, Study
 from codenames_core.web import entrance
+from pages.panels import deleted
 from pages.room import controls
-from pages.widgets import actions, deleted, session, text
+from pages.widgets import actions, session, text
 from pages.widgets.tab import this_tab
 
 _STAGES = {"lobby": "Lobby", "clues": "Giving clues", "guessing": "Guessing", "result": "Result"}

@@ -8,7 +8,8 @@ import streamlit as st
 from codenames_core.errors import LabError, count
 from codenames_core.study import Scoreboard, Stage, Study, model_work
 from codenames_core.web import entrance, server
-from pages.widgets import actions, jobs, methods, session, text
+from pages.panels import methods
+from pages.widgets import actions, jobs, session, text
 from pages.widgets.tab import Notice, this_tab
 
 EVERY_SECONDS = 2

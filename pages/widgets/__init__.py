@@ -1,1 +1,1 @@
-"""The board component, and pieces that pages share."""
+"""Building blocks for any page: text, forms, buttons, uploads, charts and boards, and what a tab remembers."""

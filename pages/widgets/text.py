@@ -24,7 +24,7 @@ _TABLE_ROWS = 400
 
 @cache
 def asset(name: str) -> str:
-    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+    return (Path(__file__).parents[1] / "assets" / name).read_text(encoding="utf-8")
 
 
 ICON = static_files.source("icon.svg")

@@ -13,7 +13,7 @@ from codenames_core.players.base import Context
 from codenames_core.players.moves import give_clues
 from codenames_core.reporting.figures import word_map
 from codenames_core.vectors.space import load_space
-from pages.widgets.board_sources import dealt
+from pages.panels.board_sources import dealt
 from tests.browser.acts import button, choose, download, download_rows, go, settled
 from tests.helpers import draft
 from tests.small_vectors import write_vectors

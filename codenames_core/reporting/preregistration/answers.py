@@ -52,7 +52,7 @@ def comparison(compared: Comparison) -> str:
 
 
 def _side(conditions: tuple[str, ...]) -> str:
-    names = design.listed([f"'{name}'" for name in conditions])
+    names = design.series([f"'{name}'" for name in conditions])
     return f"the mean of {names}" if len(conditions) > 1 else names or "each other condition"
 
 
@@ -96,7 +96,7 @@ def _measure(protocol: Protocol) -> Iterator[str]:
 
 
 def _conditions(protocol: Protocol) -> Iterator[str]:
-    names = design.listed([f"'{condition.name}'" for condition in protocol.conditions])
+    names = design.series([f"'{condition.name}'" for condition in protocol.conditions])
     yield f"There will be {count(len(protocol.conditions), 'condition')}: {names}."
     if protocol.games:
         yield " ".join(design.playing(protocol, FUTURE))

@@ -8,7 +8,7 @@ from codenames_core.errors import count
 from codenames_core.game import measure_called
 from codenames_core.protocol import Protocol
 from codenames_core.reporting.preregistration.answers import comparison
-from codenames_core.reporting.prose.design import listed
+from codenames_core.reporting.prose.design import series
 
 _OTHER_SETTINGS = {
     "analysis": ("model_guesser",),
@@ -96,7 +96,7 @@ def _of_analysis(frozen: Protocol, now: Protocol) -> Iterator[str]:
     yield from _added_and_dropped("A split", list(before.split_by), list(after.split_by))
     conditions = zip(frozen.conditions, now.conditions, strict=True)
     if moved := [f"'{new.name}'" for old, new in conditions if old.factors != new.factors]:
-        yield f"The factors of {listed(moved)} were changed."
+        yield f"The factors of {series(moved)} were changed."
 
 
 def _added_and_dropped(what: str, before: list[str], after: list[str]) -> Iterator[str]:

@@ -42,7 +42,7 @@ _TOLD = {
 }
 
 
-def listed(items: Sequence[str], last_word: str = "and") -> str:
+def series(items: Sequence[str], last_word: str = "and") -> str:
     """'a', 'a and b', 'a, b and c'."""
     return f" {last_word} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
@@ -63,12 +63,12 @@ def language(protocol: Protocol, tense: Tense) -> Iterator[str]:
 def conditions(protocol: Protocol, tense: Tense) -> Iterator[str]:
     """How the conditions differ, apart from the sources of their clues."""
     if protocol.factors:
-        yield f"The factors {tense.were} {listed([_factor(protocol, name) for name in protocol.factors])}."
+        yield f"The factors {tense.were} {series([_factor(protocol, name) for name in protocol.factors])}."
     for condition in protocol.conditions:
         if condition.copy_of:
             yield f"'{condition.name}' {tense.had} the same clues as '{condition.copy_of}'."
     if labels := list(dict.fromkeys(f'"{one.source_label}"' for one in protocol.conditions if one.source_label)):
-        yield f"Depending on the condition, clues {tense.were} labelled {listed(labels, 'or')}."
+        yield f"Depending on the condition, clues {tense.were} labelled {series(labels, 'or')}."
     if len({condition.instructions for condition in protocol.conditions}) > 1:
         yield f"The conditions {tense.had} different instructions."
         if protocol.guessing.design == "within":
@@ -179,7 +179,7 @@ def _partner(protocol: Protocol, condition: Condition, tense: Tense) -> str:
             "guesser": (condition.guesser, condition.guesser_parameters),
         }
         named = [f"{model_with_settings(name, settings)} as {seat}" for seat, (name, settings) in seats.items() if name]
-        partner = f"a model: {listed(named)}"
+        partner = f"a model: {series(named)}"
         if vectors := protocol.context(condition.vectors).vectors:
             partner += f", on the vectors {' + '.join(vectors)}"
         if condition.mean_delay:
@@ -198,7 +198,7 @@ def questions(protocol: Protocol, tense: Tense) -> Iterator[str]:
         if len(quoted) > _QUOTED_QUESTIONS:
             yield f"{lead} {len(quoted)} questions, which the study's codebook lists."
         elif quoted:
-            yield f"{lead} {listed(quoted)}."
+            yield f"{lead} {series(quoted)}."
 
 
 def checks(protocol: Protocol, tense: Tense) -> Iterator[str]:

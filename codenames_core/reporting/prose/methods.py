@@ -170,7 +170,7 @@ def _guessers(study: StudyContext, analysis: AnswerAnalysis, people: pd.DataFram
     yield from _checks(study, people)
     if analysis.excluded:
         reasons = [f"{count(answers, 'answer')} ({reason})" for reason, answers in analysis.excluded.items()]
-        yield f"We left out {design.listed(reasons)}."
+        yield f"We left out {design.series(reasons)}."
     guessers = f" from {count(analysis.participants, 'guesser')}" if analysis.participants else ""
     yield f"We analysed {count(analysis.answers, 'answer')}{guessers}."
 
@@ -189,7 +189,7 @@ def _checks(study: StudyContext, people: pd.DataFrame) -> Iterator[str]:
             for sign in _SIGNS
             if sign in study.recorded_flags
         ]
-        yield f"The page recorded {design.listed(found)}."
+        yield f"The page recorded {design.series(found)}."
         yield "These flags did not affect pay, and excluded nobody unless a rule said so."
     if study.kind == "collected" or protocol.exclusions.rules:
         yield from design.exclusion_rules(protocol, PAST)
@@ -218,6 +218,6 @@ def _games(study: StudyContext, analysis: GameAnalysis, people: pd.DataFrame) ->
     others = {"abandoned": "abandoned", "model_failed": "ended by a model's failure", "excluded": "excluded"}
     counts = {said: sum(getattr(found, name) for found in conditions) for name, said in others.items()}
     if left_out := [f"{count(games, 'game')} ({said})" for said, games in counts.items() if games]:
-        sentences.append(f"We left out {design.listed(left_out)}.")
+        sentences.append(f"We left out {design.series(left_out)}.")
     played = count(sum(found.games for found in conditions), "game")
     return [*sentences, f"We analysed {played} played to the end."]

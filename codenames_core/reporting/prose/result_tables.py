@@ -101,7 +101,7 @@ def scope(analysis: Analysis) -> str:
             meaning = "have no recorded giver, so the result may not extend to other givers"
         groups.setdefault(meaning, []).append(f"'{name}'")
     for meaning, names in groups.items():
-        listed = count(len(names), "condition") if len(names) > MANY_CONDITIONS else design.listed(names)
+        listed = count(len(names), "condition") if len(names) > MANY_CONDITIONS else design.series(names)
         sentences.append(f"The clues of {listed} {meaning}.")
     return " ".join(sentences)
 

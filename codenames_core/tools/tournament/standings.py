@@ -16,7 +16,7 @@ from codenames_core.tools.tournament.playing import Played
 
 
 @dataclass(frozen=True)
-class Standing:
+class PairStanding:
     """How one pair did. The fields are the keys of its JSON.
 
     `games` counts the games that were played to their end, and `model_failed` the others, which no figure includes.
@@ -45,10 +45,10 @@ class Standing:
         return {key: value.to_dict() if isinstance(value, Mean) else value for key, value in vars(self).items()}
 
 
-def standing(team: Team, played: Sequence[Played]) -> Standing:
+def standing(team: Team, played: Sequence[Played]) -> PairStanding:
     finished = [each for each in played if not each.failure]
     won = [each for each in finished if _outcome(each) == "won"]
-    return Standing(
+    return PairStanding(
         spymaster=team.names[0],
         guesser=team.names[1],
         games=len(finished),
@@ -93,7 +93,7 @@ def _turns_stuck(played: Played) -> int:
     return has_failed + sum(turn.ended == "unknown_clue" for turn in played.own_turns)
 
 
-def as_text(standings: Sequence[Standing]) -> str:
+def as_text(standings: Sequence[PairStanding]) -> str:
     table = pd.DataFrame(
         {
             "spymaster": pair.spymaster,

@@ -30,7 +30,7 @@ function skipToScreen(event) {
   document.querySelector("h1")?.focus();
 }
 
-// A preview can show the key, so it goes when the researcher signs out in another tab (pages/widgets/tab.js).
+// A preview can show the key, so it goes when the researcher signs out in another tab (pages/assets/tab.js).
 function markAsPreview(main) {
   main.append(el("p", { class: "preview", lang: "en", dir: "ltr" }, "Preview: nothing is saved. Reload to start again."));
   new BroadcastChannel(`codenames-lab ${location.pathname}`).onmessage = () => location.reload();

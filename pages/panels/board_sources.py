@@ -13,7 +13,8 @@ from codenames_core.language import codes
 from codenames_core.resources import standard_words
 from codenames_core.tools import aid, typed_boards
 from codenames_core.web import server
-from pages.widgets import languages, session, text
+from pages.panels import languages
+from pages.widgets import session, text
 from pages.widgets.tab import this_tab
 
 LANGUAGE = "aid-language"

@@ -14,20 +14,9 @@ from codenames_core.runtime import storage
 from codenames_core.study import MOST_PEOPLE, Role, Status, Study, StudyRow, checklist, lifecycle, model_work
 from codenames_core.web import launch_check, paid_previews, server
 from pages import room
-from pages.widgets import (
-    actions,
-    crowd,
-    empty_cells,
-    forms,
-    jobs,
-    methods,
-    model_guessers,
-    power_check,
-    preregistration,
-    prolific,
-    session,
-    text,
-)
+from pages.launch import empty_cells, power_check
+from pages.panels import crowd, methods, model_guessers, preregistration, prolific
+from pages.widgets import actions, forms, jobs, session, text
 from pages.widgets.forms import Changes, Form
 from pages.widgets.tab import Notice, this_tab
 

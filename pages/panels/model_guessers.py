@@ -10,7 +10,8 @@ from codenames_core.errors import LabError, count
 from codenames_core.players import GUESSERS, judging, tokens
 from codenames_core.protocol import Analysis
 from codenames_core.study import Study, judges
-from pages.widgets import actions, forms, jobs, methods, text
+from pages.panels import methods
+from pages.widgets import actions, forms, jobs, text
 
 
 def offer(study: Study, guesser: str, label: str, unasked: bool = False) -> None:

@@ -8,7 +8,8 @@ from codenames_core.analysis import Plan
 from codenames_core.errors import LabError
 from codenames_core.reporting import plan as wording
 from codenames_core.study import GOOD_POWER, Role, Study, risks_wasting_money
-from pages.widgets import actions, planning, session, text
+from pages.panels import planning
+from pages.widgets import actions, session, text
 
 _WORTH_OFFERING = 0.05
 """How much more power another size must have to be offered as the better design."""

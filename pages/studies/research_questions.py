@@ -12,7 +12,8 @@ from codenames_core.players import SPYMASTERS
 from codenames_core.protocol import Protocol, can_tell_offensive_clues, research_questions
 from codenames_core.reporting import plan as wording
 from codenames_core.study import Lab, Study, model_work, plan_of_protocol
-from pages.widgets import actions, crowd, forms, methods, planning, session, text
+from pages.panels import crowd, methods, planning
+from pages.widgets import actions, forms, session, text
 
 _CHOSEN = "research-question"
 _UPLOADED = ""

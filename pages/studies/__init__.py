@@ -17,20 +17,9 @@ from codenames_core.protocol import changed, presets, read_protocol, reading_of
 from codenames_core.study import Lab, StudyRow, clue_uploads, demo, from_clues
 from codenames_core.tables import RuleOption, Source, StudyFile, WhichRuleError
 from codenames_core.web import server
-from pages.widgets import (
-    actions,
-    clue_origins,
-    deleted,
-    forms,
-    jobs,
-    languages,
-    methods,
-    published_studies,
-    research_questions,
-    session,
-    text,
-    uploads,
-)
+from pages.panels import clue_origins, deleted, languages, methods
+from pages.studies import published_studies, research_questions
+from pages.widgets import actions, forms, jobs, session, text, uploads
 
 _LABELS = {"name": "Study name", "language": "Language"}
 _LANGUAGE = "new-language"
