@@ -124,11 +124,13 @@ def test_a_move_that_cannot_be_stored_is_seen_by_nobody_and_costs_no_time(lab, m
     giver, guesser = room.pair()
     room.let_pass(29)
 
-    def fail(*_):
-        raise StoreError("The disk is full.")
+    def only_read(cursor, sql, values):
+        if not sql.startswith("SELECT"):
+            raise StoreError("The disk is full.")
+        return cursor.execute(sql, values)
 
     with monkeypatch.context() as patch:
-        patch.setattr(lab.db, "_write", fail)
+        patch.setattr(lab.db, "_run", only_read)
         giver.give("zzz")
     assert "could not be saved" in giver.trouble and "clue" not in guesser.screen
     room.let_pass(5)

@@ -104,7 +104,7 @@ def test_a_new_database_is_just_what_the_migrations_make_of_an_empty_one():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("tables", [["a"], ["a", "b"]], ids=["one statement", "two statements"])
+@pytest.mark.parametrize("tables", [["a"], ["a", "b"]], ids=["one table", "two tables"])
 def test_a_write_outlasts_a_crash_straight_after_its_transaction(tables):
     script = f"""
 import os, pathlib
@@ -119,3 +119,27 @@ os._exit(0)
     subprocess.run([sys.executable, "-c", script], check=True)
     with duckdb.connect("a.duckdb") as reopened:
         assert reopened.sql("FROM a UNION ALL FROM b").fetchall() == [(7,)] * len(tables)
+
+
+@pytest.fixture
+def two_tables():
+    with Database(None, migrate=False) as db:
+        db.execute("CREATE TABLE a (id INTEGER PRIMARY KEY, n INTEGER NOT NULL); CREATE TABLE b (id INTEGER UNIQUE)")
+        db.insert("a", [{"id": 1, "n": 0}])
+        db.insert("b", [{"id": 1}])
+        yield db
+
+
+@pytest.mark.parametrize(("new_id", "n"), [(1, 5), (2, None)], ids=["the insert", "the update"])
+def test_if_one_write_of_a_reply_is_refused_the_other_is_not_stored(two_tables, new_id, n):
+    with pytest.raises(LabError, match="onstraint"), two_tables.transaction():
+        two_tables.insert("b", [{"id": new_id}])
+        two_tables.update("a", 1, {"n": n})
+    assert (two_tables.rows("FROM a"), two_tables.rows("FROM b")) == ([(1, 0)], [(1,)])
+
+
+def test_a_row_can_be_changed_in_the_transaction_that_adds_it(two_tables):
+    with two_tables.transaction():
+        two_tables.insert("a", [{"id": 2, "n": 0}])
+        two_tables.update("a", 2, {"n": 5})
+    assert two_tables.rows("FROM a ORDER BY id") == [(1, 0), (2, 5)]

@@ -21,6 +21,9 @@ class Pending:
         self._inserts: defaultdict[str, list[Row]] = defaultdict(list)
         self._updates: defaultdict[str, dict[int, Row]] = defaultdict(dict)
 
+    def __bool__(self) -> bool:
+        return bool(self._inserts or self._updates)
+
     def insert(self, table: str, rows: Sequence[Row]) -> None:
         self._inserts[table] += rows
 
@@ -37,6 +40,20 @@ class Pending:
             for rows in _by_columns(changed):
                 for start in range(0, len(rows), _MOST_IN_AN_UPDATE):
                     yield _update(table, rows[start : start + _MOST_IN_AN_UPDATE])
+
+    def take_as_one(self) -> Statement | None:
+        """All the writes as one statement, if they are as few as one reply makes. Otherwise they stay here.
+
+        The parts of a statement do not see each other's rows, so each must write a table of its own. An update of
+        several rows numbers its values, so it cannot be joined to others.
+        """
+        tables = [*(table for table, rows in self._inserts.items() for _ in _by_columns(rows)), *self._updates]
+        if len(set(tables)) < len(tables) or any(len(rows) > 1 for rows in self._updates.values()):
+            return None
+        statements = list(self.take())
+        *earlier, last = (sql for sql, _ in statements)
+        parts = ", ".join(f"write_{number} AS ({sql})" for number, sql in enumerate(earlier))
+        return f"WITH {parts} {last}" if parts else last, [value for _, values in statements for value in values]
 
 
 def _by_columns(rows: Sequence[Row]) -> list[list[Row]]:

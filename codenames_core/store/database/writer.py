@@ -201,17 +201,15 @@ class Writer:
                 self._transaction_cursor = None
 
     def _commit(self) -> None:
-        """A statement that is the whole transaction commits itself. BEGIN and COMMIT would add a third to its cost."""
-        statements = list(self._pending.take())
-        if self._transaction_cursor is None and len(statements) == 1:
-            with self._connection.plain_cursor() as cursor:
-                self._run(cursor, *statements[0]).fetchall()
-            return
-        if self._transaction_cursor is None and statements:
+        """A statement that is the whole transaction commits itself, which costs less than BEGIN and COMMIT."""
+        if self._pending and self._transaction_cursor is None:
+            if statement := self._pending.take_as_one():
+                with self._connection.plain_cursor() as cursor:
+                    self._run(cursor, *statement).fetchall()
+                return
             self._begin(self._connection.plain_cursor())
-        for sql, values in statements:
-            self._write(sql, *values)
         if self._transaction_cursor:
+            self._flush()
             self._transaction_cursor.execute(self._parsed(self._transaction_cursor, "COMMIT"))
 
     def _begin(self, opening: AbstractContextManager[Cursor]) -> Cursor:
