@@ -129,19 +129,21 @@ def _upload(study: Study, loaded: StudyRow, condition: Condition, hides_clues: b
         upload = uploads.Upload("Clues (CSV or Excel)", f"clues-{condition.name}")
         # What the file means depends on these, so it is read again when another tab changes them.
         state = hash((loaded.protocol_json, study.boards().to_csv(), tuple(study.clues()["clue_id"])))
-        found, is_waiting = None, False
-        with st.container(), text.errors_shown():
-            read = partial(_read, study, upload, state, _condition_to_fill(study, upload, state, condition.name))
-            if unlabelled := read({}):
-                summary = st.container()
-                origins = clue_origins.ask(unlabelled.of_unknown_origin, upload.id)
-                found, is_waiting = read(origins or {}) or unlabelled, origins is None
-                with summary:
-                    uploads.show(found.reading, fold_sample=hides_clues)
-                    if found.flagged:
-                        text.notice("warning", _flags(found))
-        if upload.button("Store these clues", about=state, is_waiting=is_waiting) and found:
+        to_fill = _condition_to_fill(study, upload, state, condition.name)
+        found = clue_origins.read_and_ask(
+            upload.id,
+            read=partial(_read, study, upload, state, to_fill),
+            of_unknown_origin=lambda clues: clues.of_unknown_origin,
+            show=partial(_show_upload, hides_clues=hides_clues),
+        )
+        if upload.button("Store these clues", about=state, is_waiting=found is None) and found:
             actions.apply(study, partial(_store, study, found), lambda _: _stored(loaded, found))
+
+
+def _show_upload(upload: clue_uploads.Upload, hides_clues: bool) -> None:
+    uploads.show(upload.reading, fold_sample=hides_clues)
+    if upload.flagged:
+        text.notice("warning", _flags(upload))
 
 
 def _store(study: Study, upload: clue_uploads.Upload, discard_clues: bool = False) -> None:
@@ -158,7 +160,10 @@ def _read(
 
 def _condition_to_fill(study: Study, upload: uploads.Upload, state: int, condition: str) -> str | None:
     """None if the researcher wants to fill every condition that the file names."""
-    found = _read(study, upload, state, condition, {})
+    try:
+        found = _read(study, upload, state, condition, {})
+    except LabError:
+        return condition  # shown when the file is read for it
     if not (found and found.other_conditions):
         return condition
     try:

@@ -1,17 +1,43 @@
 """Asking who gave the clues of a file that does not say."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import streamlit as st
 
 from pages.widgets import text
 
+_T = TypeVar("_T")
 _ANSWERS = {"People": "human", "A model": "model", "Both, or I don't know": ""}
 _ASKED_ONE_BY_ONE = 4
 """With more conditions than this, one question covers them all."""
 
 
-def ask(conditions: Sequence[str], file_id: str | None) -> dict[str, str] | None:
+def read_and_ask(
+    file_id: str | None,
+    read: Callable[[dict[str, str]], _T | None],
+    of_unknown_origin: Callable[[_T], Sequence[str]],
+    show: Callable[[_T], None],
+) -> _T | None:
+    """Show what an uploaded file holds, and ask below that who gave the clues of each condition of unknown origin.
+
+    `read` takes the origins by condition. Its result is returned once there is a file that can be read, and every
+    question has an answer.
+    """
+    with st.container(), text.errors_shown():
+        unlabelled = read({})
+        if unlabelled is None:
+            return None
+        summary = st.container()
+        origins = _ask(of_unknown_origin(unlabelled), file_id)
+        labelled = None if origins is None else read(origins)
+        with summary:
+            show(labelled or unlabelled)
+        return labelled
+    return None
+
+
+def _ask(conditions: Sequence[str], file_id: str | None) -> dict[str, str] | None:
     """The origin of each of these conditions' clues, or None until every question is answered."""
     if not conditions:
         return {}

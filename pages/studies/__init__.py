@@ -144,20 +144,18 @@ def _from_clues(lab: Lab) -> None:
 
         return upload.read(tried, (preset, protocol.language, *origins.items()))
 
-    found, is_waiting = None, False
-    with st.container(), text.errors_shown():
-        if unlabelled := read({}):
-            summary = st.container()
-            origins = clue_origins.ask(unlabelled[1].of_unknown_origin, upload.id)
-            found, is_waiting = read(origins or {}) or unlabelled, origins is None
-            with summary:
-                uploads.show(found[1].reading)
+    found = clue_origins.read_and_ask(
+        upload.id,
+        read,
+        of_unknown_origin=lambda tried: tried[1].of_unknown_origin,
+        show=lambda tried: uploads.show(tried[1].reading),
+    )
     shares = bool(found and found[0].distinct < len(found[0].cells)) and st.checkbox(
         "Show identical clues once, and credit the answers to every condition that gave them", True
     )
     stem = _stem(upload)
     name = _name_input("clues", stem or "The file's name") or stem
-    if upload.button("Create from clues", is_waiting=is_waiting) and found:
+    if upload.button("Create from clues", is_waiting=found is None) and found:
         design = changed(protocol, {"description": "", "guessing": {"share_identical_clues": shares}})
         actions.carry_out(
             partial(forms.with_plain_errors, partial(lab.create_from_clues, design, found[0], name or None), _LABELS),

@@ -60,7 +60,7 @@ class Upload:
         return self.file
 
     def button(self, label: str, about: object = None, *, is_waiting: bool = False) -> bool:
-        """`is_waiting` keeps it disabled while a question about the file has no answer."""
+        """`is_waiting` keeps it disabled until the file can be stored, as while a question about it has no answer."""
         disabled = is_waiting or not self.file
         return actions.button(label, self._name, about=(self.id, about), type="primary", disabled=disabled)
 
