@@ -9,7 +9,7 @@ from codenames_core.flow.visits.visit import Visit
 from codenames_core.language import offensive
 from codenames_core.store import studies
 from tests.helpers import clue_everything, draft, key_of, opened
-from tests.room_people import Phone, classroom
+from tests.room_people import ROOM_AGAINST_TYPED, Phone, classroom
 
 
 def kinds(screens):
@@ -230,6 +230,28 @@ def test_a_lone_givers_clues_are_compared_on_their_boards_alone(lab):
     assert [live[name].mean for name in ("mine", "room")] == counted.groupby("condition")["correct"].mean().tolist()
     study.export("room.zip")
     assert results_of_file("room.zip").answers == study.results().answers == 8
+
+
+@pytest.mark.slow
+def test_a_lone_givers_clues_are_compared_on_their_own_sets_of_targets(lab):
+    boards = []
+    for name in "abcd":
+        words = [f"{name}{word}" for word in ("moon", "star", "fork", "boot", "river", "king")]
+        boards += [{"id": name, "words": words, "team": words[:4], "targets": pair} for pair in (words[:2], words[2:4])]
+    study = lab.create({"board": boards, "conditions": ROOM_AGAINST_TYPED, "guessing": {"practice": False}})
+    for place, board in enumerate(boards):
+        study.add_clue("mine", board["id"], f"zz{place}", board["targets"])
+    (giver,) = with_clues_given(study, "a")
+    study.room.move_on("guessing")
+    giver.play()
+    for name in "wxyz":
+        Phone(study, name).play()
+    live = study.room.scoreboard().means
+    study.room.move_on("result")
+    counted = study.answers().query("excluded == ''")
+    assert len(counted) == 8
+    assert set(counted["targets"]) == set(study.clues().query("condition == 'room'")["targets"])
+    assert live == study.room.scoreboard().means
 
 
 def test_a_host_who_tries_it_alone_gets_boards_to_guess_on(lab):

@@ -76,12 +76,12 @@ def open_to(db: Database, study: StudyRow, role: Role, identities: Collection[st
 
 
 def _on_shared_boards(protocol: Protocol, slots: list[Slot]) -> list[Slot]:
-    """The slots on boards where every condition has a clue. All of them, if the protocol allows empty cells."""
+    """The slots whose board and targets have a clue in every condition. All of them, if cells may be empty."""
     if protocol.guessing.allow_empty_cells:
         return slots
-    clued = [{slot.board for slot in slots if one.name in slot.conditions} for one in protocol.conditions]
+    clued = [{slot.targets_row for slot in slots if one.name in slot.conditions} for one in protocol.conditions]
     shared = set.intersection(*clued)
-    return [slot for slot in slots if slot.board in shared]
+    return [slot for slot in slots if slot.targets_row in shared]
 
 
 def _barred_boards(db: Database, study: StudyRow, role: Role, identities: Collection[str]) -> set[frozenset[str]]:

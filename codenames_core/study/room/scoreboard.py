@@ -11,6 +11,7 @@ from codenames_core.analysis.analyse import headline_of
 from codenames_core.analysis.results import Contrast, Mean
 from codenames_core.analysis.scoring import with_scores
 from codenames_core.language import normalise, split
+from codenames_core.language.words import join
 from codenames_core.reporting.prose.verdicts import is_clear
 from codenames_core.store import Database, boards, clues, counting, studies
 from codenames_core.study.results import StoredStudy, dataset_of
@@ -60,10 +61,10 @@ def of_study(db: Database, study: int) -> Scoreboard | None:
         stored = studies.get(db, study)
         dataset = dataset_of([StoredStudy(db, study)])
         struck_out = {normalise(row.clue.word) for row in clues.of_study(db, study) if row.flag == clues.STRUCK_OUT}
-        spare_boards = [boards.get(db, row.board).id for row in room_clues.spare_clues(db, stored)]
+        spare = [(boards.get(db, row.board).id, join(row.clue.targets)) for row in room_clues.spare_clues(db, stored)]
     answers, is_over = dataset.answers, stored.status == "closed"
     if not is_over:  # count as the results will, once the host has stopped everyone
-        answers = answers[~answers["board_id"].isin(spare_boards)]
+        answers = answers[~answers.set_index(["board_id", "targets"]).index.isin(spare)]
         answers = answers.assign(excluded=answers["excluded"].replace(counting.UNFINISHED, ""))
     counted = answers[answers["excluded"] == ""]
     if counted.empty:
