@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from codenames_core.errors import RowProblem, count
+from codenames_core.errors import LabError, RowProblem, count
 from codenames_core.language import codes
 from codenames_core.progress import Progress, Runner, in_this_process, silent
 from codenames_core.protocol import Protocol, languages
@@ -90,6 +90,8 @@ class Lab:
         A table of `clues` takes the place of the protocol's boards and conditions. `clue_origin` says who gave them,
         in the rows that do not.
         """
+        if clue_origin and clues is None:
+            raise LabError("clue_origin is about a table of clues. Give one as clues.")
         language = language or from_clues.own_language(clues)
         if isinstance(protocol, Protocol):
             protocol = protocol.model_dump()

@@ -119,6 +119,8 @@ def test_an_origin_that_is_given_is_stored_for_the_rows_that_have_none(lab):
     assert list(study.clues()["clue_origin"]) == ["human", "human"]
     with pytest.raises(LabError, match="clue_origin must be 'human' or 'model', not 'gpt'"):
         study.upload_clues("uploaded", "c.csv", clue_origin="gpt")
+    with pytest.raises(LabError, match="clue_origin is about a table of clues"):
+        lab.create("hutson", clue_origin="model")
     lab.close()
     done = cli("create", "hutson", "--name", "by command", "--clues", "c.csv", "--clue-origin", "model")
     assert "1 clue is recorded as a model's" in done.stderr and "unknown origin" not in done.stderr

@@ -67,7 +67,7 @@ def test_connector_plays_every_pair_and_its_interval_counts_boards():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (("--games", 2), "enough for 1 game"),
+        (("--games", 2), "enough for 1 game, since each is played once. Leave out --games"),
         (("--layout", "9,8,7,1"), "do not apply"),
         (("--cover-words", 2, "--no-cover"), "not both"),
         (("--cover-words", 2, "--rules", "duet"), "is for --rules solo"),

@@ -43,7 +43,10 @@ class Format:
 
     def first_positions(self, seed: int, games: int) -> list[Game]:
         if self.boards and games > len(self.boards):
-            raise LabError(f"The boards are enough for {count(len(self.boards), 'game')}, since each is played once.")
+            raise LabError(
+                f"The boards are enough for {count(len(self.boards), 'game')}, since each is played once. "
+                "Leave out --games, or add boards."
+            )
         return [self.first_position(seed, number) for number in range(1, games + 1)]
 
     def _dealt(self, number: int, rng: np.random.Generator) -> Board:
