@@ -44,8 +44,8 @@ class Pending:
     def take_as_one(self) -> Statement | None:
         """All the writes as one statement, if they are as few as one reply makes. Otherwise they stay here.
 
-        The parts of a statement do not see each other's rows, so each must write a table of its own. An update of
-        several rows numbers its values, so it cannot be joined to others.
+        The parts of a statement do not see each other's rows. So each must write a table of its own, and no table may
+        have a foreign key. An update of several rows numbers its values, so it cannot be joined to others.
         """
         tables = [*(table for table, rows in self._inserts.items() for _ in _by_columns(rows)), *self._updates]
         if len(set(tables)) < len(tables) or any(len(rows) > 1 for rows in self._updates.values()):
