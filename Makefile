@@ -18,13 +18,14 @@ test: .venv/.dev
 	$(BIN)/pytest -n 2 --dist worksteal -m "not llm and not ($(SLOW))" $(ARGS)
 
 # Many of these wait for a clock or a page, so a third worker keeps two cores busy.
+# The app's models work at the lowest priority. Beside tests at the usual one, they would get no time at all.
 test-slow: vectors
-	$(BIN)/pytest -n 3 --dist worksteal -m "not llm and ($(SLOW))" $(ARGS)
+	nice -n 17 $(BIN)/pytest -n 3 --dist worksteal -m "not llm and ($(SLOW))" $(ARGS)
 
 # With every dependency at the lowest version that we allow. Of the browser tests, the whole job is run.
 # The comparisons with R and with the reference data check our methods, not the libraries, so they are not repeated.
 test-lowest: .venv-lowest/.dev
-	.venv-lowest/bin/pytest -n 2 --dist worksteal -m "not (llm or install or r or reference) and (not browser or whole_job)" $(ARGS)
+	nice -n 17 .venv-lowest/bin/pytest -n 2 --dist worksteal -m "not (llm or install or r or reference) and (not browser or whole_job)" $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

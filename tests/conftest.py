@@ -1,11 +1,12 @@
 import gc
 import os
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
 from hypothesis import settings
 
-from codenames_core import Lab, clock
+from codenames_core import Lab, LabError, clock
 from tests.helpers import SHARED
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -40,6 +41,8 @@ def own_folder(tmp_path, monkeypatch, request):
 def lab(tmp_path):
     with Lab(tmp_path / "codenames.duckdb") as opened:
         yield opened
+        with suppress(LabError):  # the test may have closed it
+            opened.db.rows("PRAGMA disable_checkpoint_on_shutdown")  # nobody reads the file again
 
 
 @pytest.fixture

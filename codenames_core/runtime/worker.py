@@ -4,6 +4,7 @@ A slow job, such as making clues, has a child to itself, which frees its memory 
 share one lasting child, so that their vectors are loaded once.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -163,6 +164,7 @@ def _serve(purpose: str) -> None:
     """All that a child does."""
     if hasattr(os, "nice"):
         os.nice(_NICENESS[purpose])
+    gc.set_threshold(10_000)  # at the usual one, collections take a sixth of the time to import a job's libraries
     parent = _Pipe(sys.stdin.buffer, os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a library prints must not reach the pipe
     if purpose == "job":
