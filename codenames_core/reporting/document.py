@@ -86,7 +86,7 @@ def _results(overview: Overview) -> Iterator[Section]:
 def _includes_flagged(overview: Overview) -> Iterator[Text]:
     """Stands above the headline, since many readers go no further."""
     if overview.flagged.people and overview.flagged.others is not None:
-        yield Text(f"{_how_many_flagged(overview)} They count here: see 'Flagged people' below.", "caution")
+        yield Text(f"{_how_many_flagged(overview)} These results include them. See 'Flagged people' below.", "caution")
 
 
 def _how_many_flagged(overview: Overview) -> str:

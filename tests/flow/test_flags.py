@@ -117,7 +117,7 @@ def test_results_show_the_headline_with_and_without_flagged_people_wherever_the_
     study.exclude("script", "a script")
     expected = study.results().to_dict()["conditions"]["mine"]["measures"]["correct"]["mean"]
     assert "Nothing of theirs is in these results" in printed(lab, "study")
-    assert "They count here" not in printed(lab, "study")
+    assert "These results include them" not in printed(lab, "study")
 
     for source in ("all.zip", "all.csv"):
         whole = cli("results", source).stdout
