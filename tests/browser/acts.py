@@ -6,6 +6,7 @@ from pathlib import Path
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.runs import runs_of, wait_until
 from tests.helpers import rows_of
 
 
@@ -17,16 +18,34 @@ def button(page, name):
 
 
 def settled(page):
+    """Waits until the app has answered all that was done on the page."""
+    # A field sends its value from a timer, after the event that changed it.
+    page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+    wait_until(page, lambda: not runs_of(page).is_due, "the page's run to finish")
     expect(page.locator('[data-testid="stApp"]')).to_have_attribute("data-test-script-state", "notRunning")
 
 
 def go(page, name):
+    settled(page)
     page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
     expect(page.get_by_role("heading", name=name, exact=True)).to_be_visible()
     settled(page)
 
 
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+    settled(page)
+
+
+def fill(page, label, value):
+    box = page.get_by_label(label, exact=True).filter(visible=True).first
+    box.fill(value)
+    box.blur()
+    settled(page)
+
+
 def open_list(page, label):
+    settled(page)
     box = page.get_by_role("combobox", name=label)
     box.scroll_into_view_if_needed()
     # A scroll is announced with the next frame, and would close the open list.
@@ -47,11 +66,13 @@ def unfold(page, title):
     page.wait_for_timeout(300)
 
 
-def upload(page, name, data):
-    area = page.get_by_test_id("stFileUploader").filter(visible=True)
+def upload(page, name, data, label=None):
+    settled(page)
+    area = page.get_by_test_id("stFileUploader").filter(has_text=label, visible=True)
+    asked_before = runs_of(page).asked
     with page.expect_response(lambda response: "upload_file" in response.url and response.request.method == "PUT"):
         area.locator("input").set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
-    page.wait_for_timeout(300)
+    wait_until(page, lambda: runs_of(page).asked > asked_before, "the page to send the file's name")
     settled(page)
 
 

@@ -5,10 +5,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.app_process import App
+from tests.browser.runs import PATIENCE_SECONDS, follow_runs
 from tests.conftest import missing_tool
 from tests.forked_app import ForkedApp
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -45,6 +46,7 @@ def new_page(browser, request):
 
     def open_page(url=None, **options):
         contexts.append(browser.new_context(**{**PROFILE, **options}))
+        contexts[-1].on("page", follow_runs)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(error))
         if url:

@@ -19,6 +19,7 @@ from tests.browser.acts import (
     screen,
     settled,
     start_guessing,
+    tab,
     unfold,
     upload,
 )
@@ -45,10 +46,6 @@ def past_the_browsers_guard(control):
 
 def notice(page):
     return page.locator(".st-key-notice .notice")
-
-
-def tab(page, name):
-    page.get_by_role("tab", name=name).click()
 
 
 def second_tab(page):

@@ -12,11 +12,7 @@ pytestmark = pytest.mark.browser
 
 
 def attach(page, label, data):
-    area = page.get_by_test_id("stFileUploader").filter(has_text=label)
-    with page.expect_response(lambda response: "upload_file" in response.url and response.request.method == "PUT"):
-        area.locator("input").set_input_files({"name": "<i>mine.txt", "mimeType": "text/plain", "buffer": data})
-    page.wait_for_timeout(300)
-    settled(page)
+    upload(page, "<i>mine.txt", data, label)
 
 
 def find(page, label, card):

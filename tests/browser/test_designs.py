@@ -4,24 +4,24 @@ import pytest
 from playwright.sync_api import expect
 
 from codenames_core import Lab
-from tests.browser.acts import button, choose, go, open_list, press, say_who_gave, screen, settled, unfold, upload
+from tests.browser.acts import (
+    button,
+    choose,
+    fill,
+    go,
+    open_list,
+    press,
+    say_who_gave,
+    screen,
+    settled,
+    tab,
+    unfold,
+    upload,
+)
 from tests.flow.test_designs import table_of_clues
 from tests.helpers import SHARED, cli, draft, rows_of
 
 pytestmark = pytest.mark.browser
-
-
-def tab(page, name):
-    page.get_by_role("tab", name=name).click()
-    settled(page)
-
-
-def fill(page, label, value):
-    box = page.get_by_label(label, exact=True).filter(visible=True).first
-    box.fill(value)
-    box.blur()
-    page.wait_for_timeout(300)
-    settled(page)
 
 
 def says(page, words):

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from codenames_core import Lab
-from tests.browser.acts import button, go, settled, unfold
+from tests.browser.acts import button, fill, go, settled, unfold
 from tests.helpers import clue_everything, draft, opened
 from tests.prolific_stand_in import Prolific, error
 from tests.recruiting.test_readiness import CLUEING_MODEL, Server, play
@@ -12,12 +12,6 @@ from tests.scripted_players import Room, of_games
 
 pytestmark = pytest.mark.browser
 SCREENING = {"text": "Fluent?", "options": ["Yes", "No"], "accept": ["Yes"], "when": "before"}
-
-
-def fill(page, label, value):
-    page.get_by_label(label).fill(value)
-    page.get_by_label(label).blur()
-    settled(page)
 
 
 def test_a_study_opens_only_once_its_draft_is_made(serve, new_page):

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from codenames_core import Lab
-from tests.browser.acts import button, choose, go, screen, settled, unfold, upload
-from tests.browser.test_careless import notice, second_tab, tab
+from tests.browser.acts import button, choose, fill, go, screen, settled, tab, unfold, upload
+from tests.browser.test_careless import notice, second_tab
 from tests.helpers import ROOT, Bot, clue_everything, collecting, draft, opened
 
 pytestmark = pytest.mark.browser
@@ -20,13 +20,6 @@ def back_up_to(*arguments, at_once=Backups.set_folder_and_make):
 
 Backups.set_folder_and_make = back_up_to
 """
-
-
-def fill(page, label, value):
-    page.get_by_label(label, exact=True).fill(value)
-    page.keyboard.press("Tab")
-    page.wait_for_timeout(300)
-    settled(page)
 
 
 def test_design_saves_all_or_nothing_and_asks_or_can_undo(serve, new_page, tmp_path):
