@@ -21,7 +21,7 @@ from codenames_core import plan_of_protocol
 from codenames_core.analysis.estimation import comparisons
 from codenames_core.analysis.estimation.measured import Observations
 from codenames_core.analysis.planning import plans, variances
-from codenames_core.analysis.planning.design import Design
+from codenames_core.analysis.planning.paradigms import design_for
 from codenames_core.flow.assignment.slots import Slot, assign
 from codenames_core.flow.games import seating
 from codenames_core.game import Clue
@@ -209,7 +209,7 @@ def compare(case, studies, seed=1, assignments=ASSIGNMENTS):
     order, rng = Random(seed), np.random.default_rng(seed)
     protocol, dealt = prepare(protocol_of(case))
     known = clues_of(protocol, case.same_clue, order) if case.same_clue else ()
-    design = Design(protocol, dict(enumerate(dealt)), known)
+    design = design_for(protocol, dict(enumerate(dealt)), known)
     plan, shares, people = plans.judge(design), [], []
     for _ in range(assignments):
         if protocol.games:

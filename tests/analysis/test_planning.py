@@ -7,7 +7,7 @@ from planner import CASES, compare
 from simulation import Design, simulate
 
 from codenames_core import Lab, LabError, plan_of_protocol
-from codenames_core.analysis.planning.variances import HUMAN, assumed, of_pilot
+from codenames_core.analysis.planning.variances import HUMAN, of_pilot, of_wins
 from codenames_core.game import MEASURES
 from codenames_core.protocol import presets, read_protocol, research_questions
 from codenames_core.reporting import plan as wording
@@ -190,7 +190,7 @@ def test_the_default_variances_are_those_of_the_human_data():
     assert HUMAN.guesser == HUMAN.giver == pytest.approx(R["connector"]["variances"]["participant"], abs=5e-4)
     on_boards = [4 * of(f"model-clues-{language}", "team_precision").board for language in ("en", "hu")]
     assert HUMAN.board == pytest.approx(np.mean(on_boards), abs=0.005)
-    games, usual = of("connector-games"), assumed(read_protocol("connector-live"), 1e-9, games_per_board=3)
+    games, usual = of("connector-games"), of_wins(read_protocol("connector-live"), 1e-9, games_per_board=3)
     assert (games.guesser, games.answer) == pytest.approx((usual.guesser, usual.answer), rel=0.1)
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from math import ceil, nan
 from typing import NamedTuple
 
-from codenames_core.analysis.planning import variances
 from codenames_core.analysis.planning.design import Design, Size
 from codenames_core.protocol import Protocol, Role
 from codenames_core.recruiting import RECRUITERS, timing
@@ -13,8 +12,6 @@ from codenames_core.recruiting import RECRUITERS, timing
 USUAL_HOURLY = {"GBP": 9.0, "USD": 12.0, "EUR": 10.5}
 _USUAL_FEE_PERCENT = 40.0
 """Prolific's academic fee of a third, with UK VAT of 20% on the fee. A plain link may yet go there, so gets it too."""
-_SHARE_WITHOUT_PARTNER = 0.1
-"""How many people are taken to wait in vain, for each one who finds a partner."""
 
 
 class Task(NamedTuple):
@@ -61,18 +58,6 @@ class Prices:
         self._design = design
         self._kept_pay = kept_pay
         self._tasks: dict[tuple[Role, int], Task] = {}
-        protocol, recruiting = design.protocol, design.protocol.recruiting
-        if partners := protocol.partners:
-            people_in_game = sum(partner.people_in_pair for partner in partners) / len(partners)
-            self._bonus_per_answer = recruiting.bonus_per_win * variances.win_rate(protocol) * people_in_game
-        else:
-            correct = variances.SHARE_CORRECT * variances.usual_number(protocol)
-            self._bonus_per_answer = recruiting.bonus_per_correct * correct
-        self._waiting_per_pair = 0.0
-        if protocol.games and not protocol.games.without_partner:
-            who_wait = sum(partner.people_in_pair for partner in partners if partner.source == "person")
-            whole_wait = recruiting.waiting_rate * protocol.games.wait_seconds / 60
-            self._waiting_per_pair = who_wait * _SHARE_WITHOUT_PARTNER * whole_wait
 
     def task(self, role: Role, boards: int) -> Task:
         if (role, boards) not in self._tasks:
@@ -103,8 +88,8 @@ class Prices:
         counts = design.counts(size)
         guessers = counts.guessers * self.task("guesser", size.boards_each).pay
         givers = counts.givers * self.task("giver", size.boards_per_giver).pay if counts.givers else 0
-        bonuses = counts.answers * self._bonus_per_answer
-        waiting = design.pairs(size) * self._waiting_per_pair if design.protocol.games else 0
+        bonuses = counts.answers * design.bonus_per_answer
+        waiting = design.waiting_pay(size)
         fees = (guessers + bonuses + waiting) * fee_percent(design.protocol, "guesser") / 100
         fees += givers * fee_percent(design.protocol, "giver") / 100
         return Costs(guessers, givers, bonuses, waiting, fees)

@@ -1,19 +1,19 @@
 """A study as the planner sees it: its clues, what it compares, and the people and answers of any size."""
 
+from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import ceil
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from codenames_core.analysis.estimation import comparisons
 from codenames_core.analysis.results import Contrast
 from codenames_core.game import Board
 from codenames_core.game.board import count_boards
-from codenames_core.game.rules.connector import PAIR
 from codenames_core.language import normalise
-from codenames_core.protocol import Condition, Protocol
+from codenames_core.protocol import Condition, Protocol, Variances
 from codenames_core.store import ClueRow, clue_changes
 
 USUAL_GUESSERS = 40
@@ -71,23 +71,26 @@ class ClueLayout:
         return dict(found)
 
 
-class Design:
-    """A protocol. That of a stored study comes with its `boards`, by their rows, and its `clues` once it has all."""
+class Design(ABC):
+    """A protocol. That of a stored study comes with its `boards`, by their rows, and its `clues` once it has all.
+
+    `paradigms.design_for` makes one, and has what differs between single turns and whole games.
+    """
+
+    quotas: ClassVar[tuple[int, ...]]
+    """The quotas that are worth trying."""
 
     def __init__(
         self, protocol: Protocol, boards: Mapping[int, Board] | None = None, clues: Sequence[ClueRow] = ()
     ) -> None:
         self.protocol = protocol
         self._given = boards, clues
-        known = list(boards.values()) if boards else [listed.board() for listed in protocol.board]
+        known = self._known_boards = list(boards.values()) if boards else [listed.board() for listed in protocol.board]
         self.boards = count_boards(known) if protocol.board else protocol.boards.count
         self._sets_of_targets = len(known) / count_boards(known) if known else 1
         self.team_words = max((len(board.team) for board in known), default=protocol.boards.team)
-        self.games_per_board = _games_per_board(protocol, known)
-        self.is_between = bool(protocol.games) or protocol.guessing.design == "between"
         self.originals = {condition.name: _original(protocol, condition) for condition in protocol.conditions}
         self.contrasts = _contrasts(protocol)
-        self._crowd_conditions = protocol.crowd_conditions
         self._counts: dict[Size, Counts] = {}
         self._expected = _expected_layout(protocol, self.originals, self._sets_of_targets)
         self._collected = None
@@ -96,7 +99,7 @@ class Design:
 
     def resized(self, protocol: Protocol) -> "Design":
         """The same study, with a protocol that differs in its size."""
-        return Design(protocol, *self._given)
+        return type(self)(protocol, *self._given)
 
     @property
     def size(self) -> Size:
@@ -123,40 +126,48 @@ class Design:
     def _givers_of_a_crowd(self, size: Size) -> int:
         return ceil(round(size.boards * self._sets_of_targets) * self.protocol.clues.per_board / size.boards_per_giver)
 
-    def pairs(self, size: Size) -> int:
-        """How many pairs play in each condition of a study of games."""
-        return size.quota or size.guessers // sum(partner.people_in_pair for partner in self.protocol.partners)
-
     def counts(self, size: Size) -> Counts:
         """The people who finish, and what they give."""
         if size not in self._counts:
             self._counts[size] = self._count(size)
         return self._counts[size]
 
-    def _count(self, size: Size) -> Counts:
-        if partners := self.protocol.partners:
-            pairs = self.pairs(size)
-            players = pairs * sum(partner.people_in_pair for partner in partners)
-            return Counts(0, players, pairs * len(partners) * size.boards_each * self.games_per_board)
-        layout = self.layout(size)
-        givers = layout.crowd or len(self._crowd_conditions) * self._givers_of_a_crowd(size)
-        guessers = self._guessers_to_fill(size, size.quota) if size.quota else size.guessers
-        return Counts(givers, guessers, guessers * size.boards_each)
+    @abstractmethod
+    def _count(self, size: Size) -> Counts: ...
 
-    def _guessers_to_fill(self, size: Size, quota: int) -> int:
-        layout = self.layout(size)
-        showings = round(layout.showings_per_board * size.boards)
-        if self.is_between and showings == round(sum(layout.clues_per_board.values()) * size.boards):
-            clues = [round(per_board * size.boards) for per_board in layout.clues_per_board.values()]
-            return sum(ceil(quota * of_condition / size.boards_each) for of_condition in clues)
-        # Nobody gets a board twice, so the board with the most clues can need more people than the rest.
-        return max(ceil(quota * showings / size.boards_each), quota * layout.most_showings)
+    @property
+    @abstractmethod
+    def is_between(self) -> bool:
+        """Whether each person has only one condition."""
 
-
-def _games_per_board(protocol: Protocol, boards: Sequence[Board]) -> int:
-    if protocol.games is None or protocol.games.rules != "connector":
+    @property
+    def games_per_board(self) -> int:
         return 1
-    return len(protocol.games.boards_of(boards[0])) if boards else max(protocol.boards.team // PAIR, 1)
+
+    @abstractmethod
+    def answerers(self, size: Size) -> int:
+        """How many guessers, or pairs, the answers come from."""
+
+    @abstractmethod
+    def most_answers_per_showing(self, size: Size) -> float:
+        """The most answers that a typical showing gets."""
+
+    @abstractmethod
+    def task_lengths(self, boards: int, longest: int) -> list[int]:
+        """The numbers of boards for one person that are worth trying, if `longest` is the most that is tolerable."""
+
+    @abstractmethod
+    def usual_variances(self, difference: float) -> Variances:
+        """Those of published studies, in the units of its measure."""
+
+    @property
+    @abstractmethod
+    def bonus_per_answer(self) -> float:
+        """The bonuses that an average answer, or game, earns."""
+
+    def waiting_pay(self, size: Size) -> float:
+        """The pay of all who wait for a partner in vain."""
+        return 0
 
 
 def _original(protocol: Protocol, condition: Condition) -> Condition:

@@ -134,7 +134,7 @@ class Question:
     def __init__(self, design: Design) -> None:
         self.design = design
         self.difference = difference_of(design.protocol)
-        self.variances = variances.assumed(design.protocol, self.difference, design.games_per_board)
+        self.variances = design.protocol.plan.variances or design.usual_variances(self.difference)
         models = [ContrastModel(design, contrast, self.variances) for contrast in design.contrasts]
         with_margins = [(model, model.contrast.equivalence.margin) for model in models if model.contrast.equivalence]
         # The comparisons are ranked at a size at which all can be tested.

@@ -148,10 +148,8 @@ class ContrastModel:
         counts, leverage = design.counts(size), self._leverage(size)
         if leverage.of_answers < 1e-12:  # both sides are credited with the very same answers
             return None
-        answering = design.pairs(size) * len(design.protocol.partners) if design.protocol.games else counts.guessers
-        per_showing = counts.answers / size.boards / leverage.shares.answers
-        if size.quota and not design.protocol.games:  # answers past the quota go to the boards that need them least
-            per_showing = min(per_showing, answering / design.layout(size).most_showings)
+        answering = design.answerers(size)
+        per_showing = min(counts.answers / size.boards / leverage.shares.answers, design.most_answers_per_showing(size))
         credits = sum(leverage.shares.answers_in.values())
         in_condition = {
             name: answering * leverage.shares.answers_in[name] / credits if design.is_between else answering

@@ -26,8 +26,6 @@ _BOARDS = (
     *range(200, 500, 25),
     *range(500, limits.BOARDS + 1, 100),
 )
-_QUOTAS = (2, 3, 4, 5, 6, 8, 10, 14, 20, 30, 50, 100)
-_PAIRS = (*range(STEADY_SAMPLE, 40, 2), *range(40, 100, 5), *range(100, 300, 20), *range(300, 1001, 100))
 _BOARDS_PER_GIVER = (1, 2, 3, 5, 10)
 
 
@@ -111,7 +109,7 @@ def _sizes(design: Design, bounds: Bounds, prices: Prices) -> Iterator[Size]:
     for boards in _numbers_of_boards(design, bounds):
         for boards_per_giver in _boards_per_giver(design, bounds, boards, longest_for_givers):
             for boards_each in _boards_each(design, bounds, boards, longest):
-                for quota in _PAIRS if protocol.games else _QUOTAS:
+                for quota in design.quotas:
                     size = Size(boards, boards_each, boards_per_giver, quota)
                     if design.counts(size).guessers >= fewest_guessers:
                         yield size
@@ -143,14 +141,7 @@ def _boards_per_giver(design: Design, bounds: Bounds, boards: int, longest: int)
 
 
 def _boards_each(design: Design, bounds: Bounds, boards: int, longest: int) -> list[int]:
-    protocol = design.protocol
-    if "guesser" in bounds.kept_tasks:
-        return [design.size.boards_each]
-    if protocol.games:  # how long a pair plays together is part of such a design, and not only of its size
-        return [min(protocol.guessing.boards_per_person or longest, boards)]
-    most = min(longest, boards)
-    step = len(protocol.conditions) if len(protocol.conditions) <= most and not design.is_between else 1
-    return sorted({max(round(most * part) // step, 1) * step for part in (0.2, 0.4, 0.6, 0.8, 1)})
+    return [design.size.boards_each] if "guesser" in bounds.kept_tasks else design.task_lengths(boards, longest)
 
 
 def _plan_at(design: Design, prices: Prices, size: Size) -> Plan:

@@ -67,13 +67,14 @@ def usual_number(protocol: Protocol) -> float:
     return fmean(protocol.clue_rules(condition.name).fixed_number or 2 for condition in protocol.conditions)
 
 
-def assumed(protocol: Protocol, difference: float, games_per_board: int) -> Variances:
-    """The protocol's own variances, or else the published ones in the units of its measure."""
-    if protocol.plan.variances:
-        return protocol.plan.variances
-    if not protocol.games:
-        factor = _relative_spread(protocol) ** 2
-        return Variances(**{cause: variance * factor for cause, variance in HUMAN})
+def of_answers(protocol: Protocol) -> Variances:
+    """The published variances, in the units of the protocol's measure."""
+    factor = _relative_spread(protocol) ** 2
+    return Variances(**{cause: variance * factor for cause, variance in HUMAN})
+
+
+def of_wins(protocol: Protocol, difference: float, games_per_board: int) -> Variances:
+    """The variance of a win in two conditions that are `difference` apart, shared out as it is in Connector."""
     gap = min(difference, 0.9)
     higher = max(win_rate(protocol), (1 + gap) / 2)
     total = fmean(rate * (1 - rate) for rate in (higher, higher - gap))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from codenames_core.analysis.planning import cost, plans, sizing
 from codenames_core.analysis.planning.design import Design
+from codenames_core.analysis.planning.paradigms import design_for
 from codenames_core.analysis.planning.plans import Plan
 from codenames_core.errors import LabError
 from codenames_core.game import Board
@@ -81,7 +82,7 @@ def plan_of_protocol(
         protocol = protocol_file.read_protocol(protocol)
     listed = count_boards([board.board() for board in protocol.board])
     return request.answer(
-        Design(request.applied_to(protocol)), sizing.Bounds(listed, listed) if listed else sizing.Bounds()
+        design_for(request.applied_to(protocol)), sizing.Bounds(listed, listed) if listed else sizing.Bounds()
     )
 
 
@@ -139,7 +140,7 @@ def design_of(db: Database, study: StudyRow, protocol: Protocol) -> Design:
     coverage = collecting.coverage(db, study)
     may_have_gaps = protocol.guessing.allow_empty_cells or not study.editable or bool(rooms.of_study(db, study))
     is_clued = not coverage.gaps or (coverage.is_partial and may_have_gaps)
-    return Design(protocol, boards.of_study(db, study.id), clues.approved(db, study.id) if is_clued else ())
+    return design_for(protocol, boards.of_study(db, study.id), clues.approved(db, study.id) if is_clued else ())
 
 
 def _with_places_on_prolific(db: Database, study: StudyRow) -> Protocol:

@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 from html import escape
 
 from codenames_core import clock
-from codenames_core.analysis.planning.design import Design
+from codenames_core.analysis.planning.paradigms import design_for
 from codenames_core.errors import LabError, money
 from codenames_core.flow import wording
 from codenames_core.language.messages import sentences
@@ -100,7 +100,7 @@ class ProlificStudy:
         """Enough to meet the quota. Prolific gives a returned place to someone else."""
         study = self._load()
         if self._role == "giver":  # those who have come so far may be fewer than the study has places for
-            planned = Design(study.protocol, boards.of_study(self._db, study.id))
+            planned = design_for(study.protocol, boards.of_study(self._db, study.id))
             return planned.counts(planned.size).givers
         planned = planning.design_of(self._db, study, study.protocol)
         return planned.counts(planned.size).guessers
