@@ -69,8 +69,7 @@ class Draw:
         instructions = [self.protocol.condition(slot.condition).instructions for slot in self.slots]
         blocks = sorted(zip(self.slots, instructions, strict=True), key=lambda pair: instructions.index(pair[1]))
         return [
-            Step(kind, slot.targets_row or slot.board, slot.clue, slot.condition, self.shuffled(self.words[slot.board]))
-            for slot, _ in blocks
+            Step(kind, slot.row, slot.clue, slot.condition, self.shuffled(self.words[slot.board])) for slot, _ in blocks
         ]
 
 
@@ -110,6 +109,14 @@ class Moment:
     def trial(self) -> int:
         """How many clues they have been shown, up to this step."""
         return sum(step.clue is not None for step in self.steps[: self.position + 1])
+
+    @property
+    def after_trial(self) -> int:
+        """The position that follows this step and the questions about it."""
+        following = self.position + 1
+        while following < len(self.steps) and self.steps[following].kind == "trial_questions":
+            following += 1
+        return following
 
     def record(
         self,

@@ -79,9 +79,14 @@ def _on_shared_boards(protocol: Protocol, slots: list[Slot]) -> list[Slot]:
     """The slots whose board and targets have a clue in every condition. All of them, if cells may be empty."""
     if protocol.guessing.allow_empty_cells:
         return slots
-    clued = [{slot.targets_row for slot in slots if one.name in slot.conditions} for one in protocol.conditions]
-    shared = set.intersection(*clued)
-    return [slot for slot in slots if slot.targets_row in shared]
+    shared = shared_boards(protocol, [(slot.row, name) for slot in slots for name in slot.conditions])
+    return [slot for slot in slots if slot.row in shared]
+
+
+def shared_boards(protocol: Protocol, clued: Collection[tuple[int, str]]) -> set[int]:
+    """The rows of the boards that have a clue in every condition. `clued` has each clue's row and condition."""
+    rows_of_each = [{row for row, name in clued if name == condition.name} for condition in protocol.conditions]
+    return set.intersection(*rows_of_each)
 
 
 def _barred_boards(db: Database, study: StudyRow, role: Role, identities: Collection[str]) -> set[frozenset[str]]:

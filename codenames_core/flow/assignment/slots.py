@@ -43,6 +43,11 @@ class Slot:
     targets_row: int | None = None
 
     @property
+    def row(self) -> int:
+        """The stored board that has its targets."""
+        return self.targets_row or self.board
+
+    @property
     def condition(self) -> str:
         return self.conditions[0]
 

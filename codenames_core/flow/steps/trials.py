@@ -54,10 +54,7 @@ class Guess(StepKind[Picks]):
 
 def _after(at: Moment, picks: Sequence[str]) -> Next:
     """Nobody is asked about a trial in which the time ran out before they picked anything."""
-    following = at.position + 1
-    while not picks and following < len(at.steps) and at.steps[following].kind == "trial_questions":
-        following += 1
-    return Skip(following)
+    return Skip(at.position + 1 if picks else at.after_trial)
 
 
 def _revealed(at: Moment) -> stop_at_miss.Revealed:

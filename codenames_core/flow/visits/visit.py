@@ -17,7 +17,6 @@ from codenames_core.flow.outcomes import StoredOutcome
 from codenames_core.flow.screens import wording
 from codenames_core.flow.step_kind import Exit, Moment, Next, Screen, Skip
 from codenames_core.flow.steps import kinds
-from codenames_core.flow.steps.questions import TrialQuestions
 from codenames_core.flow.visits import exits
 from codenames_core.language import Messages, messages
 from codenames_core.language.messages import RefusalError
@@ -182,10 +181,7 @@ class Visit:
     def _skip_struck_out_clues(self, study: StudyRow) -> None:
         """Their boards were drawn when they began, so a clue that is struck out later is among their steps."""
         while (person := self.person()) and (at := self.moment(study, person)) and self.is_to_skip(at):
-            following = at.position + 1
-            while following < len(at.steps) and at.steps[following].kind == TrialQuestions.name:
-                following += 1
-            self.move(at, person, Skip(following))
+            self.move(at, person, Skip(at.after_trial))
 
     def is_to_skip(self, at: Moment) -> bool:
         """Whether the step's clue is struck out. A board on which they have made a pick is left for them to finish."""

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from codenames_core.errors import LabError
+from codenames_core.flow.assignment import places
 from codenames_core.language import normalise
 from codenames_core.store import ClueRow, Database, StudyRow, clue_changes, clues, rooms
 from codenames_core.store.clues import STRUCK_OUT, ClueStatus
@@ -92,8 +93,7 @@ def strike_out(db: Database, study: StudyRow, words: Collection[str]) -> None:
 
 
 def _complete_boards(study: StudyRow, approved: list[ClueRow]) -> set[int]:
-    clued = [{row.board for row in approved if row.condition == one.name} for one in study.protocol.conditions]
-    return set.intersection(*clued)
+    return places.shared_boards(study.protocol, [(row.board, row.condition) for row in approved])
 
 
 def _mark(db: Database, study: StudyRow, ids: list[int], status: ClueStatus, flag: str) -> None:
