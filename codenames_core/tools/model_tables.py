@@ -1,6 +1,7 @@
 """Running a spymaster, a guesser or the listener over a table, row by row and in order."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -23,6 +24,7 @@ _CLUED = ("clue", "number", "targets", "score", "fallback", "clue_giver", "clue_
 _GUESSED = ("guesses", "origin", "guesser", "excluded", "guesser_details")
 _NO_CLUE = "the clue is empty, or its number is 0"
 _WHERE_TO_CHOOSE = "with --vectors"
+_ROWS_SHOWN = 5
 
 Ask = Callable[[str], None]
 """Is told what the work could cost before any is done, and raises LabError to stop it."""
@@ -59,7 +61,8 @@ def clue_table(
     _ask_first(ask, method, len({row.value for row in rows}))
     for row in rows:
         clues, notes = solve(*row.value)
-        _report(warn, row.number, notes)
+        for note in notes:
+            warn(_about_rows([row.number], note))
         if not clues or not clues[0].word:
             record = json.dumps(clues[0].details, ensure_ascii=False) if clues else ""
             blanks = {name: "" for name in _CLUED if name != "targets"}
@@ -122,7 +125,7 @@ def guess_table(
         else:
             answer = guess(board.words, clue.word, clue.number)
         if answer.note:
-            _report(warn, row.number, [answer.note if answer.guesses else f"no guesses, because {answer.note}"])
+            warn(_about_rows([row.number], answer.note if answer.guesses else f"no guesses, because {answer.note}"))
         excluded = "" if answer.guesses else answer.note
         made = (answer.guesses, "model", method.label, excluded, answer.details)
         out.append({**row.cells, **dict(zip(_GUESSED, made, strict=True))})
@@ -163,6 +166,7 @@ def rate_table(
     likely, assumed = with_likely_origins(list(as_said.values()), context)
     clue_in_row = dict(zip(as_said, likely, strict=True))
     out: list[dict[str, object]] = []
+    rows_with_note: defaultdict[str, list[int]] = defaultdict(list)
     for row in rows:
         board, clue = row.value[0], clue_in_row.get(row.number)
         if clue:
@@ -171,9 +175,12 @@ def rate_table(
         else:
             rating = Rating()
             notes = [f"no rating, because {_NO_CLUE}"]
-        _report(warn, row.number, notes)
+        for note in notes:
+            rows_with_note[note].append(row.number)
         rounded = {name: value and round(value, 4) for name, value in vars(rating).items()}
         out.append({**row.cells, **rounded})
+    for note, numbers in rows_with_note.items():
+        warn(_about_rows(numbers, note))
     if assumed:
         warn(f"{assumed} To say who gave them, use --clue-origin or a column clue_origin.")
     return _frame(out, given, (), list(vars(Rating())))
@@ -185,9 +192,12 @@ def _context_of(judge: Judge, usual: Context, warn: Warn) -> Context:
     return usual.but(vectors=judge.vectors)
 
 
-def _report(warn: Callable[[str], None], row: int, notes: Sequence[str]) -> None:
-    for note in notes:
-        warn(f"Row {row}: {note}.")
+def _about_rows(numbers: Sequence[int], note: str) -> str:
+    """Such as 'Rows 2, 7: the clue is illegal.'"""
+    shown, others = numbers[:_ROWS_SHOWN], numbers[_ROWS_SHOWN:]
+    opening = "Row" if len(numbers) == 1 else "Rows"
+    more = f" and {len(others):,} more" if others else ""
+    return f"{opening} {', '.join(map(str, shown))}{more}: {note}."
 
 
 def _frame(

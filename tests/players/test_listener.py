@@ -181,6 +181,15 @@ def test_rate_keeps_rows_in_order_and_names_unknown_words(context):
     assert "3 clues are of unknown origin" in done.stderr
 
 
+def test_rate_gives_a_warning_once_for_all_the_rows_that_it_is_about(context):
+    rows = ["acorn|bag|cage,acorn,qqq,1"] * 7 + ["acorn|bag|zzz,acorn,time,1"] * 2
+    Path("clues.csv").write_text("\n".join(["words,team,clue,number", *rows]))
+    done = cli("rate", "clues.csv", "--vectors", "v.txt")
+    openings = [line.partition(":")[0] for line in done.stderr.splitlines() if line.startswith("Row")]
+    assert openings == ["Rows 2, 3, 4, 5, 6 and 2 more", "Rows 9, 10"]
+    assert len(rows_of(done.stdout)) == 9
+
+
 @pytest.fixture
 def study(lab, context):
     models = [
