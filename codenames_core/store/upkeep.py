@@ -11,11 +11,11 @@ from codenames_core.errors import LabError
 from codenames_core.store import backup_folders, studies
 from codenames_core.store.backups import making
 from codenames_core.store.database import Database, copies, private_files
-from codenames_core.store.database.connection import StoreError
+from codenames_core.store.database.connection import LOCK_SUFFIX, StoreError
 from codenames_core.store.database.identities import SECRET_SUFFIX
 from codenames_core.store.erasure import erasures, scrubbing
 
-_BESIDE_DATABASE = (SECRET_SUFFIX, "erasures", "token", "signed-out", "backups", "tmp")
+_BESIDE_DATABASE = (SECRET_SUFFIX, LOCK_SUFFIX, "erasures", "token", "signed-out", "backups", "tmp")
 _BACKUP_SECONDS = 600
 _LOOK_SECONDS = 2
 _REST_SECONDS = 60

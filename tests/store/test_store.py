@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from contextlib import suppress
 
 import duckdb
 import pytest
@@ -73,6 +74,33 @@ rows = {name: len(backup.execute(f"FROM {name}").fetchall()) for (name,) in back
 print(duckdb.__version__, rows["answers"])"""
     printed = subprocess.check_output([sys.executable, "-c", reading, lab.backup()], cwd=tmp_path / "old", text=True)
     assert printed.split() == ["1.1.0", "4"]
+
+
+def test_no_other_program_takes_the_file_in_the_moment_that_a_rewrite_has_it_closed(lab, monkeypatch):
+    opening = "import sys; from codenames_core import Lab; print(flush=True); input(); Lab(sys.argv[1]).close()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    connect = duckdb.connect
+
+    def connect_after_the_other_has_tried(*arguments, **options):
+        print(file=other.stdin, flush=True)
+        with suppress(subprocess.TimeoutExpired):  # it should be waiting for us
+            other.wait(timeout=1)
+        return connect(*arguments, **options)
+
+    with subprocess.Popen([sys.executable, "-c", opening, lab.db.path], text=True, **pipes) as other:
+        other.stdout.readline()
+        monkeypatch.setattr(duckdb, "connect", connect_after_the_other_has_tried)
+        lab.db.rewrite()
+        assert "open in another program" in other.communicate()[1]
+
+
+def test_a_database_opens_even_if_its_lock_file_cannot(tmp_path):
+    Lab("a.duckdb").close()
+    (tmp_path / "a.duckdb.lock").unlink(missing_ok=True)
+    (tmp_path / "a.duckdb.lock").mkdir()
+    with Lab("a.duckdb") as lab:
+        lab.db.rewrite()
+        assert lab.studies() == []
 
 
 GERMAN = 'IO Error: Cannot open file "a.duckdb": Der Prozess kann nicht auf die Datei zugreifen, da sie belegt ist.'

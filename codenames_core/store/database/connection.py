@@ -5,14 +5,15 @@ import shutil
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import duckdb
+from filelock import FileLock
 
 from codenames_core.errors import LabError
-from codenames_core.store.database.private_files import owner_only
+from codenames_core.store.database.private_files import beside, owner_only
 
 _CONFIG: dict[str, Any] = {
     "storage_compatibility_version": "v1.0.0",  # the oldest on offer, so that researchers' own clients open the file
@@ -20,6 +21,8 @@ _CONFIG: dict[str, Any] = {
     "threads": 1,
 }
 _REOPEN_SECONDS = 10
+_LOCK_SECONDS = 30
+LOCK_SUFFIX = "lock"
 
 
 class StoreError(LabError):
@@ -44,7 +47,8 @@ class Connection:
         self._swapping = False
         self._broken = False
         self._plain_cursor: duckdb.DuckDBPyConnection | None = None
-        self._duckdb = self._connect()
+        with self._one_opener():
+            self._duckdb = self._connect()
 
     def close(self) -> None:
         self._broken = False
@@ -76,8 +80,9 @@ class Connection:
         with self._turn:
             self._turn.wait_for(lambda: not self._swapping)
             if self._broken:
-                self._duckdb.close()
-                self._duckdb = self._connect()
+                with self._one_opener():
+                    self._duckdb.close()
+                    self._duckdb = self._connect()
                 self._broken = False
             self._cursors += 1
         try:
@@ -96,7 +101,8 @@ class Connection:
             self._swapping = True
             try:
                 self._turn.wait_for(lambda: not self._cursors)
-                self._swap_for(copy)
+                with self._one_opener():
+                    self._swap_for(copy)
             except duckdb.Error as error:
                 raise self._failure(error) from error
             finally:
@@ -116,8 +122,17 @@ class Connection:
         self._duckdb = self._connect_when_free()
         self._broken = False
 
+    @contextmanager
+    def _one_opener(self) -> Iterator[None]:
+        """Makes our other processes wait with opening the file. DuckDB's own lock lapses while we reopen it."""
+        with ExitStack() as held:
+            with suppress(OSError):  # the lock may be another user's, and that must not keep the owner from their data
+                if self._path and self._path.is_file():
+                    held.enter_context(FileLock(beside(self._path, LOCK_SUFFIX), _LOCK_SECONDS, mode=0o600))
+            yield
+
     def _connect_when_free(self) -> duckdb.DuckDBPyConnection:
-        """A command may have taken the file in the moment that it was closed."""
+        """A researcher's own DuckDB client may have taken the file in the moment that it was closed."""
         deadline = time.monotonic() + _REOPEN_SECONDS
         while True:
             try:
