@@ -95,8 +95,6 @@ def test_no_other_program_takes_the_file_in_the_moment_that_a_rewrite_has_it_clo
 
 
 def test_a_database_opens_even_if_its_lock_file_cannot(tmp_path):
-    Lab("a.duckdb").close()
-    (tmp_path / "a.duckdb.lock").unlink(missing_ok=True)
     (tmp_path / "a.duckdb.lock").mkdir()
     with Lab("a.duckdb") as lab:
         lab.db.rewrite()

@@ -124,10 +124,13 @@ class Connection:
 
     @contextmanager
     def _one_opener(self) -> Iterator[None]:
-        """Makes our other processes wait with opening the file. DuckDB's own lock lapses while we reopen it."""
+        """Makes our other processes wait with opening the file. DuckDB's own lock lapses while we reopen it.
+
+        A lock that cannot be had, say because a suspended command holds it, must not keep anyone from their data.
+        """
         with ExitStack() as held:
-            with suppress(OSError):  # the lock may be another user's, and that must not keep the owner from their data
-                if self._path and self._path.is_file():
+            if self._path:
+                with suppress(OSError, NotImplementedError), owner_only:
                     held.enter_context(FileLock(beside(self._path, LOCK_SUFFIX), _LOCK_SECONDS, mode=0o600))
             yield
 
