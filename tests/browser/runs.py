@@ -62,4 +62,4 @@ def wait_until(page, is_so, what):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not is_so():
         assert time.monotonic() < deadline, f"waited in vain for {what}"
-        page.wait_for_timeout(20)
+        page.wait_for_timeout(100)  # each call costs CPU time, which the app needs
